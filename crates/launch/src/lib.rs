@@ -1,0 +1,109 @@
+//! What a kernel launch is made of: its shape, its arguments and the device's memory.
+
+mod memory;
+
+pub use memory::{Access, Memory, MemoryFault};
+use wavec_base::{Diagnostic, Result};
+
+/// The most work-items that a workgroup holds on any processor.
+pub const MAX_WORKGROUP_SIZE: u32 = 1024;
+
+/// Which kernel to run, and over how many work-items.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Launch {
+    pub kernel: String,
+    /// Workgroups in each dimension.
+    pub grid: [u32; 3],
+    /// Work-items of a workgroup in each dimension.
+    pub block: [u32; 3],
+    /// Bytes of LDS beyond those that the kernel declares.
+    pub dynamic_lds: u32,
+    /// The run stops with an error after this many wave instructions, so that an endless loop ends.
+    pub step_limit: u64,
+}
+
+impl Launch {
+    pub const DEFAULT_STEP_LIMIT: u64 = 2_000_000_000;
+
+    pub fn new(kernel: impl Into<String>, grid: [u32; 3], block: [u32; 3]) -> Self {
+        Launch { kernel: kernel.into(), grid, block, dynamic_lds: 0, step_limit: Self::DEFAULT_STEP_LIMIT }
+    }
+
+    /// Refuses a shape that a dispatch packet cannot hold. The other methods assume that this passed.
+    pub fn validate(&self) -> Result<()> {
+        if self.grid.contains(&0) || self.block.contains(&0) {
+            return Err(Diagnostic::new("the grid and the block need at least 1 in each dimension"));
+        }
+        let size = self.block.iter().fold(1u64, |size, &n| size.saturating_mul(n.into()));
+        if size > MAX_WORKGROUP_SIZE.into() {
+            return Err(Diagnostic::new(format!("a block of {size} work-items exceeds {MAX_WORKGROUP_SIZE}")));
+        }
+        if self.grid.iter().zip(self.block).any(|(groups, block)| groups.checked_mul(block).is_none()) {
+            return Err(Diagnostic::new("the grid has 2^32 or more work-items in one dimension"));
+        }
+        Ok(())
+    }
+
+    pub fn workgroup_size(&self) -> u32 {
+        self.block.iter().product()
+    }
+
+    /// The number of dimensions in use, from 1 to 3.
+    pub fn dimensions(&self) -> u16 {
+        (1..3).rev().find(|&d| self.grid[d] > 1 || self.block[d] > 1).map_or(1, |d| d as u16 + 1)
+    }
+
+    /// The id of every workgroup, with x changing fastest.
+    pub fn workgroups(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
+        let [nx, ny, nz] = self.grid;
+        (0..nz).flat_map(move |z| (0..ny).flat_map(move |y| (0..nx).map(move |x| [x, y, z])))
+    }
+
+    /// The id of the work-item at `index` in its workgroup. Waves take consecutive indices.
+    pub fn work_item(&self, index: u32) -> [u32; 3] {
+        let [nx, ny, _] = self.block;
+        [index % nx, index / nx % ny, index / (nx * ny)]
+    }
+
+    /// The HSA kernel dispatch packet. The segment sizes are the totals for a work-item and a workgroup.
+    pub fn dispatch_packet(&self, private_size: u32, group_size: u32, descriptor: u64, kernarg: u64) -> Vec<u8> {
+        const KERNEL_DISPATCH: u16 = 2;
+        let [x, y, z] = self.block;
+        let halves = [KERNEL_DISPATCH, self.dimensions(), x as u16, y as u16, z as u16, 0];
+        let words = [self.grid[0] * x, self.grid[1] * y, self.grid[2] * z, private_size, group_size];
+        let mut packet: Vec<u8> = halves.into_iter().flat_map(u16::to_le_bytes).collect();
+        packet.extend(words.into_iter().flat_map(u32::to_le_bytes));
+        packet.extend([descriptor, kernarg, 0, 0].into_iter().flat_map(u64::to_le_bytes));
+        packet
+    }
+}
+
+/// One explicit kernel argument.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// Device memory, passed by its address. A run leaves the final contents here.
+    Buffer(Vec<u8>),
+    /// A value, as its little-endian bytes.
+    Bytes(Vec<u8>),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn impossible_shapes_are_refused() {
+        assert!(Launch::new("k", [7, 1, 1], [16, 8, 8]).validate().is_ok());
+        for (grid, block) in [([0, 1, 1], [1; 3]), ([1; 3], [u32::MAX; 3]), ([1 << 26, 1, 1], [64, 1, 1])] {
+            assert!(Launch::new("k", grid, block).validate().is_err());
+        }
+    }
+
+    #[test]
+    fn the_packet_counts_work_items() {
+        let launch = Launch::new("k", [3, 2, 1], [4, 5, 1]);
+        let packet = launch.dispatch_packet(0, 0, 0, 0);
+        assert_eq!((packet.len(), packet[2], packet[12], packet[16]), (64, 2, 12, 10));
+        assert_eq!(launch.work_item(13), [1, 3, 0]);
+    }
+}

@@ -1,0 +1,182 @@
+//! Device memory in which every access is checked against the bounds of one region.
+//!
+//! Each region has a 16 GiB slot of the address space to itself, so a stray address never lands in a neighbour, and
+//! a lookup is one shift. A region lies across a multiple of 4 GiB, so a carry lost in address arithmetic faults.
+
+use std::fmt;
+
+use wavec_base::{Diagnostic, Result};
+
+use crate::Argument;
+
+const SLOT_BITS: u32 = 34;
+/// Low slots stay empty, so that null pointers and truncated addresses fault.
+const FIRST_SLOT: u64 = 5;
+/// Addresses stay below 2^47, like the runtime's.
+const MAX_REGIONS: usize = (1 << (47 - SLOT_BITS)) - FIRST_SLOT as usize;
+const MAX_REGION_SIZE: u64 = 1 << 33;
+/// What the runtime's allocator guarantees.
+const BUFFER_ALIGNMENT: u64 = 256;
+const PAGE_SIZE: u64 = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    ReadOnly,
+    ReadWrite,
+}
+
+#[derive(Debug)]
+struct Region {
+    name: String,
+    base: u64,
+    bytes: Vec<u8>,
+    access: Access,
+    /// The index of the argument that these bytes came from.
+    argument: Option<usize>,
+}
+
+/// A refused access, described for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MemoryFault(Box<str>);
+
+impl fmt::Display for MemoryFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for MemoryFault {}
+
+/// The global address space.
+#[derive(Debug, Default)]
+pub struct Memory {
+    regions: Vec<Region>,
+}
+
+impl Memory {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a page-aligned region and returns its address. Faults call it `name`.
+    pub fn allocate(&mut self, name: impl Into<String>, bytes: Vec<u8>, access: Access) -> Result<u64> {
+        let base = self.next_base(bytes.len(), PAGE_SIZE)?;
+        self.regions.push(Region { name: name.into(), base, bytes, access, argument: None });
+        Ok(base)
+    }
+
+    /// Moves the buffers into device memory. Returns each argument as the kernel gets it: a buffer as its address.
+    pub fn bind(&mut self, arguments: &mut [Argument]) -> Result<Vec<Vec<u8>>> {
+        let bind_one = |(index, argument): (usize, &mut Argument)| match argument {
+            Argument::Bytes(bytes) => Ok(bytes.clone()),
+            Argument::Buffer(bytes) => {
+                let base = self.next_base(bytes.len(), BUFFER_ALIGNMENT)?;
+                let (name, bytes) = (format!("the buffer of argument {index}"), std::mem::take(bytes));
+                self.regions.push(Region { name, base, bytes, access: Access::ReadWrite, argument: Some(index) });
+                Ok(base.to_le_bytes().to_vec())
+            }
+        };
+        arguments.iter_mut().enumerate().map(bind_one).collect()
+    }
+
+    /// Moves the buffers back into the arguments that `bind` took them from.
+    pub fn unbind(self, arguments: &mut [Argument]) {
+        for region in self.regions {
+            if let Some(index) = region.argument {
+                arguments[index] = Argument::Buffer(region.bytes);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn read(&self, address: u64, size: usize) -> Result<&[u8], MemoryFault> {
+        self.rest(address).get(..size).ok_or_else(|| self.fault("read", address, size))
+    }
+
+    /// The bytes at `address`, to be changed.
+    #[inline]
+    pub fn write(&mut self, address: u64, size: usize) -> Result<&mut [u8], MemoryFault> {
+        match self.region(address) {
+            Some(region) if region.access == Access::ReadWrite && self.rest(address).len() >= size.max(1) => {
+                let offset = (address - region.base) as usize;
+                Ok(&mut self.regions[Self::slot(address)].bytes[offset..offset + size])
+            }
+            _ => Err(self.fault("write", address, size)),
+        }
+    }
+
+    /// The bytes from `address` to the end of its region; none if it is in no region.
+    #[inline]
+    pub fn rest(&self, address: u64) -> &[u8] {
+        let in_region = |region: &Region| usize::try_from(address.wrapping_sub(region.base)).ok();
+        self.region(address).and_then(|region| region.bytes.get(in_region(region)?..)).unwrap_or_default()
+    }
+
+    /// Makes the region at `address` read-only, once it has been filled.
+    pub fn protect(&mut self, address: u64) {
+        self.regions[Self::slot(address)].access = Access::ReadOnly;
+    }
+
+    fn next_base(&self, size: usize, alignment: u64) -> Result<u64> {
+        if self.regions.len() == MAX_REGIONS || size as u64 > MAX_REGION_SIZE {
+            return Err(Diagnostic::new(format!("device memory holds at most {MAX_REGIONS} buffers of 8 GiB each")));
+        }
+        let boundary = ((FIRST_SLOT + self.regions.len() as u64) << SLOT_BITS) + (1 << (SLOT_BITS - 1));
+        Ok(boundary - (size as u64 / 2).next_multiple_of(alignment))
+    }
+
+    #[inline]
+    fn slot(address: u64) -> usize {
+        (address >> SLOT_BITS).wrapping_sub(FIRST_SLOT) as usize
+    }
+
+    #[inline]
+    fn region(&self, address: u64) -> Option<&Region> {
+        self.regions.get(Self::slot(address))
+    }
+
+    #[cold]
+    fn fault(&self, verb: &str, address: u64, size: usize) -> MemoryFault {
+        let reason = match self.region(address) {
+            None => "is outside every buffer".to_owned(),
+            Some(region) if self.rest(address).len() >= size.max(1) => {
+                format!("is in {}, which is read-only", region.name)
+            }
+            Some(Region { name, base, bytes, .. }) => {
+                let offset = address.wrapping_sub(*base) as i64;
+                format!("is outside every buffer: at offset {offset} from {name}, which has {} bytes", bytes.len())
+            }
+        };
+        MemoryFault(format!("a {verb} of {size} bytes at {address:#x} {reason}").into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buffers_are_bounded_and_cross_a_carry() {
+        let mut arguments = [Argument::Bytes(vec![7]), Argument::Buffer(vec![0; 1000])];
+        let mut memory = Memory::new();
+        let values = memory.bind(&mut arguments).unwrap();
+        let base = u64::from_le_bytes(values[1][..].try_into().unwrap());
+        assert_eq!(base % 256, 0);
+        assert_ne!(base >> 32, (base + 999) >> 32);
+        memory.write(base + 999, 1).unwrap()[0] = 5;
+        assert!(
+            memory.read(base + 997, 4).unwrap_err().to_string().contains("offset 997 from the buffer of argument 1")
+        );
+        assert!(memory.read(base - 1, 1).is_err() && memory.write(0, 4).is_err());
+        memory.unbind(&mut arguments);
+        assert!(matches!(&arguments[1], Argument::Buffer(bytes) if bytes[999] == 5));
+    }
+
+    #[test]
+    fn constants_cannot_be_written() {
+        let mut memory = Memory::new();
+        let base = memory.allocate("a table", vec![1; 8], Access::ReadOnly).unwrap();
+        assert_eq!(memory.read(base + 4, 4).unwrap(), [1; 4]);
+        assert!(memory.write(base, 4).unwrap_err().to_string().contains("read-only"));
+    }
+}
