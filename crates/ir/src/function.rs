@@ -1,0 +1,557 @@
+//! Functions: instruction records, blocks, constants and the edits that all passes share.
+//!
+//! Values have no use lists. [`Function::replace`] leaves a forwarding entry that every operand accessor looks
+//! through, so a replacement costs one write; [`Function::sweep`] later drops what is dead.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use wavec_base::{Block, Cfg, Loc, PrimaryMap};
+
+use crate::{Access, AccessId, AddressSpace, Attributes, Effect, Flags, FloatPredicate, IntPredicate, Intrinsic};
+use crate::{Matrix, Op, Signature, Symbol, Type, low_mask, sign_extend};
+
+wavec_base::id!(
+    /// An instruction, and its first result.
+    Value,
+    "v"
+);
+wavec_base::id!(
+    /// A fixed-size private allocation.
+    Slot,
+    "slot"
+);
+
+const INLINE_ARGS: usize = 3;
+/// The `count` of an instruction whose `args` hold the start and length of a range of `Function::pool`.
+const POOLED: u8 = u8::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    count: u8,
+    pub flags: Flags,
+    pub ty: Type,
+    args: [Value; INLINE_ARGS],
+    pub imm: u32,
+    /// The block that lists it. A pass that moves an instruction keeps this up to date. Floating values say the entry.
+    pub block: Block,
+    pub loc: Loc,
+}
+
+const _: () = assert!(size_of::<Inst>() == 32);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Terminator {
+    Jump(Block),
+    Branch {
+        condition: Value,
+        if_true: Block,
+        if_false: Block,
+    },
+    /// Each case is a constant and its target.
+    Switch {
+        value: Value,
+        default: Block,
+        cases: Vec<(Value, Block)>,
+    },
+    Return(SmallVec<[Value; 1]>),
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    /// With repeats.
+    pub fn successors(&self) -> impl Iterator<Item = Block> + '_ {
+        let (fixed, cases) = match self {
+            Terminator::Jump(target) => ([Some(*target), None], &[][..]),
+            Terminator::Branch { if_true, if_false, .. } => ([Some(*if_true), Some(*if_false)], &[][..]),
+            Terminator::Switch { default, cases, .. } => ([Some(*default), None], &cases[..]),
+            Terminator::Return(_) | Terminator::Unreachable => ([None, None], &[][..]),
+        };
+        fixed.into_iter().flatten().chain(cases.iter().map(|case| case.1))
+    }
+
+    pub fn map_successors(&mut self, mut map: impl FnMut(Block) -> Block) {
+        match self {
+            Terminator::Jump(target) => *target = map(*target),
+            Terminator::Branch { if_true, if_false, .. } => (*if_true, *if_false) = (map(*if_true), map(*if_false)),
+            Terminator::Switch { default, cases, .. } => {
+                *default = map(*default);
+                cases.iter_mut().for_each(|case| case.1 = map(case.1));
+            }
+            Terminator::Return(_) | Terminator::Unreachable => {}
+        }
+    }
+
+    /// These may be forwarding entries: pass them through [`Function::resolve`].
+    pub fn args(&self) -> &[Value] {
+        match self {
+            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => {
+                std::slice::from_ref(value)
+            }
+            Terminator::Return(values) => values,
+            Terminator::Jump(_) | Terminator::Unreachable => &[],
+        }
+    }
+
+    pub fn args_mut(&mut self) -> &mut [Value] {
+        match self {
+            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => {
+                std::slice::from_mut(value)
+            }
+            Terminator::Return(values) => values,
+            Terminator::Jump(_) | Terminator::Unreachable => &mut [],
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub phis: Vec<Value>,
+    pub insts: Vec<Value>,
+    pub terminator: Terminator,
+    /// Of the terminator.
+    pub loc: Loc,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StackSlot {
+    pub size: u32,
+    pub align: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub symbol: Symbol,
+    pub signature: Signature,
+    pub attributes: Attributes,
+    /// Empty for a declaration. The entry has no predecessors.
+    pub blocks: PrimaryMap<Block, BlockData>,
+    pub accesses: PrimaryMap<AccessId, Access>,
+    pub slots: PrimaryMap<Slot, StackSlot>,
+    insts: Vec<Inst>,
+    /// Long operand lists. A phi's values are followed by as many block numbers.
+    pool: Vec<Value>,
+    /// The words of constants wider than 64 bits.
+    wide_words: Vec<u64>,
+    floating: FxHashMap<(Op, Type, u64), Value>,
+    wide_constants: FxHashMap<(Type, Box<[u64]>), Value>,
+}
+
+impl std::ops::Index<Value> for Function {
+    type Output = Inst;
+    #[inline]
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value.index()]
+    }
+}
+
+impl std::ops::IndexMut<Value> for Function {
+    #[inline]
+    fn index_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.insts[value.index()]
+    }
+}
+
+/// Making values.
+impl Function {
+    pub fn is_declaration(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    /// One more than the highest value number: the size for a side table.
+    #[inline]
+    pub fn value_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    pub fn reserve_values(&mut self, additional: usize) {
+        self.insts.reserve(additional);
+    }
+
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    /// Makes an instruction that no block lists yet. [`Builder`](crate::Builder) also places it.
+    #[inline]
+    pub fn create(&mut self, op: Op, ty: Type, args: &[Value], imm: u32) -> Value {
+        let value = Value(self.insts.len() as u32);
+        let (flags, block, loc) = (Flags::NONE, Block::ENTRY, Loc::UNKNOWN);
+        self.insts.push(Inst { op, count: 0, flags, ty, args: [Value(0); INLINE_ARGS], imm, block, loc });
+        self.set_args(value, args);
+        value
+    }
+
+    /// Adds a phi to a block. Its entries can also be set later.
+    pub fn add_phi(&mut self, block: Block, ty: Type, incoming: &[(Block, Value)]) -> Value {
+        let phi = self.create(Op::Phi, ty, &[], 0);
+        self[phi].block = block;
+        self.set_incoming(phi, incoming);
+        self.blocks[block].phis.push(phi);
+        phi
+    }
+
+    /// The one value of a floating operation other than `Const`.
+    pub fn floating(&mut self, op: Op, ty: Type, imm: u32) -> Value {
+        debug_assert!(op.is_floating() && op != Op::Const);
+        self.intern(op, ty, imm.into(), imm)
+    }
+
+    #[inline]
+    fn intern(&mut self, op: Op, ty: Type, key: u64, imm: u32) -> Value {
+        let next = Value(self.insts.len() as u32);
+        let value = *self.floating.entry((op, ty, key)).or_insert(next);
+        if value == next {
+            self.create(op, ty, &[], imm);
+            self[value].args = [Value(key as u32), Value((key >> 32) as u32), Value(0)];
+        }
+        value
+    }
+
+    pub fn undef(&mut self, ty: Type) -> Value {
+        self.floating(Op::Undef, ty, 0)
+    }
+
+    pub fn add_slot(&mut self, size: u32, align: u32) -> Value {
+        let slot = self.slots.push(StackSlot { size, align });
+        self.floating(Op::SlotAddress, Type::pointer(AddressSpace::Private), slot.0)
+    }
+
+    /// The constant with these bits, cut or zero-extended to the type. Equal constants are one value.
+    #[inline]
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        if ty.bits() > 64 {
+            return self.wide_constant(ty, &[bits]);
+        }
+        self.intern(Op::Const, ty, bits & low_mask(ty.bits()), 0)
+    }
+
+    /// Like [`Function::constant`], from little-endian words.
+    pub fn wide_constant(&mut self, ty: Type, words: &[u64]) -> Value {
+        if ty.bits() <= 64 {
+            return self.constant(ty, words[0]);
+        }
+        let word = |index: u32| words.get(index as usize).map_or(0, |word| word & low_mask(ty.bits() - index * 64));
+        let key = (ty, (0..ty.bits().div_ceil(64)).map(word).collect());
+        if let Some(&value) = self.wide_constants.get(&key) {
+            return value;
+        }
+        let value = self.create(Op::Const, ty, &[], self.wide_words.len() as u32);
+        self.wide_words.extend(&key.1);
+        self.wide_constants.insert(key, value);
+        value
+    }
+
+    /// The constant whose lanes, of at most 64 bits, are `lane(index)`.
+    pub fn vector_constant(&mut self, ty: Type, mut lane: impl FnMut(u32) -> u64) -> Value {
+        let width = ty.element_bits();
+        let mut words = SmallVec::<[u64; 16]>::from_elem(0, ty.bits().div_ceil(64) as usize + 1);
+        for index in 0..ty.lanes() {
+            let (word, shift) = ((index * width / 64) as usize, index * width % 64);
+            let bits = u128::from(lane(index) & low_mask(width)) << shift;
+            words[word] |= bits as u64;
+            words[word + 1] |= (bits >> 64) as u64;
+        }
+        self.wide_constant(ty, &words)
+    }
+
+    /// The constant with `bits` in every lane.
+    pub fn splat(&mut self, ty: Type, bits: u64) -> Value {
+        if ty.is_vector() { self.vector_constant(ty, |_| bits) } else { self.constant(ty, bits) }
+    }
+}
+
+/// Reading values.
+impl Function {
+    #[inline]
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while self[value].op == Op::Forward {
+            value = self[value].args[0];
+        }
+        value
+    }
+
+    #[inline]
+    fn stored_args(&self, value: Value) -> &[Value] {
+        let inst = &self[value];
+        match inst.count {
+            POOLED => &self.pool[inst.args[0].index()..][..inst.args[1].index()],
+            count => &inst.args[..count as usize],
+        }
+    }
+
+    #[inline]
+    pub fn arg(&self, value: Value, index: usize) -> Value {
+        self.resolve(self.stored_args(value)[index])
+    }
+
+    #[inline]
+    pub fn args(&self, value: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + '_ {
+        self.stored_args(value).iter().map(|&arg| self.resolve(arg))
+    }
+
+    /// The first `N` operands.
+    #[inline]
+    pub fn operands<const N: usize>(&self, value: Value) -> [Value; N] {
+        let args = self.stored_args(value);
+        std::array::from_fn(|index| self.resolve(args[index]))
+    }
+
+    #[inline]
+    pub fn arg_count(&self, value: Value) -> usize {
+        self.stored_args(value).len()
+    }
+
+    /// A phi's predecessors and the value from each.
+    pub fn incoming(&self, phi: Value) -> impl ExactSizeIterator<Item = (Block, Value)> + Clone + '_ {
+        let [start, count, _] = self[phi].args.map(Value::index);
+        self.pool[start + count..][..count].iter().map(|block| Block(block.0)).zip(self.args(phi))
+    }
+
+    pub fn incoming_from(&self, phi: Value, pred: Block) -> Option<Value> {
+        self.incoming(phi).find(|entry| entry.0 == pred).map(|entry| entry.1)
+    }
+
+    /// The bits of a constant of at most 64 bits, zero-extended.
+    #[inline]
+    pub fn as_constant(&self, value: Value) -> Option<u64> {
+        let inst = &self[value];
+        (inst.op == Op::Const && inst.ty.bits() <= 64)
+            .then(|| u64::from(inst.args[0].0) | u64::from(inst.args[1].0) << 32)
+    }
+
+    #[inline]
+    pub fn as_signed_constant(&self, value: Value) -> Option<i64> {
+        self.as_constant(value).map(|bits| sign_extend(bits, self[value].ty.bits()))
+    }
+
+    /// Up to 64 bits of a `Const` of any size; those past its end are zero.
+    pub fn constant_bits(&self, constant: Value, offset: u32, width: u32) -> u64 {
+        debug_assert_eq!(self[constant].op, Op::Const);
+        let narrow = self.as_constant(constant).map(|bits| [bits]);
+        let words = narrow.as_ref().map_or_else(
+            || &self.wide_words[self[constant].imm as usize..][..self[constant].ty.bits().div_ceil(64) as usize],
+            |narrow| narrow,
+        );
+        let word = |index: u32| u128::from(words.get(index as usize).copied().unwrap_or(0));
+        ((word(offset / 64) | word(offset / 64 + 1) << 64) >> (offset % 64)) as u64 & low_mask(width)
+    }
+
+    #[inline]
+    pub fn access(&self, value: Value) -> &Access {
+        debug_assert!(self[value].op.is_access());
+        &self.accesses[AccessId(self[value].imm)]
+    }
+
+    #[inline]
+    pub fn access_mut(&mut self, value: Value) -> &mut Access {
+        let id = AccessId(self[value].imm);
+        &mut self.accesses[id]
+    }
+
+    /// The space of an access's first operand. Buffer resources count as `BufferResource` however they are typed.
+    #[inline]
+    pub fn space_of(&self, access: Value) -> AddressSpace {
+        self[self.arg(access, 0)].ty.space().unwrap_or(AddressSpace::BufferResource)
+    }
+
+    #[inline]
+    pub fn intrinsic(&self, value: Value) -> Option<Intrinsic> {
+        (self[value].op == Op::Intrinsic).then(|| Intrinsic::ALL[self[value].imm as usize])
+    }
+
+    pub fn matrix(&self, value: Value) -> &'static Matrix {
+        &Matrix::ALL[self[value].imm as usize]
+    }
+
+    #[inline]
+    pub fn int_predicate(&self, compare: Value) -> IntPredicate {
+        IntPredicate::ALL[self[compare].imm as usize]
+    }
+
+    #[inline]
+    pub fn float_predicate(&self, compare: Value) -> FloatPredicate {
+        FloatPredicate(self[compare].imm as u8)
+    }
+
+    #[inline]
+    pub fn effect(&self, value: Value) -> Effect {
+        match self[value].op {
+            Op::Load | Op::BufferLoad if self.access(value).is_simple() => Effect::Reads,
+            Op::Intrinsic => Intrinsic::ALL[self[value].imm as usize].effect(),
+            Op::Matrix => Effect::Convergent,
+            op if op >= Op::Load => Effect::Writes,
+            _ => Effect::Pure,
+        }
+    }
+
+    pub fn cfg(&self) -> Cfg {
+        Cfg::new(self.blocks.len(), |block| self.blocks[block].terminator.successors())
+    }
+
+    /// How often listed instructions, phis and terminators use each value.
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.value_count()];
+        for data in self.blocks.values() {
+            for &value in data.phis.iter().chain(&data.insts).filter(|&&value| self[value].op > Op::Removed) {
+                self.args(value).for_each(|arg| counts[arg.index()] += 1);
+            }
+            data.terminator.args().iter().for_each(|&arg| counts[self.resolve(arg).index()] += 1);
+        }
+        counts
+    }
+}
+
+/// Changing values.
+impl Function {
+    #[inline]
+    fn stored_args_mut(&mut self, value: Value) -> &mut [Value] {
+        let inst = &mut self.insts[value.index()];
+        match inst.count {
+            POOLED => &mut self.pool[inst.args[0].index()..][..inst.args[1].index()],
+            count => &mut inst.args[..count as usize],
+        }
+    }
+
+    #[inline]
+    pub fn set_arg(&mut self, value: Value, index: usize, arg: Value) {
+        self.stored_args_mut(value)[index] = arg;
+    }
+
+    /// Not for phis, which have [`Function::set_incoming`].
+    #[inline]
+    pub fn set_args(&mut self, value: Value, args: &[Value]) {
+        let inst = &mut self.insts[value.index()];
+        if args.len() <= INLINE_ARGS {
+            inst.count = args.len() as u8;
+            inst.args = std::array::from_fn(|index| args.get(index).copied().unwrap_or_default());
+        } else {
+            inst.count = POOLED;
+            inst.args = [Value(self.pool.len() as u32), Value(args.len() as u32), Value(0)];
+            self.pool.extend_from_slice(args);
+        }
+    }
+
+    pub fn set_incoming(&mut self, phi: Value, incoming: &[(Block, Value)]) {
+        let inst = &mut self.insts[phi.index()];
+        if inst.count != POOLED || inst.args[1].index() < incoming.len() {
+            inst.count = POOLED;
+            inst.args[0] = Value(self.pool.len() as u32);
+            self.pool.resize(self.pool.len() + 2 * incoming.len(), Value(0));
+        }
+        inst.args[1] = Value(incoming.len() as u32);
+        let (values, blocks) = self.pool[inst.args[0].index()..].split_at_mut(incoming.len());
+        for (index, &(block, value)) in incoming.iter().enumerate() {
+            (values[index], blocks[index]) = (value, Value(block.0));
+        }
+    }
+
+    /// Turns an instruction into another of the same type, in place. Its flags are cleared.
+    #[inline]
+    pub fn rewrite(&mut self, value: Value, op: Op, args: &[Value], imm: u32) {
+        self.set_args(value, args);
+        let inst = &mut self[value];
+        (inst.op, inst.imm, inst.flags) = (op, imm, Flags::NONE);
+    }
+
+    /// Makes every use of `old` a use of `new`, and removes `old`. Of floating values, only parameters and slot
+    /// addresses may be replaced.
+    #[inline]
+    pub fn replace(&mut self, old: Value, new: Value) {
+        let new = self.resolve(new);
+        debug_assert!(old != new && self[old].ty == self[new].ty, "replacing {:?} by {:?}", self[old], self[new]);
+        self.rewrite(old, Op::Forward, &[new], 0);
+    }
+
+    /// Removes an instruction that nothing live uses, even if it has an effect.
+    pub fn remove(&mut self, value: Value) {
+        self.rewrite(value, Op::Removed, &[], 0);
+    }
+
+    /// Makes the phis of `block` take from `new` what they took from `old`.
+    pub fn rename_predecessor(&mut self, block: Block, old: Block, new: Block) {
+        for &phi in self.blocks[block].phis.iter().filter(|phi| self.insts[phi.index()].op == Op::Phi) {
+            let [start, count, _] = self.insts[phi.index()].args.map(Value::index);
+            self.pool[start + count..][..count]
+                .iter_mut()
+                .filter(|pred| pred.0 == old.0)
+                .for_each(|pred| pred.0 = new.0);
+        }
+    }
+
+    /// Puts a new, empty block on the edge.
+    pub fn split_edge(&mut self, from: Block, to: Block) -> Block {
+        let middle = self.add_block();
+        self.blocks[middle].terminator = Terminator::Jump(to);
+        self.blocks[from].terminator.map_successors(|target| if target == to { middle } else { target });
+        self.rename_predecessor(to, from, middle);
+        middle
+    }
+
+    /// Moves the instructions from index `at` on, and the terminator, to a new block that `block` jumps to.
+    pub fn split_block(&mut self, block: Block, at: usize) -> Block {
+        let rest = self.add_block();
+        let data = &mut self.blocks[block];
+        let (insts, loc) = (data.insts.split_off(at), data.loc);
+        let terminator = std::mem::replace(&mut data.terminator, Terminator::Jump(rest));
+        insts.iter().for_each(|&value| self[value].block = rest);
+        terminator.successors().for_each(|succ| self.rename_predecessor(succ, block, rest));
+        self.blocks[rest] = BlockData { phis: Vec::new(), insts, terminator, loc };
+        rest
+    }
+
+    /// Keeps the blocks of `order`, numbered in that order, and drops the others with their phi entries.
+    pub fn reorder_blocks(&mut self, order: &[Block]) {
+        let mut renamed = vec![None; self.blocks.len()];
+        order.iter().enumerate().for_each(|(new, old)| renamed[old.index()] = Some(Block(new as u32)));
+        self.blocks = order.iter().map(|&block| std::mem::take(&mut self.blocks[block])).collect();
+        let mut incoming = Vec::new();
+        for block in (0..order.len() as u32).map(Block) {
+            let mut data = std::mem::take(&mut self.blocks[block]);
+            data.terminator.map_successors(|target| renamed[target.index()].expect("a kept block's target is kept"));
+            data.phis.retain(|&phi| self[phi].op == Op::Phi);
+            for &phi in &data.phis {
+                incoming.clear();
+                incoming.extend(self.incoming(phi).filter_map(|(pred, value)| Some((renamed[pred.index()]?, value))));
+                self.set_incoming(phi, &incoming);
+            }
+            data.phis.iter().chain(&data.insts).for_each(|&value| self[value].block = block);
+            self.blocks[block] = data;
+        }
+    }
+
+    /// Drops replaced, removed and dead instructions from their blocks, dead cycles of phis included, and rewrites
+    /// every operand past its forwarding entries. Returns the use counts.
+    pub fn sweep(&mut self) -> Vec<u32> {
+        let mut counts = vec![0u32; self.value_count()];
+        let mut work = Vec::new();
+        let mut blocks = std::mem::take(&mut self.blocks);
+        let mut count_use = |function: &Function, arg: Value, work: &mut Vec<Value>| {
+            counts[arg.index()] += 1;
+            if counts[arg.index()] == 1 && !function[arg].op.is_floating() && function.effect(arg) != Effect::Writes {
+                work.push(arg);
+            }
+        };
+        for data in blocks.values_mut() {
+            work.extend(data.insts.iter().filter(|&&value| self.effect(value) == Effect::Writes));
+            for arg in data.terminator.args_mut() {
+                *arg = self.resolve(*arg);
+                count_use(self, *arg, &mut work);
+            }
+        }
+        while let Some(value) = work.pop() {
+            for index in 0..self.arg_count(value) {
+                let arg = self.arg(value, index);
+                self.set_arg(value, index, arg);
+                count_use(self, arg, &mut work);
+            }
+        }
+        for data in blocks.values_mut() {
+            data.phis.retain(|phi| counts[phi.index()] > 0);
+            data.insts.retain(|&value| counts[value.index()] > 0 || self.effect(value) == Effect::Writes);
+        }
+        self.blocks = blocks;
+        counts
+    }
+}
