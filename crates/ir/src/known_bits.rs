@@ -166,7 +166,8 @@ impl KnownBits {
             }
             Op::Add | Op::PtrAdd => {
                 let (a, b) = (arg(0), arg(1));
-                a.sum(b, 0).non_negative_if(no_signed_wrap && a.is_non_negative() && b.is_non_negative())
+                let keeps_sign = if inst.op == Op::Add { no_signed_wrap } else { inst.flags.has(Flags::INBOUNDS) };
+                a.sum(b, 0).non_negative_if(keeps_sign && a.is_non_negative() && b.is_non_negative())
             }
             Op::Sub => arg(0).sum(arg(1).inverted(), 1),
             Op::Mul => {

@@ -1,0 +1,67 @@
+//! A function after register allocation: physical instructions on the wave CFG.
+
+use wavec_base::{Block, Loc, PrimaryMap};
+use wavec_isa::Inst;
+
+use crate::{Memory, Terminator};
+
+/// A symbol whose address the code takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub name: String,
+    /// The address is that of the symbol's entry in the global offset table.
+    pub through_got: bool,
+}
+
+/// A literal that the linker fills. `s_getpc_b64`, the low add and the high add are adjacent, and must stay in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fixup {
+    /// The low half of the distance from the end of the preceding `s_getpc_b64` to `Code::symbols[n]`.
+    Low(u32),
+    High(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    pub inst: Inst,
+    pub memory: Memory,
+    pub fixup: Option<Fixup>,
+    pub loc: Loc,
+}
+
+impl From<Inst> for Item {
+    fn from(inst: Inst) -> Item {
+        Item { inst, memory: Memory::NONE, fixup: None, loc: Loc::UNKNOWN }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CodeBlock {
+    pub items: Vec<Item>,
+    pub terminator: Terminator,
+    pub loop_depth: u32,
+}
+
+/// One more than the highest register of each file, and what was spilled.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// Without VCC.
+    pub sgprs: u32,
+    pub vgprs: u32,
+    pub agprs: u32,
+    pub vcc: bool,
+    pub spilled_sgprs: u32,
+    pub spilled_vgprs: u32,
+    /// Private memory of each lane, spill slots included.
+    pub frame_bytes: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub name: String,
+    /// A callee's `Terminator::End` follows its own return instruction; a kernel's ends the wave.
+    pub kernel: bool,
+    pub blocks: PrimaryMap<Block, CodeBlock>,
+    pub usage: Usage,
+    pub symbols: Vec<Reference>,
+}
