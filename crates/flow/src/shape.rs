@@ -38,6 +38,11 @@ impl Shape {
             .take_while(move |&around| !self.loops.contains(around, to))
     }
 
+    /// `from`, or the preheader of the outermost loop that holds `from` but not `to`.
+    pub fn before_loops_left(&self, from: Block, to: Block) -> Block {
+        self.loops_left(from, to).last().map_or(from, |left| self.preheader(left))
+    }
+
     /// The edges that leave a loop.
     pub fn exits(&self, of: Loop) -> impl Iterator<Item = (Block, Block)> + '_ {
         let edges = |&from: &Block| self.cfg.succs(from).iter().map(move |&to| (from, to));
