@@ -1,0 +1,328 @@
+//! Float division, square roots and elementary functions, from the hardware's approximations.
+//!
+//! The single-precision approximations are good to one ulp, and flush denormals whatever the function's mode.
+
+use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
+
+use wavec_ir::Op::*;
+use wavec_ir::{Flags, FloatPredicate as Is, IntPredicate, Intrinsic, Type, Value};
+
+use super::float::split_exponent;
+use crate::capabilities::Capabilities;
+use crate::emit::{Emit, power_of_two};
+use crate::legalizer::Legalizer;
+
+/// Allowed errors, in the quarter ulps of an instruction's `imm`.
+const ONE_ULP: u32 = 4;
+const TWO_AND_A_HALF_ULPS: u32 = 10;
+
+fn flushes(l: &Legalizer) -> bool {
+    l.function().attributes.denormals_f32.flushed()
+}
+
+/// `a * reciprocal`, where a numerator of 1 or -1 costs nothing.
+fn times_reciprocal(l: &mut Legalizer, a: Value, reciprocal: Value, flags: Flags) -> Value {
+    match unit_sign(l, a) {
+        Some(false) => reciprocal,
+        Some(true) => l.unary(FNeg, reciprocal),
+        None => l.emit(FMul, l.ty(a), &[a, reciprocal], 0, flags),
+    }
+}
+
+/// Whether a constant 1 or -1 is negative.
+fn unit_sign(l: &mut Legalizer, a: Value) -> Option<bool> {
+    l.function().as_constant(a)?;
+    [1.0, -1.0].into_iter().find(|&unit| l.constant(l.ty(a), unit) == a).map(|unit| unit < 0.0)
+}
+
+pub fn divide_single(l: &mut Legalizer, value: Value) -> Value {
+    let (inst, [a, b]) = (l.function()[value], l.operands(value));
+    let takes_reciprocal = inst.imm >= ONE_ULP && (inst.flags.has(Flags::ARCP) || unit_sign(l, a).is_some());
+    if inst.flags.has(Flags::AFN) || takes_reciprocal && flushes(l) {
+        let reciprocal = l.apply(Intrinsic::Rcp, b);
+        return times_reciprocal(l, a, reciprocal, inst.flags);
+    }
+    if takes_reciprocal {
+        let (fraction, exponent) = split_exponent(l, b);
+        let (reciprocal, exponent) = (l.apply(Intrinsic::Rcp, fraction), l.subtract_from(0, exponent));
+        let reciprocal = l.op(FLdexp, reciprocal, exponent);
+        return times_reciprocal(l, a, reciprocal, inst.flags);
+    }
+    if inst.imm < TWO_AND_A_HALF_ULPS {
+        return divide_single_exactly(l, a, b);
+    }
+    if flushes(l) {
+        // The reciprocal of a huge denominator would be flushed.
+        let size = l.unary(FAbs, b);
+        let huge = l.fcmp(Is::OGT, size, power_of_two(96));
+        let scale = l.choose(Type::F32, huge, power_of_two(-32), 1.0);
+        let scaled = l.op(FMul, b, scale);
+        let reciprocal = l.apply(Intrinsic::Rcp, scaled);
+        let quotient = l.op(FMul, a, reciprocal);
+        return l.op(FMul, quotient, scale);
+    }
+    let [(a, a_exponent), (b, b_exponent)] = [a, b].map(|operand| split_exponent(l, operand));
+    let (reciprocal, exponent) = (l.apply(Intrinsic::Rcp, b), l.op(Sub, a_exponent, b_exponent));
+    let quotient = l.op(FMul, a, reciprocal);
+    l.op(FLdexp, quotient, exponent)
+}
+
+/// The denominator and the numerator, scaled so that no step leaves the range, and whether the quotient is off scale.
+fn scale_operands(l: &mut Legalizer, a: Value, b: Value) -> (Value, Value, Value) {
+    let [d, n] = [0, 1].map(|is_numerator| {
+        let which = l.constant(Type::I1, is_numerator);
+        l.intrinsic(Intrinsic::DivScale, l.ty(a), &[a, b, which])
+    });
+    if l.ty(a) == Type::F32 || l.has.has(Capabilities::DIV_SCALE_FLAG) {
+        return (d, n, l.out.result(Type::I1, n, 1));
+    }
+    let [kept_d, kept_n] = [(b, d), (a, n)].map(|(before, after)| {
+        let (before, after) = (l.extract(Type::I32, before, 32), l.extract(Type::I32, after, 32));
+        l.icmp(IntPredicate::Eq, before, after)
+    });
+    (d, n, l.op(Xor, kept_d, kept_n))
+}
+
+/// One Newton step towards `1 / d`.
+fn refine_reciprocal(l: &mut Legalizer, d: Value, reciprocal: Value) -> Value {
+    let error = l.residual(d, reciprocal, 1.0);
+    l.fma(error, reciprocal, reciprocal)
+}
+
+/// `n * reciprocal`, corrected once by its residual.
+fn refined_quotient(l: &mut Legalizer, n: Value, d: Value, reciprocal: Value) -> Value {
+    let quotient = l.op(FMul, n, reciprocal);
+    let residual = l.residual(d, quotient, n);
+    l.fma(residual, reciprocal, quotient)
+}
+
+fn divide_single_exactly(l: &mut Legalizer, a: Value, b: Value) -> Value {
+    let (d, n, off_scale) = scale_operands(l, a, b);
+    let rough = l.apply(Intrinsic::Rcp, d);
+    let mode = l.function().attributes.denormals_f32;
+    let [residual, reciprocal, quotient] = if mode.flush_inputs || mode.flush_results {
+        let steps = l.intrinsic(Intrinsic::DivSteps, Type::F32, &[d, n, rough]);
+        [steps, l.out.result(Type::F32, steps, 1), l.out.result(Type::F32, steps, 2)]
+    } else {
+        let reciprocal = refine_reciprocal(l, d, rough);
+        let quotient = refined_quotient(l, n, d, reciprocal);
+        [l.residual(d, quotient, n), reciprocal, quotient]
+    };
+    let quotient = l.intrinsic(Intrinsic::DivFmas, Type::F32, &[residual, reciprocal, quotient, off_scale]);
+    l.intrinsic(Intrinsic::DivFixup, Type::F32, &[quotient, b, a])
+}
+
+pub fn divide_double(l: &mut Legalizer, value: Value) -> Value {
+    let [a, b] = l.operands(value);
+    let scaled = (!l.function()[value].flags.has(Flags::AFN)).then(|| scale_operands(l, a, b));
+    let d = scaled.map_or(b, |(d, ..)| d);
+    let reciprocal = (0..2).fold(l.apply(Intrinsic::Rcp, d), |reciprocal, _| refine_reciprocal(l, d, reciprocal));
+    let Some((_, n, off_scale)) = scaled else {
+        return refined_quotient(l, a, b, reciprocal);
+    };
+    let quotient = l.op(FMul, n, reciprocal);
+    let residual = l.residual(d, quotient, n);
+    let quotient = l.intrinsic(Intrinsic::DivFmas, Type::F64, &[residual, reciprocal, quotient, off_scale]);
+    l.intrinsic(Intrinsic::DivFixup, Type::F64, &[quotient, b, a])
+}
+
+/// A quotient of halves is a tie or at least one single-precision ulp away from one, so rounding twice does no harm.
+pub fn divide_half(l: &mut Legalizer, value: Value) -> Value {
+    let (inst, [a, b]) = (l.function()[value], l.operands(value));
+    let is_loose = inst.flags.has_any(Flags::AFN | Flags::ARCP) || inst.imm >= ONE_ULP && unit_sign(l, a).is_some();
+    if is_loose && l.has.has(Capabilities::INSTS_16) {
+        let reciprocal = l.apply(Intrinsic::Rcp, b);
+        return times_reciprocal(l, a, reciprocal, inst.flags);
+    }
+    let [a, b] = [a, b].map(|operand| l.cast(FpExt, Type::F32, operand));
+    let reciprocal = l.apply(Intrinsic::Rcp, b);
+    let quotient = if is_loose || inst.imm >= ONE_ULP {
+        l.op(FMul, a, reciprocal)
+    } else {
+        let quotient = refined_quotient(l, a, b, reciprocal);
+        l.intrinsic(Intrinsic::DivFixup, Type::F32, &[quotient, b, a])
+    };
+    l.cast(FpTrunc, Type::F16, quotient)
+}
+
+pub fn native_half(l: &mut Legalizer, value: Value) -> Value {
+    let [x] = l.operands(value);
+    let intrinsic = match l.function()[value].op {
+        FSqrt => Intrinsic::Sqrt,
+        FExp2 => Intrinsic::Exp2,
+        _ => Intrinsic::Log2,
+    };
+    l.apply(intrinsic, x)
+}
+
+/// Multiplies by `2^exponent` where the condition holds.
+fn scale_if(l: &mut Legalizer, condition: Value, x: Value, exponent: i32) -> Value {
+    let exponent = l.choose(Type::I32, condition, exponent, 0);
+    l.op(FLdexp, x, exponent)
+}
+
+pub fn sqrt_single(l: &mut Legalizer, value: Value) -> Value {
+    let (inst, [x]) = (l.function()[value], l.operands(value));
+    let is_loose = inst.imm >= ONE_ULP;
+    if inst.flags.has(Flags::AFN) || is_loose && flushes(l) {
+        return l.apply(Intrinsic::Sqrt, x);
+    }
+    // Neither the operand nor the residuals may be denormal.
+    let small = l.fcmp(Is::OLT, x, power_of_two(-64));
+    let x = scale_if(l, small, x, 64);
+    let root = l.apply(Intrinsic::Sqrt, x);
+    if is_loose {
+        return scale_if(l, small, root, -32);
+    }
+    // Tuckerman's test. For zeros, infinity and NaNs both comparisons fail, which keeps the hardware's answer.
+    let bits = l.extract(Type::I32, root, 0);
+    let mut rounded = root;
+    for (step, is_nearer) in [(-1, Is::OLE), (1, Is::OGT)] {
+        let neighbour = l.op(Add, bits, step);
+        let neighbour = l.extract(Type::F32, neighbour, 0);
+        let residual = l.residual(neighbour, root, x);
+        let is_nearer = l.fcmp(is_nearer, residual, 0.0);
+        rounded = l.select(is_nearer, neighbour, rounded);
+    }
+    scale_if(l, small, rounded, -32)
+}
+
+/// Goldschmidt's iteration and two corrections, as in Markstein, "Software Division and Square Root Using
+/// Goldschmidt's Algorithms".
+pub fn sqrt_double(l: &mut Legalizer, value: Value) -> Value {
+    const ZEROS_AND_INFINITY: u32 = 0x260;
+    let [x] = l.operands(value);
+    let small = l.fcmp(Is::OLT, x, power_of_two(-767));
+    let x = scale_if(l, small, x, 256);
+    let inverse = l.apply(Intrinsic::Rsq, x);
+    let (root, half_inverse) = (l.op(FMul, x, inverse), l.op(FMul, inverse, 0.5));
+    let error = l.residual(half_inverse, root, 0.5);
+    let (root, half_inverse) = (l.fma(root, error, root), l.fma(half_inverse, error, half_inverse));
+    let root = (0..2).fold(root, |root, _| {
+        let residual = l.residual(root, root, x);
+        l.fma(residual, half_inverse, root)
+    });
+    let root = scale_if(l, small, root, -128);
+    let is_own_root = l.emit(IsFpClass, Type::I1, &[x], ZEROS_AND_INFINITY, Flags::NONE);
+    l.select(is_own_root, x, root)
+}
+
+/// A positive constant as the sum of two positive floats, so that an infinite factor gives no NaN.
+fn two_parts(constant: f64) -> (f64, f64) {
+    let nearest = constant as f32;
+    let high = f64::from(if f64::from(nearest) > constant { nearest.next_down() } else { nearest });
+    (high, constant - high)
+}
+
+pub fn exp_or_log(l: &mut Legalizer, value: Value) -> Value {
+    let (inst, [x]) = (l.function()[value], l.operands(value));
+    let is_half = inst.ty == Type::F16;
+    let (is_loose, denormals) = (is_half || inst.flags.has(Flags::AFN), !is_half && !flushes(l));
+    let x = l.cast(FpExt, Type::F32, x);
+    let result = match inst.op {
+        FExp2 => exp2(l, x, denormals),
+        FExp | FExp10 => {
+            let factor = if inst.op == FExp { LOG2_E } else { LOG2_10 };
+            let product = l.op(FMul, x, factor);
+            if is_loose { exp2(l, product, denormals) } else { exp2_of_product(l, x, factor, product) }
+        }
+        FLog2 => log2_times(l, x, 1.0, true, denormals),
+        FLog => log2_times(l, x, LN_2, is_loose, denormals),
+        _ => log2_times(l, x, LOG10_2, is_loose, denormals),
+    };
+    l.cast(FpTrunc, inst.ty, result)
+}
+
+/// Where the result would be denormal, takes `2^(x + 24)` and scales it down. One selected factor drives both steps:
+/// it is either `2^-24 - 1`, or too small to matter but positive, so that an infinite result stays so.
+fn exp2(l: &mut Legalizer, x: Value, denormals: bool) -> Value {
+    if !denormals {
+        return l.apply(Intrinsic::Exp2, x);
+    }
+    let small = l.fcmp(Is::OLT, x, -126.0);
+    let factor = l.choose(Type::F32, small, power_of_two(-24) - 1.0, power_of_two(-149));
+    let raised = l.fma(factor, -24.0, x);
+    let power = l.apply(Intrinsic::Exp2, raised);
+    l.fma(power, factor, power)
+}
+
+/// Takes a whole number out of `x * factor`, so that the rest is known to full precision. Clamping that number lets
+/// the rest overflow or underflow by itself.
+fn exp2_of_product(l: &mut Legalizer, x: Value, factor: f64, product: Value) -> Value {
+    let (high, low) = two_parts(factor);
+    let args = [l.unary(FRint, product), l.constant(Type::F32, -160.0), l.constant(Type::F32, 160.0)];
+    let whole = l.intrinsic(Intrinsic::FMed3, Type::F32, &args);
+    let negated = l.unary(FNeg, whole);
+    let rest = l.fma(x, high, negated);
+    let rest = l.fma(x, low, rest);
+    let (power, exponent) = (l.apply(Intrinsic::Exp2, rest), l.cast(FpToSiSat, Type::I32, whole));
+    l.op(FLdexp, power, exponent)
+}
+
+fn log2_times(l: &mut Legalizer, x: Value, factor: f64, is_loose: bool, denormals: bool) -> Value {
+    let small = denormals.then(|| l.fcmp(Is::OLT, x, power_of_two(-126)));
+    let x = small.map_or(x, |small| scale_if(l, small, x, 32));
+    let log = l.apply(Intrinsic::Log2, x);
+    let excess = small.map(|small| l.choose(Type::F32, small, -32.0 * factor, 0.0));
+    let (high, low) = if is_loose { (0.0, factor) } else { two_parts(factor) };
+    let result = match (excess, factor == 1.0) {
+        (None, true) => log,
+        (None, false) => l.op(FMul, log, low),
+        (Some(excess), true) => l.op(FAdd, log, excess),
+        (Some(excess), false) => l.ternary(FMulAdd, log, low, excess),
+    };
+    if is_loose { result } else { l.fma(log, high, result) }
+}
+
+pub fn sin_cos(l: &mut Legalizer, value: Value) -> Value {
+    let [x] = l.operands(value);
+    let mut turns = l.op(FMul, x, 1.0 / TAU);
+    if !l.has.has(Capabilities::FULL_RANGE_TRIG) {
+        turns = l.apply(Intrinsic::Fract, turns);
+    }
+    l.apply(if l.function()[value].op == FSin { Intrinsic::Sin } else { Intrinsic::Cos }, turns)
+}
+
+/// `|x|^y`. The legacy product makes zero times anything zero, as `x^0` and `1^y` need.
+fn power_of_size(l: &mut Legalizer, x: Value, y: Value) -> Value {
+    let size = l.unary(FAbs, x);
+    let log = l.unary(FLog2, size);
+    let product = l.intrinsic(Intrinsic::FMulLegacy, Type::F32, &[log, y]);
+    l.unary(FExp2, product)
+}
+
+pub fn pow(l: &mut Legalizer, value: Value) -> Value {
+    const NEGATIVE_AND_FINITE: u32 = 0x18;
+    let [x, y] = l.operands(value);
+    let size = power_of_size(l, x, y);
+    let half = l.op(FMul, y, 0.5);
+    let [has_fraction, is_uneven] = [y, half].map(|number| {
+        let whole = l.unary(FTrunc, number);
+        l.fcmp(Is::ONE, whole, number)
+    });
+    let (signed, is_whole) = (l.op(FCopySign, size, x), l.not(has_fraction));
+    let is_odd = l.op(And, is_whole, is_uneven);
+    let result = l.select(is_odd, signed, size);
+    let is_negative = l.emit(IsFpClass, Type::I1, &[x], NEGATIVE_AND_FINITE, Flags::NONE);
+    let is_complex = l.op(And, is_negative, has_fraction);
+    l.select(is_complex, f64::NAN, result)
+}
+
+pub fn pow_integer(l: &mut Legalizer, value: Value) -> Value {
+    let (inst, [x, n]) = (l.function()[value], l.operands(value));
+    if let Some(n) = l.function().as_signed_constant(n) {
+        let (one, count) = (l.constant(inst.ty, 1.0), n.unsigned_abs());
+        let power = (0..count.checked_ilog2().unwrap_or(0)).rev().fold(if n == 0 { one } else { x }, |power, bit| {
+            let square = l.op(FMul, power, power);
+            if count >> bit & 1 != 0 { l.op(FMul, square, x) } else { square }
+        });
+        return if n < 0 { l.emit(FDiv, inst.ty, &[one, power], 0, inst.flags) } else { power };
+    }
+    if inst.ty != Type::F32 {
+        return l.unsupported(value);
+    }
+    let y = l.cast(SiToFp, Type::F32, n);
+    let size = power_of_size(l, x, y);
+    let (is_odd, signed) = (l.extract(Type::I1, n, 0), l.op(FCopySign, size, x));
+    l.select(is_odd, signed, size)
+}

@@ -1,0 +1,66 @@
+//! Casts between address spaces.
+
+use wavec_ir::AddressSpace::*;
+use wavec_ir::IntPredicate::Ne;
+use wavec_ir::{Access, AccessFlags, AddressSpace, Intrinsic, Op, Type, Value};
+
+use crate::capabilities::Capabilities;
+use crate::emit::Emit;
+use crate::legalizer::Legalizer;
+
+/// Offsets among the hidden arguments of code object versions 5 and 6.
+const HIDDEN_PRIVATE_BASE: u32 = 192;
+const HIDDEN_SHARED_BASE: u32 = 196;
+
+/// The high half of flat pointers into LDS or private memory.
+pub fn aperture(l: &mut Legalizer, space: AddressSpace) -> Value {
+    let (register, offset) = match space {
+        Local => (Intrinsic::SharedAperture, HIDDEN_SHARED_BASE),
+        _ => (Intrinsic::PrivateAperture, HIDDEN_PRIVATE_BASE),
+    };
+    if l.has.has(Capabilities::APERTURE_REGISTERS) {
+        return l.intrinsic(register, Type::I32, &[]);
+    }
+    let hidden = l.intrinsic(Intrinsic::ImplicitargPtr, Type::pointer(Constant), &[]);
+    let address = l.advance(hidden, offset);
+    l.access(Op::Load, Type::I32, &[address], Access { flags: AccessFlags::INVARIANT, ..Access::aligned(4) })
+}
+
+pub fn widen_constant_pointer(l: &mut Legalizer, ty: Type, pointer: Value) -> Value {
+    let high = l.function().attributes.string("amdgpu-32bit-address-high-bits").and_then(|text| {
+        text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |digits| u32::from_str_radix(digits, 16).ok())
+    });
+    let high = l.constant(Type::I32, high.unwrap_or(0));
+    l.assemble(ty, &[pointer, high])
+}
+
+/// Null is zero in the flat space, but all ones in LDS and private memory.
+pub fn cast_space(l: &mut Legalizer, value: Value) -> Value {
+    let (ty, [pointer]) = (l.ty(value), l.operands(value));
+    let (from, to) = (l.ty(pointer).space().unwrap_or_default(), ty.space().unwrap_or_default());
+    let (cast, old_null, new_null) = match (from, to) {
+        (Flat | Global | Constant, Flat | Global | Constant | Constant32) => return l.extract(ty, pointer, 0),
+        (Constant32, Flat | Global | Constant) => return widen_constant_pointer(l, ty, pointer),
+        (Flat, Local | Private) => (l.extract(ty, pointer, 0), 0, -1),
+        (Local | Private, Flat) if l.has.has(Capabilities::FLAT) => {
+            let high = aperture(l, from);
+            (l.assemble(ty, &[pointer, high]), -1, 0)
+        }
+        (Local | Private, Flat) => return l.refuse(value, super::memory::NO_FLAT.into()),
+        (BufferResource, BufferFat | BufferStrided) => return l.unsupported(value),
+        // No byte has an address in both spaces, so the result is poison.
+        _ => return l.function_mut().undef(ty),
+    };
+    let known = l.known(pointer);
+    if (if old_null == 0 { known.ones } else { known.zeros }) != 0 {
+        return cast;
+    }
+    let is_valid = l.icmp(Ne, pointer, old_null);
+    l.choose(ty, is_valid, cast, new_null)
+}
+
+pub fn dynamic_alloca(l: &mut Legalizer, value: Value) -> Value {
+    let [size] = l.operands(value);
+    let size = l.resize(Op::ZExt, Type::I32, size);
+    l.rebuild(value, l.ty(value), &[size])
+}
