@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use wavec_base::{Block, Cfg, Loc, PrimaryMap};
 
 use crate::{Access, AccessId, AddressSpace, Attributes, Effect, Flags, FloatPredicate, IntPredicate, Intrinsic};
-use crate::{Matrix, Op, Signature, Symbol, Type, low_mask, sign_extend};
+use crate::{FunctionId, GlobalId, Matrix, Op, Signature, Symbol, SymbolId, Type, low_mask, sign_extend};
 
 wavec_base::id!(
     /// An instruction, and its first result.
@@ -163,6 +163,16 @@ impl Function {
     #[inline]
     pub fn value_count(&self) -> usize {
         self.insts.len()
+    }
+
+    /// Every value ever made, dead ones included.
+    pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        (0..self.insts.len() as u32).map(Value)
+    }
+
+    /// The instructions of all blocks, without phis.
+    pub fn listed(&self) -> impl Iterator<Item = Value> + '_ {
+        self.blocks.values().flat_map(|data| data.insts.iter().copied())
     }
 
     pub fn reserve_values(&mut self, additional: usize) {
@@ -467,6 +477,27 @@ impl Function {
     /// Removes an instruction that nothing live uses, even if it has an effect.
     pub fn remove(&mut self, value: Value) {
         self.rewrite(value, Op::Removed, &[], 0);
+    }
+
+    /// Follows a renumbering of the module's symbols. The address of one that is gone becomes undefined.
+    pub fn rename_symbols(&mut self, rename: impl Fn(SymbolId) -> Option<SymbolId>) {
+        let is_address = |op| matches!(op, Op::GlobalAddress | Op::FunctionAddress);
+        let addresses: Vec<Value> = self.floating.extract_if(|key, _| is_address(key.0)).map(|entry| entry.1).collect();
+        for value in addresses {
+            let Inst { op, ty, imm, .. } = self[value];
+            let old = if op == Op::GlobalAddress {
+                SymbolId::Global(GlobalId(imm))
+            } else {
+                SymbolId::Function(FunctionId(imm))
+            };
+            match rename(old) {
+                Some(SymbolId::Global(GlobalId(new)) | SymbolId::Function(FunctionId(new))) => {
+                    self[value].imm = new;
+                    self.floating.insert((op, ty, new.into()), value);
+                }
+                None => self.rewrite(value, Op::Undef, &[], 0),
+            }
+        }
     }
 
     /// Makes the phis of `block` take from `new` what they took from `old`.

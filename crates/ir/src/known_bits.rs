@@ -3,7 +3,8 @@
 //! Answers are computed on demand and remembered. A query looks only a few instructions deep, so a pass that asks in
 //! program order gets the full answer at constant cost, and one that jumps in gets a safe, weaker one.
 
-use crate::{AddressSpace, Flags, Function, Intrinsic, Op, Slot, Value, low_mask, sign_extend};
+use crate::{AddressSpace, Block, Flags, Function, IntPredicate, Intrinsic, Op, Slot, Terminator, Value};
+use crate::{low_mask, sign_extend};
 
 const MAX_DEPTH: u32 = 12;
 /// The most LDS that any processor gives a workgroup is under 2^18 bytes.
@@ -236,7 +237,8 @@ impl KnownBits {
 
     /// A counter keeps the trailing zeros of its start and step, and its sign if it only grows without wrapping.
     fn phi(&mut self, function: &Function, phi: Value, depth: u32) -> Known {
-        let unknown = Known::unknown(function[phi].ty.bits());
+        let bits = function[phi].ty.bits();
+        let unknown = Known::unknown(bits);
         let step_of = |next: Value| {
             (matches!(function[next].op, Op::Add | Op::PtrAdd) && function.arg(next, 0) == phi)
                 .then(|| function.arg(next, 1))
@@ -244,15 +246,38 @@ impl KnownBits {
         if function.arg_count(phi) > 4 {
             return unknown;
         }
-        let entries = function.args(phi).map(|entry| match step_of(entry) {
+        let entries = function.incoming(phi).map(|(pred, entry)| match step_of(entry) {
             Some(step) => {
                 let step = self.lookup(function, step, depth);
                 let grows = function[entry].flags.has(Flags::NSW) && step.is_non_negative();
-                unknown.with_zeros(low_mask(step.trailing_zeros())).non_negative_if(grows)
+                let bounded =
+                    counter_bound(function, phi, pred, entry).map_or(unknown, |most| Known::at_most(bits, most));
+                bounded.with_zeros(low_mask(step.trailing_zeros())).non_negative_if(grows)
             }
             None => self.lookup(function, entry, depth),
         });
         entries.reduce(Known::either).unwrap_or(unknown)
+    }
+}
+
+/// The most that a counter with constant start, step and limit can be when `latch` passes it back as `next`.
+fn counter_bound(function: &Function, phi: Value, latch: Block, next: Value) -> Option<u64> {
+    let Terminator::Branch { condition, if_true, if_false } = function.blocks[latch].terminator else { return None };
+    let compare = Some(function.resolve(condition)).filter(|&compare| function[compare].op == Op::ICmp)?;
+    if function.arg_count(phi) != 2 || if_true == if_false {
+        return None;
+    }
+    // Numbers this small cannot wrap, and compare alike with or without a sign.
+    let small = |value| function.as_constant(value).filter(|&bits| bits <= low_mask(function[phi].ty.bits()) / 4);
+    let [tested, limit] = function.operands(compare);
+    let start = small(function.args(phi).find(|&entry| entry != next)?)?;
+    let step = small(function.arg(next, 1)).filter(|&step| step > 0)?;
+    let limit = small(limit)? + if tested == phi { step } else { (tested == next).then_some(0)? };
+    let predicate = function.int_predicate(compare);
+    match if if_true == function[phi].block { predicate } else { predicate.inverse() } {
+        IntPredicate::Ult | IntPredicate::Slt => limit.checked_sub(1),
+        IntPredicate::Ne if start < limit && (limit - start).is_multiple_of(step) => Some(limit - step),
+        _ => None,
     }
 }
 

@@ -1,0 +1,120 @@
+//! The optimizer for the generic IR.
+//!
+//! Each pass is a function, and any may be left out. [`optimize`] runs those that come before the legalizer, and
+//! [`clean_up`] and [`move_code`] follow it. No pass repeats to a fixed point, and each returns at once when a function
+//! has nothing for it.
+
+mod alias;
+mod branches;
+mod copy;
+mod cost;
+mod inline;
+mod motion;
+mod phis;
+mod rotate;
+mod simplify;
+mod slots;
+mod spaces;
+mod ssa;
+mod unchanged;
+mod unroll;
+mod unused;
+mod vectorize;
+
+use std::ops::Range;
+
+use wavec_base::PrimaryMap;
+use wavec_ir::{AddressSpace, Function, Global, GlobalId};
+use wavec_isa::{Feature, Target};
+
+pub use branches::simplify_branches;
+pub use inline::inline_calls;
+pub use motion::move_code;
+pub use phis::reshape_phis;
+pub use rotate::rotate_loops;
+pub use simplify::{clean_up, simplify, simplify_with_addresses};
+pub use slots::{promote_arrays, promote_slots};
+pub use spaces::infer_address_spaces;
+pub use unchanged::mark_unchanged_loads;
+pub use unused::drop_unused_symbols;
+
+/// Each round of unrolling takes the innermost loops.
+const MAX_UNROLLED_DEPTH: usize = 3;
+
+/// What a function's passes know of the world outside it.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub target: &'a Target,
+    pub globals: &'a PrimaryMap<GlobalId, Global>,
+}
+
+pub type Pass = fn(&mut Function, &Context);
+
+/// The function passes that come before the legalizer, in order.
+pub const PASSES: &[(&str, Pass)] = &[
+    ("promote-slots", |function, _| promote_slots(function)),
+    ("infer-spaces", |function, _| infer_address_spaces(function)),
+    ("rotate", |function, _| rotate_loops(function)),
+    ("simplify", simplify),
+    ("branches", |function, _| simplify_branches(function)),
+    ("unroll", unroll_loops),
+    ("promote-arrays", |function, _| promote_arrays(function)),
+    ("phis", |function, _| reshape_phis(function)),
+    ("unchanged", mark_unchanged_loads),
+    ("addresses", simplify_with_addresses),
+    ("vectorize", vectorize),
+];
+
+pub fn optimize(function: &mut Function, context: &Context) {
+    PASSES.iter().for_each(|(_, pass)| pass(function, context));
+}
+
+/// Unrolls small constant loops, and folds what that has made constant.
+pub fn unroll_loops(function: &mut Function, context: &Context) {
+    for _ in 0..MAX_UNROLLED_DEPTH {
+        if !unroll::unroll_innermost_loops(function) {
+            break;
+        }
+        simplify(function, context);
+        simplify_branches(function);
+    }
+}
+
+/// Joins adjacent accesses, and dissolves the packing and unpacking that this has made needless.
+pub fn vectorize(function: &mut Function, context: &Context) {
+    if vectorize::join_accesses(function, context) {
+        simplify(function, context);
+    }
+}
+
+impl Context<'_> {
+    fn wave_size(&self) -> u32 {
+        self.target.wave_size()
+    }
+
+    /// Whether a global access can add a lane's offset to a base in scalar registers.
+    fn has_scalar_base(&self) -> bool {
+        self.target.has(Feature::GlobalInsts) || !self.target.has(Feature::FlatAddressSpace)
+    }
+
+    /// Whether one instruction can access more than a dword of private memory.
+    fn has_wide_scratch(&self) -> bool {
+        self.target.has(Feature::ArchitectedFlatScratch) || self.target.has(Feature::EnableFlatScratch)
+    }
+
+    fn has_unaligned_global(&self) -> bool {
+        self.target.has(Feature::UnalignedBufferAccess) && self.target.has(Feature::UnalignedAccessMode)
+    }
+
+    /// The constant offsets that an access by each lane can hold, if they are worth sharing a base for.
+    fn offset_range(&self, space: AddressSpace) -> Option<Range<i64>> {
+        let op = match space {
+            AddressSpace::Local => wavec_isa::Op::DS_LOAD_B32,
+            AddressSpace::Private => return None,
+            _ if self.target.has(Feature::GlobalInsts) => wavec_isa::Op::GLOBAL_LOAD_B32,
+            _ => return None,
+        };
+        let range = self.target.offset_range(op);
+        Some(i64::from(*range.start())..i64::from(*range.end()) + 1)
+    }
+}

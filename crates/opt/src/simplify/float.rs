@@ -1,0 +1,78 @@
+//! Rules for floats. As in LLVM, an identity may skip the flushing of a denormal and the quieting of a NaN.
+
+use wavec_ir::{Flags, FloatPredicate, Op, Value};
+
+use super::constant::{decode, encode};
+use super::{Simplifier, Stage};
+
+impl Simplifier<'_> {
+    pub(super) fn fold_float(&mut self, value: Value) -> Option<Value> {
+        let inst = self.function[value];
+        let a = self.arg(value, 0);
+        let inner = self.function[a].op;
+        match inst.op {
+            Op::FNeg => self.source(a, Op::FNeg),
+            Op::FAbs if matches!(inner, Op::FNeg | Op::FAbs) => {
+                Some(self.make(Op::FAbs, inst.ty, &[self.arg(a, 0)], 0, Flags::NONE))
+            }
+            Op::FCanonicalize => matches!(inner, Op::FCanonicalize).then_some(a),
+            Op::FpTrunc => self.source(a, Op::FpExt).filter(|&narrow| self.ty(narrow) == inst.ty),
+            Op::FCmp => self.fold_float_compare(value),
+            Op::FSub
+                if self.stage != Stage::Legal && self.splat(a).is_some_and(|a| is_additive_identity(a, inst.flags)) =>
+            {
+                Some(self.make(Op::FNeg, inst.ty, &[self.arg(value, 1)], 0, Flags::NONE))
+            }
+            Op::FAdd => is_additive_identity(self.splat(self.arg(value, 1))?, inst.flags).then_some(a),
+            Op::FSub => is_additive_identity(-self.splat(self.arg(value, 1))?, inst.flags).then_some(a),
+            Op::FMul => match self.splat(self.arg(value, 1))? {
+                1.0 => Some(a),
+                -1.0 if self.stage != Stage::Legal => Some(self.make(Op::FNeg, inst.ty, &[a], 0, Flags::NONE)),
+                0.0 if inst.flags.has(Flags::NNAN | Flags::NSZ) => Some(self.arg(value, 1)),
+                _ => None,
+            },
+            Op::FDiv if self.stage != Stage::Legal => {
+                let divisor = self.splat(self.arg(value, 1))?;
+                let is_power_of_two = divisor.to_bits().trailing_zeros() >= 52;
+                let inverse = encode(inst.ty.element(), 1.0 / divisor)
+                    .filter(|_| is_power_of_two || inst.flags.has(Flags::ARCP))?;
+                let inverse = self.function.splat(inst.ty, inverse);
+                Some(self.binary(Op::FMul, a, inverse, inst.flags))
+            }
+            Op::FMa | Op::FMulAdd if self.stage != Stage::Legal => {
+                let [_, b, c] = self.function.operands(value);
+                if self.splat(b) == Some(1.0) {
+                    return Some(self.binary(Op::FAdd, a, c, inst.flags));
+                }
+                is_additive_identity(self.splat(c)?, inst.flags).then(|| self.binary(Op::FMul, a, b, inst.flags))
+            }
+            _ => None,
+        }
+    }
+
+    fn fold_float_compare(&mut self, value: Value) -> Option<Value> {
+        let ([a, b], predicate) = (self.function.operands(value), self.function.float_predicate(value));
+        if matches!(predicate, FloatPredicate::FALSE | FloatPredicate::TRUE) {
+            return Some(self.function.splat(self.ty(value), (predicate == FloatPredicate::TRUE).into()));
+        }
+        if self.function[a].op == Op::Const {
+            self.function.set_args(value, &[b, a]);
+            self.function[value].imm = predicate.swapped().0.into();
+        }
+        None
+    }
+
+    /// The number in every lane of a constant.
+    fn splat(&self, value: Value) -> Option<f64> {
+        let ty = self.ty(value);
+        let lane = |lane| self.function.constant_bits(value, lane * ty.element_bits(), ty.element_bits());
+        if self.function[value].op != Op::Const || (1..ty.lanes()).any(|index| lane(index) != lane(0)) {
+            return None;
+        }
+        decode(ty.element(), lane(0))
+    }
+}
+
+fn is_additive_identity(number: f64, flags: Flags) -> bool {
+    number == 0.0 && (number.is_sign_negative() || flags.has(Flags::NSZ))
+}

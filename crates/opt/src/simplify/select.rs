@@ -1,0 +1,80 @@
+//! Rules for selects.
+
+use wavec_ir::{Flags, Function, IntPredicate, Op, Type, Value};
+
+use super::Simplifier;
+
+/// The condition that this one is the opposite of.
+pub(super) fn negated(function: &Function, condition: Value) -> Option<Value> {
+    (function[condition].op == Op::Xor
+        && function[condition].ty == Type::I1
+        && function.as_constant(function.arg(condition, 1)) == Some(1))
+    .then(|| function.arg(condition, 0))
+}
+
+impl Simplifier<'_> {
+    pub(super) fn fold_select(&mut self, value: Value) -> Option<Value> {
+        let (inst, [condition, a, b]) = (self.function[value], self.function.operands(value));
+        if a == b || self.function[b].op == Op::Undef {
+            return Some(a);
+        }
+        if self.function[a].op == Op::Undef {
+            return Some(b);
+        }
+        if self.ty(condition) != Type::I1 {
+            return None;
+        }
+        if let Some(bit) = self.function.as_constant(condition) {
+            return Some([b, a][bit as usize]);
+        }
+        let decided = |arm: Value, side: usize| match self.source(arm, Op::Select) {
+            Some(inner) if inner == condition => self.arg(arm, side),
+            _ => arm,
+        };
+        let simpler = match negated(self.function, condition) {
+            Some(opposite) => [opposite, b, a],
+            None => [condition, decided(a, 1), decided(b, 2)],
+        };
+        if simpler != [condition, a, b] {
+            return Some(self.make(Op::Select, inst.ty, &simpler, 0, inst.flags));
+        }
+        match inst.ty {
+            Type::I1 => self.fold_boolean_select(condition, a, b),
+            Type::I32 => self.fold_select_of_compared(condition, a, b),
+            _ => None,
+        }
+    }
+
+    fn fold_boolean_select(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
+        let bit = |arm: Value, taken: u64| if arm == condition { Some(taken) } else { self.function.as_constant(arm) };
+        let (op, inverts, other) = match (bit(a, 1), bit(b, 0)) {
+            (_, Some(0)) => (Op::And, false, a),
+            (Some(1), _) => (Op::Or, false, b),
+            (Some(_), _) => (Op::And, true, b),
+            (_, Some(_)) => (Op::Or, true, a),
+            _ => return None,
+        };
+        let condition = if inverts { self.not(condition) } else { condition };
+        Some(self.binary(op, condition, other, Flags::NONE))
+    }
+
+    /// A choice between the two values that are compared.
+    fn fold_select_of_compared(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
+        use IntPredicate::*;
+        self.source(condition, Op::ICmp)?;
+        let predicate = match self.function.operands(condition) {
+            operands if operands == [a, b] => self.function.int_predicate(condition),
+            operands if operands == [b, a] => self.function.int_predicate(condition).swapped(),
+            _ => return None,
+        };
+        let op = match predicate {
+            Eq => return Some(b),
+            Ne => return Some(a),
+            Ugt | Uge => Op::UMax,
+            Ult | Ule => Op::UMin,
+            Sgt | Sge => Op::SMax,
+            Slt | Sle => Op::SMin,
+        };
+        Some(self.binary(op, a, b, Flags::NONE))
+    }
+}
