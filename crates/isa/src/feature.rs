@@ -109,6 +109,7 @@ features! {
     ArchitectedFlatScratch "architected-flat-scratch" "The hardware sets up the scratch base."
     ArchitectedSgprs "architected-sgprs" "Workgroup ids arrive in trap registers."
     PackedTid "packed-tid" "The three work-item ids arrive packed in v0."
+    GetPcZeroExtends "getpc-zero-extends" "`s_getpc_b64` does not extend the sign of the 48-bit address."
     KernargPreload "kernarg-preload" "Kernel arguments can arrive in SGPRs."
 
     // Memory.

@@ -197,7 +197,16 @@ const RDNA35: Processor = RDNA3
 
 const RDNA4: Processor = RDNA35
     .next(Generation::Gfx12, "RDNA 4", Limits { flat_offset_bits: 24, ..RDNA3.limits })
-    .plus(&[Gfx12Insts, Fp8Conversion, OcpFp8, ArchitectedSgprs, RestrictedSoffset, CacheScopes, SplitCounters])
+    .plus(&[
+        Gfx12Insts,
+        Fp8Conversion,
+        OcpFp8,
+        ArchitectedSgprs,
+        GetPcZeroExtends,
+        RestrictedSoffset,
+        CacheScopes,
+        SplitCounters,
+    ])
     .plus(&[SplitBarriers, FineGrainedRemoteAtomics])
     .minus(&[RealTrue16, IeeeMode, WmmaReplicatedInputs, DotAccumulate, Gds, CacheDlc, ScratchSwizzleBug]);
 

@@ -128,7 +128,10 @@ impl Target {
             None if on == processor.has(feature) => {}
             None if on => return lacks(),
             None => {
-                return Err(Diagnostic::new(format!("`{name}` is part of {} and cannot be turned off", processor.name)));
+                return Err(Diagnostic::new(format!(
+                    "`{name}` is part of {} and cannot be turned off",
+                    processor.name
+                )));
             }
         }
         Ok(())

@@ -1,0 +1,262 @@
+//! The state at the borders of blocks, and the copies that reconcile it along edges.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use wavec_mach::Block;
+
+use super::steps::{Places, window};
+use super::{AWAY, Assigner, DEAD, EdgeCopy, Move, Place};
+use crate::liveness::{preds, succs};
+use crate::program::{Phi, Source};
+use crate::set::RegSet;
+
+/// For each block's start and end, the live cells that are not where they were defined.
+pub(super) struct Borders {
+    strays: Vec<(u32, u16)>,
+    starts: Vec<Range<usize>>,
+    ends: Vec<Range<usize>>,
+    /// The registers that are occupied at each block's start.
+    occupied: Vec<RegSet>,
+}
+
+impl Borders {
+    pub fn new(blocks: usize) -> Borders {
+        let (starts, ends) = (vec![0..0; blocks], vec![0..0; blocks]);
+        Borders { strays: Vec::new(), starts, ends, occupied: vec![RegSet::EMPTY; blocks] }
+    }
+
+    fn start(&self, block: Block) -> &[(u32, u16)] {
+        &self.strays[self.starts[block.index()].clone()]
+    }
+
+    fn end(&self, block: Block) -> &[(u32, u16)] {
+        &self.strays[self.ends[block.index()].clone()]
+    }
+}
+
+impl<'a> Assigner<'a> {
+    fn live_in(&self, block: Block) -> impl Iterator<Item = u32> + use<'a> {
+        let first = self.program.first_cell;
+        self.liveness.bank_live_in(block, self.program.bank).iter().map(move |cell| cell - first)
+    }
+
+    fn is_live_in(&self, block: Block, cell: u32) -> bool {
+        self.liveness.live_in(block).binary_search(&(cell + self.program.first_cell)).is_ok()
+    }
+
+    /// Whether the block's phis are being placed.
+    pub(super) fn entering(&self) -> bool {
+        self.tick == self.program.spans[self.block.index()].ticks.start
+    }
+
+    fn reg_at(&self, strays: &[(u32, u16)], cell: u32) -> u16 {
+        strays.binary_search_by_key(&cell, |stray| stray.0).map_or(self.birthplaces[cell as usize], |at| strays[at].1)
+    }
+
+    /// Starts from the state at the end of one predecessor. Any change to it is left to the edges.
+    pub(super) fn enter(&mut self, block: Block) {
+        self.block = block;
+        self.begin_step(self.program.spans[block.index()].ticks.start);
+        self.occupied = RegSet::EMPTY;
+        let preds = preds(&self.function.blocks[block], self.program.bank);
+        // Copies on a critical edge cost most, so that edge is the one to agree with.
+        let is_critical = |pred: Block| succs(&self.function.blocks[pred], self.program.bank).len() > 1;
+        let earlier = preds.iter().copied().enumerate().filter(|&(_, pred)| pred < block);
+        let Some((edge, model)) = earlier.clone().max_by_key(|&(_, pred)| (is_critical(pred), pred)) else {
+            assert!(self.live_in(block).next().is_none(), "a use is not dominated by its definition");
+            return;
+        };
+        for cell in self.live_in(block) {
+            self.regs[cell as usize] = self.birthplaces[cell as usize];
+        }
+        for &(cell, reg) in self.borders.end(model) {
+            self.regs[cell as usize] = reg;
+        }
+        for &(cell, _) in earlier.flat_map(|(_, pred)| self.borders.end(pred)).filter(|stray| stray.1 == AWAY) {
+            self.regs[cell as usize] = AWAY;
+        }
+        self.strays.clear();
+        for cell in self.live_in(block) {
+            let reg = self.regs[cell as usize];
+            if reg < AWAY {
+                self.attach(cell, reg.into());
+            } else if preds.len() > 1 {
+                let tick = self.tick;
+                self.spiller().secure(cell, block, tick);
+            }
+            if reg != self.birthplaces[cell as usize] {
+                self.strays.push(cell);
+            }
+        }
+        let reloads = self.make_room_for_loop();
+        self.place_phis(edge, model);
+        self.reload_for_loop(reloads);
+        self.result.moves.truncate(self.first_move);
+        self.borders.starts[block.index()] = self.record_strays();
+        self.borders.occupied[block.index()] = self.occupied;
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.borders.ends[self.block.index()] = self.record_strays();
+    }
+
+    fn record_strays(&mut self) -> Range<usize> {
+        self.strays.retain(|&cell| ![DEAD, self.birthplaces[cell as usize]].contains(&self.regs[cell as usize]));
+        self.strays.sort_unstable();
+        self.strays.dedup();
+        let first = self.borders.strays.len();
+        self.borders.strays.extend(self.strays.iter().map(|&cell| (cell, self.regs[cell as usize])));
+        first..self.borders.strays.len()
+    }
+
+    /// Before a loop that is short of registers, spills what it does not use. Returns the spilled cells that it does
+    /// use, if it has room for them.
+    fn make_room_for_loop(&mut self) -> Vec<u32> {
+        let (block, tick) = (self.block, self.tick);
+        let Some(pressure) = self.spiller.as_ref().and_then(|spiller| spiller.loop_pressure(block)) else {
+            return Vec::new();
+        };
+        let (mut idle, mut wanted) = (Vec::new(), Vec::new());
+        let mut excess = pressure.saturating_sub((RegSet::below(self.room.most) - self.room.reserved).len()) as usize;
+        for cell in self.live_in(block) {
+            match (self.regs[cell as usize] == AWAY, self.spiller().is_used_in_loop(cell, block)) {
+                (true, true) => wanted.push(cell),
+                (true, false) => excess = excess.saturating_sub(1),
+                (false, false) => idle.push((Reverse(self.spiller().dispensability(cell, block, tick)), cell)),
+                (false, true) => {}
+            }
+        }
+        idle.sort_unstable();
+        for &(_, cell) in idle.iter().take(excess) {
+            self.detach(cell);
+            self.regs[cell as usize] = AWAY;
+            self.strays.push(cell);
+            self.spiller().secure(cell, block, tick);
+        }
+        if excess > idle.len() { Vec::new() } else { wanted }
+    }
+
+    fn reload_for_loop(&mut self, cells: Vec<u32>) {
+        let lifted = cells.into_iter().map(|first| super::Lifted { first, from: Place::Undef });
+        self.lifted.extend(lifted.inspect(|lifted| self.sharers[lifted.first as usize] = crate::program::NONE));
+        self.rehouse();
+    }
+
+    fn place_phis(&mut self, edge: usize, model: Block) {
+        let (block, tick) = (self.block, self.tick);
+        let live = self.program.phis(block).iter().filter(|phi| phi.def.dying.count_ones() < phi.def.dwords.into());
+        if self.spiller.is_none() {
+            live.for_each(|phi| self.place_phi(phi, edge, model));
+        } else {
+            let mut phis: Vec<&Phi> = live.collect();
+            phis.sort_by_cached_key(|phi| self.spiller().dispensability(phi.def.cell, block, tick));
+            phis.into_iter().for_each(|phi| self.place_phi(phi, edge, model));
+        }
+    }
+
+    fn place_phi(&mut self, phi: &Phi, edge: usize, model: Block) {
+        let (def, block, tick) = (&phi.def, self.block, self.tick);
+        let mut from = Places::from_elem(Place::Undef, def.dwords.into());
+        for (cell, source) in self.program.incoming(phi, edge) {
+            if let Source::Cell { cell: source, .. } = source {
+                let reg = self.reg_at(self.borders.end(model), source);
+                if reg < AWAY && !self.occupied.contains(reg.into()) {
+                    from[(cell - def.cell) as usize] = Place::Reg(reg.into());
+                }
+            }
+        }
+        let room = (RegSet::below(self.room.most) - self.room.reserved - self.occupied).len() as usize;
+        let deserves_registers = room >= self.lifted.len() + usize::from(def.dwords) || {
+            let own = self.spiller().dispensability(def.cell, block, tick);
+            self.rank_victims(self.written).get(usize::from(def.dwords) - 1).is_some_and(|victim| victim.0.0 > own)
+        };
+        if let Some(first) = deserves_registers.then(|| self.choose(def, &from, self.written, None)).flatten() {
+            debug_assert!(!window(first, def).meets(self.written));
+            return self.define(def, first);
+        }
+        for cell in def.cells().filter(|&cell| !def.dies(cell)) {
+            (self.regs[cell as usize], self.birthplaces[cell as usize]) = (AWAY, AWAY);
+            self.spiller().define_in_memory(cell, block, tick);
+        }
+    }
+
+    pub(super) fn connect_blocks(&mut self) {
+        let mut stores =
+            self.spiller.as_mut().map(|spiller| std::mem::take(&mut spiller.edge_stores)).unwrap_or_default();
+        stores.sort_unstable();
+        let mut stores = &stores[..];
+        for (succ, data) in &self.function.blocks {
+            let own;
+            (own, stores) = stores.split_at(stores.partition_point(|store| store.0 == succ));
+            for (edge, &pred) in preds(data, self.program.bank).iter().enumerate() {
+                let mut moves = std::mem::take(&mut self.result.moves);
+                let first = moves.len();
+                self.connect(pred, succ, edge, own, &mut moves);
+                if moves.len() > first {
+                    let needs_mask = self.disturbs_other_edge(pred, succ, &moves[first..]);
+                    self.result.edges.push(EdgeCopy { pred, succ, moves: first..moves.len(), needs_mask });
+                }
+                self.result.moves = moves;
+            }
+        }
+        self.result.edges.sort_unstable_by_key(|edge| (edge.succ, edge.pred));
+    }
+
+    fn place_at_end(&self, block: Block, cell: u32) -> Place {
+        self.place_at(cell, self.reg_at(self.borders.end(block), cell))
+    }
+
+    fn connect(&self, pred: Block, succ: Block, edge: usize, stores: &[(Block, u32)], moves: &mut Vec<Move>) {
+        let mut filled = RegSet::EMPTY;
+        let mut add = |to: Place, from: Place| {
+            // Cells that share a register have one value.
+            let repeated = matches!(to, Place::Reg(reg) if filled.contains(reg));
+            if let Place::Reg(reg) = to {
+                filled.insert(reg);
+            }
+            if to != from && from != Place::Undef && !repeated {
+                moves.push(Move { to, from });
+            }
+        };
+        let start = self.borders.start(succ);
+        let arriving = self.borders.end(pred).iter().filter(|stray| self.is_live_in(succ, stray.0));
+        for &(cell, _) in start.iter().chain(arriving) {
+            let reg = self.reg_at(start, cell);
+            if reg < AWAY {
+                add(Place::Reg(reg.into()), self.place_at_end(pred, cell));
+            }
+        }
+        if let Some(spiller) = &self.spiller {
+            for &(_, cell) in stores.iter().filter(|store| !spiller.is_stored(store.1, pred)) {
+                add(Place::Slot(spiller.slot(cell)), self.place_at_end(pred, cell));
+            }
+        }
+        for (cell, source) in self.program.phis(succ).iter().flat_map(|phi| self.program.incoming(phi, edge)) {
+            let from = match source {
+                Source::Cell { cell, .. } => self.place_at_end(pred, cell),
+                _ => self.source_place(source),
+            };
+            add(self.place_at(cell, self.birthplaces[cell as usize]), from);
+        }
+    }
+
+    fn disturbs_other_edge(&self, pred: Block, succ: Block, moves: &[Move]) -> bool {
+        let bank = self.program.bank;
+        let other = succs(&self.function.blocks[pred], bank).into_iter().find(|&other| other != succ);
+        let Some(other) = other.filter(|_| preds(&self.function.blocks[succ], bank).len() > 1) else { return false };
+        let others_preds = preds(&self.function.blocks[other], bank);
+        let edge = others_preds.iter().position(|&block| block == pred).expect("edges are listed at both ends");
+        let incoming = self.program.phis(other).iter().flat_map(|phi| self.program.incoming(phi, edge));
+        let sources =
+            incoming.filter_map(|(_, source)| if let Source::Cell { cell, .. } = source { Some(cell) } else { None });
+        // If the other edge is critical too, its copies may have run already.
+        let mut needed = if others_preds.len() > 1 { self.borders.occupied[other.index()] } else { RegSet::EMPTY };
+        for cell in self.live_in(other).chain(sources) {
+            if let Place::Reg(reg) = self.place_at_end(pred, cell) {
+                needed.insert(reg);
+            }
+        }
+        moves.iter().any(|step| !matches!(step.to, Place::Reg(reg) if !needed.contains(reg)))
+    }
+}

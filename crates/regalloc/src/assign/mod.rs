@@ -1,0 +1,317 @@
+//! Assigns one bank's cells to registers, spilling where they do not fit.
+//!
+//! One walk visits the blocks in order, which puts definitions before uses. A cell is in one register at a time, or
+//! only in memory, and may change places between any two instructions: a tuple has to be contiguous only where an
+//! instruction names it. So every instruction can be served by picking a window of registers for each operand and
+//! moving what is in the way, and the walk never fails. The [`Plan`] is what keeps those moves rare. Afterwards each
+//! edge gets the parallel copy that turns the state at its source into the one its target assumed, as in Traub,
+//! Holloway and Smith's second-chance binpacking.
+
+mod blocks;
+mod choose;
+mod spill;
+mod steps;
+
+use std::ops::Range;
+
+use wavec_mach::{Bank, Block, Function};
+
+use crate::affinity::Groups;
+use crate::liveness::Liveness;
+use crate::plan::Plan;
+use crate::program::{Known, NONE, Program};
+use crate::set::{FILE_SIZE, RegSet};
+use spill::Spiller;
+
+/// The number of VCC's low half among the scalar registers.
+pub const VCC: u32 = 106;
+/// In place of a register: the cell is spilled, or its value is known.
+const AWAY: u16 = 256;
+const DEAD: u16 = 257;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Reg(u32),
+    Slot(u32),
+    Const(u32),
+    /// A dword of an operand that is not of this bank.
+    Foreign {
+        operand: u32,
+        dword: u8,
+    },
+    Undef,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Move {
+    pub to: Place,
+    pub from: Place,
+}
+
+/// A parallel copy that comes before an instruction, or is all that remains of a `Collect`.
+#[derive(Clone, Debug)]
+pub struct Shuffle {
+    pub block: Block,
+    pub inst: u32,
+    pub moves: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct EdgeCopy {
+    pub pred: Block,
+    pub succ: Block,
+    pub moves: Range<usize>,
+    /// It would destroy something in the lanes that leave `pred` by its other edge.
+    pub needs_mask: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Assignment {
+    pub moves: Vec<Move>,
+    /// In program order.
+    pub shuffles: Vec<Shuffle>,
+    /// Ordered by `succ`, then `pred`.
+    pub edges: Vec<EdgeCopy>,
+    pub used: RegSet,
+    pub slots: u32,
+    pub spilled_cells: u32,
+}
+
+/// How many registers of a file may be used.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    /// Moves are made to stay within this.
+    pub wanted: u32,
+    /// Values are spilled to stay within this.
+    pub most: u32,
+    /// What the hardware can name.
+    pub file: u32,
+    pub reserved: RegSet,
+}
+
+/// An instruction's operands do not fit the register file.
+pub struct Overflow {
+    pub block: Block,
+    pub inst: u32,
+}
+
+/// The cells of one register, taken out of it to make way.
+#[derive(Clone, Copy, Debug)]
+struct Lifted {
+    first: u32,
+    from: Place,
+}
+
+struct Assigner<'a> {
+    function: &'a Function,
+    liveness: &'a Liveness,
+    program: &'a Program,
+    groups: &'a Groups,
+    plan: Plan,
+    /// The first register of each operand.
+    operand_regs: &'a mut [u8],
+    result: Assignment,
+    spiller: Option<Spiller<'a>>,
+
+    room: Room,
+    allowed: RegSet,
+    occupied: RegSet,
+    /// The first of the cells in each occupied register; `sharers` links the rest.
+    holders: [u32; FILE_SIZE as usize],
+    sharers: Vec<u32>,
+    regs: Vec<u16>,
+    /// Where each cell was defined. Most stay there, so the state of a block's border lists only the others.
+    birthplaces: Vec<u16>,
+    strays: Vec<u32>,
+    borders: blocks::Borders,
+
+    block: Block,
+    tick: u32,
+    /// The windows that the current step reads and writes.
+    read: RegSet,
+    written: RegSet,
+    /// The current step's moves are `result.moves[first_move..]`, and fill the registers in `filled`.
+    first_move: usize,
+    filled: RegSet,
+    lifted: Vec<Lifted>,
+}
+
+pub fn assign(
+    function: &Function,
+    liveness: &Liveness,
+    program: &Program,
+    groups: &Groups,
+    room: Room,
+    operand_regs: &mut [u8],
+) -> Result<Assignment, Overflow> {
+    let count = program.cells.len();
+    let allowed = RegSet::below(room.wanted) - room.reserved;
+    let mut assigner = Assigner {
+        function,
+        liveness,
+        program,
+        groups,
+        plan: Plan::new(program, groups, allowed),
+        operand_regs,
+        result: Assignment::default(),
+        spiller: None,
+        room,
+        allowed,
+        occupied: RegSet::EMPTY,
+        holders: [NONE; FILE_SIZE as usize],
+        sharers: vec![NONE; count],
+        regs: vec![DEAD; count],
+        birthplaces: vec![DEAD; count],
+        strays: Vec::new(),
+        borders: blocks::Borders::new(function.blocks.len()),
+        block: Block::ENTRY,
+        tick: 0,
+        read: RegSet::EMPTY,
+        written: RegSet::EMPTY,
+        first_move: 0,
+        filled: RegSet::EMPTY,
+        lifted: Vec::new(),
+    };
+    if program.pressure() > (RegSet::below(room.most) - room.reserved).len() {
+        assigner.spiller();
+    }
+    for (block, span) in function.blocks.keys().zip(&program.spans).filter(|(_, span)| !span.ticks.is_empty()) {
+        assigner.enter(block);
+        for index in span.steps.clone() {
+            assigner.step(&program.steps[index], span.tick(index))?;
+        }
+        assigner.leave();
+    }
+    assigner.connect_blocks();
+    if let Some(spiller) = &assigner.spiller {
+        (assigner.result.slots, assigner.result.spilled_cells) = spiller.totals();
+    }
+    Ok(assigner.result)
+}
+
+impl<'a> Assigner<'a> {
+    fn is_scalar(&self) -> bool {
+        self.program.bank == Bank::Scalar
+    }
+
+    fn spiller(&mut self) -> &mut Spiller<'a> {
+        self.spiller.get_or_insert_with(|| Spiller::new(self.function, self.program, self.groups))
+    }
+
+    /// Allows one more register, unless the limit is reached.
+    fn grow(&mut self, limit: u32) -> bool {
+        let grows = self.room.wanted < limit;
+        if grows {
+            self.room.wanted += 1;
+            self.allowed = RegSet::below(self.room.wanted) - self.room.reserved;
+        }
+        grows
+    }
+
+    fn place_at(&self, cell: u32, reg: u16) -> Place {
+        if reg < AWAY {
+            return Place::Reg(reg.into());
+        }
+        debug_assert_eq!(reg, AWAY, "a dead cell is read");
+        match self.program.cells[cell as usize].known {
+            Known::Const(bits) => Place::Const(bits),
+            Known::Undef => Place::Undef,
+            Known::No => Place::Slot(self.spiller.as_ref().expect("the cell was spilled").slot(cell)),
+        }
+    }
+
+    #[inline]
+    fn place(&self, cell: u32) -> Place {
+        self.place_at(cell, self.regs[cell as usize])
+    }
+
+    #[inline]
+    fn attach(&mut self, cell: u32, reg: u32) {
+        let holder = &mut self.holders[(reg % FILE_SIZE) as usize];
+        self.sharers[cell as usize] = if self.occupied.contains(reg) { *holder } else { NONE };
+        *holder = cell;
+        self.occupied.insert(reg);
+        self.regs[cell as usize] = reg as u16;
+    }
+
+    /// Takes a cell out of its register, if it has one, and counts it as dead.
+    #[inline]
+    fn detach(&mut self, cell: u32) {
+        let reg = std::mem::replace(&mut self.regs[cell as usize], DEAD);
+        if reg >= AWAY {
+            return;
+        }
+        let next = self.sharers[cell as usize];
+        let mut link = &mut self.holders[reg as usize];
+        if *link == cell && next == NONE {
+            self.occupied.remove(reg.into());
+        }
+        while *link != cell {
+            let other = *link as usize;
+            link = &mut self.sharers[other];
+        }
+        *link = next;
+    }
+
+    fn add_move(&mut self, reg: u32, from: Place) {
+        if from != Place::Reg(reg) && from != Place::Undef {
+            self.filled.insert(reg);
+            self.result.moves.push(Move { to: Place::Reg(reg), from });
+        }
+    }
+
+    /// Empties a register. Its cells must be given another place before the step ends.
+    fn lift(&mut self, reg: u32) -> Lifted {
+        self.occupied.remove(reg);
+        let moves = if self.filled.contains(reg) { &self.result.moves[self.first_move..] } else { &[] };
+        let from = moves.iter().find(|step| step.to == Place::Reg(reg)).map_or(Place::Reg(reg), |step| step.from);
+        Lifted { first: self.holders[reg as usize], from }
+    }
+
+    /// Lifts whatever occupies `regs`.
+    #[inline]
+    fn clear(&mut self, regs: RegSet) {
+        if regs.meets(self.occupied) {
+            for reg in (regs & self.occupied).iter() {
+                let lifted = self.lift(reg);
+                self.lifted.push(lifted);
+            }
+        }
+    }
+
+    fn put_down(&mut self, lifted: Lifted, reg: u32) {
+        self.add_move(reg, lifted.from);
+        self.result.used.insert(reg);
+        self.written.insert(reg);
+        let mut cell = lifted.first;
+        while cell != NONE {
+            let next = self.sharers[cell as usize];
+            self.attach(cell, reg);
+            self.strays.push(cell);
+            cell = next;
+        }
+    }
+
+    /// Leaves lifted cells in memory only.
+    fn spill(&mut self, lifted: Lifted) {
+        let (block, tick, mut cell) = (self.block, self.tick, lifted.first);
+        while cell != NONE {
+            if let Some(slot) = self.spiller().secure(cell, block, tick) {
+                self.result.moves.push(Move { to: Place::Slot(slot), from: lifted.from });
+            }
+            self.regs[cell as usize] = AWAY;
+            self.strays.push(cell);
+            cell = self.sharers[cell as usize];
+        }
+    }
+
+    /// How little it would hurt to spill `first` and the cells that share its register.
+    fn dispensability(&mut self, first: u32) -> u32 {
+        let (block, tick, mut cell, mut least) = (self.block, self.tick, first, u32::MAX);
+        while cell != NONE {
+            least = least.min(self.spiller().dispensability(cell, block, tick));
+            cell = self.sharers[cell as usize];
+        }
+        least
+    }
+}

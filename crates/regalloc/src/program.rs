@@ -1,0 +1,322 @@
+//! What allocation needs to know of one bank: the instructions that touch it, as steps on cells.
+//!
+//! Cells are numbered from 0 within the bank. Each step takes two ticks of a clock that runs through the blocks in
+//! order: it reads at the first and writes at the second. A block's phis take the two ticks before its steps.
+
+use std::ops::Range;
+
+use wavec_mach::{Bank, Block, Function};
+
+use crate::liveness::{Liveness, succs};
+
+pub const NONE: u32 = u32::MAX;
+
+/// How a result relates to one of its instruction's sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tie {
+    None,
+    /// They are the same registers.
+    Required,
+    /// The same registers are an exception to `early`: a matrix accumulator.
+    Allowed,
+    /// The same registers give a shorter encoding.
+    Preferred,
+}
+
+/// Consecutive cells that an instruction needs in consecutive registers.
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    pub cell: u32,
+    /// Its place in the function's operand pool, or `lane_split`'s place after the pool.
+    pub operand: u32,
+    /// A bit for each cell that is dead after the step. Of several uses of a cell, only the first has it.
+    pub dying: u32,
+    pub pin: Option<u8>,
+    pub dwords: u8,
+    pub align: u8,
+    /// Set on both ends of a tie.
+    pub tie: Tie,
+    /// The other end's index among the step's uses or results.
+    pub partner: u8,
+    /// A result that shares no register with a source.
+    pub early: bool,
+}
+
+impl Access {
+    #[inline]
+    pub fn cells(&self) -> Range<u32> {
+        self.cell..self.cell + u32::from(self.dwords)
+    }
+
+    #[inline]
+    pub fn dies(&self, cell: u32) -> bool {
+        self.dying >> (cell - self.cell) & 1 != 0
+    }
+}
+
+/// One dword that a copy or a phi reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Cell {
+        cell: u32,
+        dies: bool,
+    },
+    /// A dword of an operand that is not of this bank.
+    Foreign {
+        operand: u32,
+        dword: u8,
+    },
+    Const(u32),
+    Undef,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// The index in its block's instructions; their count stands for the use of `lane_split`.
+    pub inst: u32,
+    /// Its uses, tied ones first, then its results, in `Program::accesses`.
+    pub first: u32,
+    /// A copy has one result and no uses: this is where its dwords are in `Program::sources`. Otherwise `NONE`.
+    pub copied: u32,
+    pub uses: u8,
+    pub defs: u8,
+    /// Some access is pinned, early or bound by a tie.
+    pub constrained: bool,
+}
+
+impl Step {
+    #[inline]
+    pub fn use_range(&self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.uses as usize
+    }
+
+    #[inline]
+    pub fn def_range(&self) -> Range<usize> {
+        self.use_range().end..self.use_range().end + self.defs as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Phi {
+    pub def: Access,
+    /// Where its dwords are in `Program::sources`, predecessor after predecessor.
+    pub sources: u32,
+}
+
+/// A block's share of the program. Those outside the bank's graph have no ticks.
+#[derive(Clone, Debug, Default)]
+pub struct Span {
+    pub phis: Range<usize>,
+    pub steps: Range<usize>,
+    pub ticks: Range<u32>,
+    pub pressure: u32,
+}
+
+impl Span {
+    /// The tick at which a step reads.
+    #[inline]
+    pub fn tick(&self, step: usize) -> u32 {
+        self.ticks.start + 2 + 2 * (step - self.steps.start) as u32
+    }
+}
+
+/// A value that costs nothing to drop from its register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Known {
+    No,
+    Const(u32),
+    Undef,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    /// The cell that it is a copy of, or itself. Live cells with one root may share a register.
+    pub root: u32,
+    pub known: Known,
+    pub def_block: Block,
+    /// Its earliest stretch of life in `Program::segments`.
+    pub segment: u32,
+    /// The tick after its last stretch.
+    pub end: u32,
+    /// A lane mask that allows a shorter encoding if it is in VCC.
+    pub wants_vcc: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    pub from: u32,
+    pub to: u32,
+    pub next: u32,
+}
+
+pub struct Program {
+    pub bank: Bank,
+    /// What liveness calls cell 0.
+    pub first_cell: u32,
+    pub cells: Vec<Cell>,
+    pub spans: Vec<Span>,
+    pub phis: Vec<Phi>,
+    pub steps: Vec<Step>,
+    pub accesses: Vec<Access>,
+    pub sources: Vec<Source>,
+    pub segments: Vec<Segment>,
+    pub ticks: u32,
+}
+
+impl Program {
+    pub fn new(bank: Bank, cells: Range<usize>) -> Program {
+        let cell =
+            |root| Cell { root, known: Known::No, def_block: Block::ENTRY, segment: NONE, end: 0, wants_vcc: false };
+        Program {
+            bank,
+            first_cell: cells.start as u32,
+            cells: (0..cells.len() as u32).map(cell).collect(),
+            spans: Vec::new(),
+            phis: Vec::new(),
+            steps: Vec::with_capacity(cells.len()),
+            accesses: Vec::with_capacity(cells.len() * 3),
+            sources: Vec::new(),
+            segments: Vec::with_capacity(cells.len() * 5 / 4),
+            ticks: 0,
+        }
+    }
+
+    #[inline]
+    pub fn uses(&self, step: &Step) -> &[Access] {
+        &self.accesses[step.use_range()]
+    }
+
+    #[inline]
+    pub fn defs(&self, step: &Step) -> &[Access] {
+        &self.accesses[step.def_range()]
+    }
+
+    #[inline]
+    pub fn copied(&self, step: &Step) -> &[Source] {
+        &self.sources[self.copied_range(step)]
+    }
+
+    #[inline]
+    fn copied_range(&self, step: &Step) -> Range<usize> {
+        if step.copied == NONE {
+            return 0..0;
+        }
+        step.copied as usize..step.copied as usize + self.accesses[step.first as usize].dwords as usize
+    }
+
+    pub fn phis(&self, block: Block) -> &[Phi] {
+        &self.phis[self.spans[block.index()].phis.clone()]
+    }
+
+    /// The live cells of a phi, each with its source from the block's predecessor number `edge`.
+    pub fn incoming(&self, phi: &Phi, edge: usize) -> impl Iterator<Item = (u32, Source)> {
+        let def = phi.def;
+        let sources = &self.sources[phi.sources as usize + edge * def.dwords as usize..];
+        def.cells().zip(sources.iter().copied()).filter(move |&(cell, _)| !def.dies(cell))
+    }
+
+    /// The stretches of ticks in which a cell is live, in order.
+    #[inline]
+    pub fn lifetime(&self, cell: u32) -> impl Iterator<Item = Range<u32>> {
+        let at = |index: u32| self.segments.get(index as usize);
+        std::iter::successors(at(self.cells[cell as usize].segment), move |segment| at(segment.next))
+            .map(|segment| segment.from..segment.to)
+    }
+
+    pub fn start(&self, cell: u32) -> u32 {
+        self.lifetime(cell).next().map_or(0, |ticks| ticks.start)
+    }
+
+    pub fn pressure(&self) -> u32 {
+        self.spans.iter().map(|span| span.pressure).max().unwrap_or(0)
+    }
+
+    /// Finds where cells die, their lifetimes and each block's pressure, in one walk backwards.
+    pub fn measure(&mut self, function: &Function, liveness: &Liveness) {
+        for (block, data) in function.blocks.iter().rev() {
+            let span = self.spans[block.index()].clone();
+            if span.ticks.is_empty() {
+                continue;
+            }
+            let mut live = 0;
+            if !succs(data, self.bank).is_empty() {
+                liveness.for_each_bank_live_out(function, block, self.bank, |cell| {
+                    live += u32::from(self.revive(cell as u32 - self.first_cell, span.ticks.start, span.ticks.end));
+                });
+            }
+            let mut pressure = live;
+            for index in span.steps.clone().rev() {
+                pressure = pressure.max(self.measure_step(self.steps[index], &span, span.tick(index), &mut live));
+            }
+            for index in span.phis.clone() {
+                self.phis[index].def.dying = self.define(self.phis[index].def, span.ticks.start);
+            }
+            self.spans[block.index()].pressure = pressure;
+        }
+    }
+
+    /// Returns the registers that the step needs.
+    fn measure_step(&mut self, step: Step, span: &Span, tick: u32, live: &mut u32) -> u32 {
+        let (mut after, mut early) = (*live, false);
+        for index in step.def_range() {
+            let def = self.accesses[index];
+            let dying = self.define(def, tick + 1);
+            self.accesses[index].dying = dying;
+            after += dying.count_ones();
+            *live -= u32::from(def.dwords) - dying.count_ones();
+            early |= def.early;
+        }
+        for index in step.use_range() {
+            let access = self.accesses[index];
+            let outlasts = early && matches!(access.tie, Tie::None | Tie::Preferred);
+            let mut dying = 0;
+            for cell in access.cells() {
+                let revived = self.revive(cell, span.ticks.start, tick + 1 + u32::from(outlasts));
+                *live += u32::from(revived);
+                after += u32::from(revived && outlasts);
+                dying |= u32::from(revived) << (cell - access.cell);
+            }
+            self.accesses[index].dying = dying;
+        }
+        for index in self.copied_range(&step) {
+            if let Source::Cell { cell, .. } = self.sources[index] {
+                let dies = self.revive(cell, span.ticks.start, tick + 1);
+                self.sources[index] = Source::Cell { cell, dies };
+                *live += u32::from(dies);
+            }
+        }
+        after.max(*live)
+    }
+
+    /// Makes a cell live from its block's start until `to`, and returns whether it was dead there.
+    #[inline]
+    fn revive(&mut self, cell: u32, block_start: u32, to: u32) -> bool {
+        let cell = &mut self.cells[cell as usize];
+        match self.segments.get_mut(cell.segment as usize) {
+            Some(segment) if segment.from == block_start => return false,
+            Some(segment) if segment.from == to => segment.from = block_start,
+            _ => {
+                self.segments.push(Segment { from: block_start, to, next: cell.segment });
+                cell.segment = self.segments.len() as u32 - 1;
+                cell.end = cell.end.max(to);
+            }
+        }
+        true
+    }
+
+    /// Starts the lives of a result's cells, and returns those that are never read.
+    #[inline]
+    fn define(&mut self, def: Access, tick: u32) -> u32 {
+        let mut dying = 0;
+        for cell in def.cells() {
+            match self.segments.get_mut(self.cells[cell as usize].segment as usize) {
+                Some(segment) => segment.from = tick,
+                None => {
+                    self.revive(cell, tick, tick + 1);
+                    dying |= 1 << (cell - def.cell);
+                }
+            }
+        }
+        dying
+    }
+}

@@ -1,0 +1,358 @@
+//! Merges the banks' assignments with the instructions, and turns parallel copies into moves that hardware has.
+//!
+//! A move is made once nothing reads its destination any more. What remains are cycles, which are swapped in VGPRs
+//! and otherwise cut with a spare register. No move touches SCC or M0.
+
+use std::ops::Range;
+
+use wavec_isa::{Feature, File, OperandType, Reg, Target};
+use wavec_mach::{Bank, Block, Function, Opcode, Operand};
+
+use crate::Pressure;
+use crate::assign::{Assignment, EdgeCopy, Place, VCC};
+use crate::describe::{file, split_operand};
+use crate::liveness::{BANKS, succs};
+use crate::program::NONE;
+use crate::set::{FILE_SIZE, RegSet};
+
+/// Where a dword is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Spot {
+    /// A dword of private memory above the function's own frame.
+    Scratch(u32),
+    /// A lane of the VGPRs that hold spilled scalars.
+    Lane(u32),
+    Reg(Reg),
+    Const(u32),
+}
+
+impl Spot {
+    pub fn file(self) -> Option<File> {
+        if let Spot::Reg(reg) = self { Some(reg.file) } else { None }
+    }
+
+    /// Whether it has one value for the whole wave.
+    pub fn is_scalar(self) -> bool {
+        matches!(self, Spot::Lane(_)) || self.file() == Some(File::Sgpr)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The block's instruction of this index.
+    Inst(u32),
+    Move {
+        to: Spot,
+        from: Spot,
+    },
+    Swap(Reg, Reg),
+    /// The next `count` actions apply only to the lanes that go to `lane_succs[side]`.
+    Masked {
+        mask: Reg,
+        side: u8,
+        count: u32,
+    },
+}
+
+pub struct Actions {
+    list: Vec<Action>,
+    blocks: Vec<Range<usize>>,
+}
+
+impl Actions {
+    pub fn of(&self, block: Block) -> &[Action] {
+        &self.list[self.blocks[block.index()].clone()]
+    }
+}
+
+/// What each register and spill slot is used for.
+pub struct Layout {
+    pub assignments: [Assignment; 3],
+    operand_regs: Vec<u8>,
+    reserved: RegSet,
+    /// The VGPRs whose lanes hold spilled scalars.
+    pub lane_vgprs: Range<u32>,
+    /// The AGPRs that stand in for the first slots of spilled VGPRs.
+    slot_agprs: Range<u32>,
+    spares: [Vec<u32>; 2],
+}
+
+impl Layout {
+    pub fn new(
+        target: &Target,
+        assignments: [Assignment; 3],
+        operand_regs: Vec<u8>,
+        reserved: RegSet,
+        agpr_limit: u32,
+    ) -> Layout {
+        let [scalar, vector, accumulator] = &assignments;
+        let (vgprs, agprs) = (vector.used.end(), accumulator.used.end());
+        let lane_vgprs = vgprs..vgprs + scalar.slots.div_ceil(target.wave_size());
+        let slot_agprs = agprs..agpr_limit.clamp(agprs, agprs + vector.slots);
+        Layout { assignments, operand_regs, reserved, lane_vgprs, slot_agprs, spares: Default::default() }
+    }
+
+    /// The register of an operand that is a temporary or names one.
+    #[inline]
+    pub fn reg(&self, function: &Function, operand: usize) -> Option<Reg> {
+        match function.operands[operand] {
+            Operand::Temp(part) => {
+                Some(Reg::new(file(function.bank(part.temp)), self.operand_regs[operand].into(), part.dwords))
+            }
+            Operand::Reg(reg) => Some(reg),
+            _ => None,
+        }
+    }
+
+    pub fn split_mask(&self, function: &Function, block: Block) -> Option<Reg> {
+        let first = self.operand_regs[split_operand(function, block)];
+        function.blocks[block].lane_split.map(|mask| Reg::sgpr(first.into(), mask.dwords))
+    }
+
+    /// An SGPR or VGPR that holds no value anywhere in the function.
+    pub fn spare(&mut self, file: File, number: usize) -> Reg {
+        let (used, spares) = (self.assignments[file as usize].used, &mut self.spares[file as usize]);
+        let is_taken = |reg: u32| match file {
+            File::Sgpr => reg < VCC && (used | self.reserved).contains(reg),
+            _ => reg < FILE_SIZE && used.contains(reg) || self.lane_vgprs.contains(&reg),
+        };
+        while spares.len() <= number {
+            let next = spares.last().map_or(0, |last| last + 1);
+            spares.extend((next..).find(|&reg| !is_taken(reg)));
+        }
+        Reg::new(file, spares[number] as u16, 1)
+    }
+
+    /// How many spare registers were asked for.
+    pub fn spares(&self) -> Pressure {
+        Pressure { sgprs: self.spares[0].len() as u32, vgprs: self.spares[1].len() as u32, agprs: 0 }
+    }
+
+    /// One more than the highest register of each file that allocation itself gave out.
+    pub fn ends(&self) -> Pressure {
+        let spare_end = |file: usize| self.spares[file].last().map_or(0, |last| last + 1);
+        let sgprs = (self.assignments[0].used & RegSet::below(VCC)).end().max(spare_end(0));
+        Pressure { sgprs, vgprs: self.lane_vgprs.end.max(spare_end(1)), agprs: self.slot_agprs.end }
+    }
+
+    fn vector_scratch_slots(&self) -> u32 {
+        self.assignments[Bank::Vector as usize].slots - self.slot_agprs.len() as u32
+    }
+
+    pub fn scratch_slots(&self) -> u32 {
+        self.vector_scratch_slots() + self.assignments[Bank::Accumulator as usize].slots
+    }
+
+    fn spot(&self, function: &Function, bank: Bank, place: Place) -> Option<Spot> {
+        Some(match (place, bank) {
+            (Place::Reg(reg), _) => Spot::Reg(Reg::new(file(bank), reg as u16, 1)),
+            (Place::Slot(slot), Bank::Scalar) => Spot::Lane(slot),
+            (Place::Slot(slot), Bank::Vector) => match slot.checked_sub(self.slot_agprs.len() as u32) {
+                Some(slot) => Spot::Scratch(slot),
+                None => Spot::Reg(Reg::agpr((self.slot_agprs.start + slot) as u16, 1)),
+            },
+            (Place::Slot(slot), Bank::Accumulator) => Spot::Scratch(self.vector_scratch_slots() + slot),
+            (Place::Const(bits), _) => Spot::Const(bits),
+            (Place::Foreign { operand, dword }, _) => match self.reg(function, operand as usize)? {
+                Reg::NULL => Spot::Const(0),
+                reg => Spot::Reg(reg.part(dword, 1)),
+            },
+            (Place::Undef, _) => return None,
+        })
+    }
+}
+
+pub fn sequence(function: &Function, target: &Target, layout: &mut Layout) -> Actions {
+    let moves: usize = layout.assignments.iter().map(|assignment| assignment.moves.len()).sum();
+    let insts: usize = function.blocks.values().map(|data| data.insts.len()).sum();
+    let mut sequencer = Sequencer {
+        function,
+        target,
+        layout,
+        list: Vec::with_capacity(insts + moves),
+        next_shuffles: [0; 3],
+        pending: Vec::new(),
+        readers: Vec::new(),
+        ready: Vec::new(),
+    };
+    let blocks = function.blocks.keys().map(|block| sequencer.add_block(block)).collect();
+    Actions { list: sequencer.list, blocks }
+}
+
+struct Sequencer<'a> {
+    function: &'a Function,
+    target: &'a Target,
+    layout: &'a mut Layout,
+    list: Vec<Action>,
+    next_shuffles: [usize; 3],
+    /// The current parallel copy, as (to, from).
+    pending: Vec<(Spot, Spot)>,
+    /// For each pending move, how many others still read its destination.
+    readers: Vec<u32>,
+    ready: Vec<usize>,
+}
+
+impl Sequencer<'_> {
+    fn add_block(&mut self, block: Block) -> Range<usize> {
+        let (first, data) = (self.list.len(), &self.function.blocks[block]);
+        for (banks, preds) in [(&BANKS[..1], &data.wave_preds), (&BANKS[1..], &data.lane_preds)] {
+            if let [pred] = preds[..] {
+                self.add_edge(banks, pred, block);
+            }
+        }
+        for (index, inst) in data.insts.iter().enumerate() {
+            // A copy into one vector file reads the other after that has made way.
+            let is_copy = inst.opcode == Opcode::Collect;
+            let into_vgprs = is_copy
+                && self.function.defs(inst)[0].temp().map(|temp| self.function.bank(temp)) == Some(Bank::Vector);
+            let order = if into_vgprs { [Bank::Scalar, Bank::Accumulator, Bank::Vector] } else { BANKS };
+            order.into_iter().for_each(|bank| self.add_shuffle(bank, block, index));
+            self.list.push(Action::Inst(index as u32));
+        }
+        self.add_shuffle(Bank::Scalar, block, data.insts.len());
+        for &succ in data.lane_succs.iter().filter(|&&succ| self.function.blocks[succ].lane_preds.len() > 1) {
+            self.add_lane_edge(block, succ);
+        }
+        for succ in
+            succs(data, Bank::Scalar).into_iter().filter(|&succ| self.function.blocks[succ].wave_preds.len() > 1)
+        {
+            let before = self.list.len();
+            self.add_edge(&[Bank::Scalar], block, succ);
+            assert!(
+                self.list.len() == before || data.terminator.successors().count() == 1,
+                "{block} has a critical wave edge"
+            );
+        }
+        first..self.list.len()
+    }
+
+    #[inline]
+    fn add_shuffle(&mut self, bank: Bank, block: Block, inst: usize) {
+        let next = self.layout.assignments[bank as usize].shuffles.get(self.next_shuffles[bank as usize]);
+        if let Some(shuffle) = next.filter(|shuffle| shuffle.inst == inst as u32 && shuffle.block == block) {
+            self.next_shuffles[bank as usize] += 1;
+            self.add_moves(bank, shuffle.moves.clone());
+            self.flush();
+        }
+    }
+
+    fn edge(&self, bank: Bank, pred: Block, succ: Block) -> Option<&EdgeCopy> {
+        let edges = &self.layout.assignments[bank as usize].edges;
+        edges.binary_search_by_key(&(succ, pred), |edge| (edge.succ, edge.pred)).ok().map(|at| &edges[at])
+    }
+
+    fn add_edge(&mut self, banks: &[Bank], pred: Block, succ: Block) {
+        for &bank in banks {
+            if let Some(edge) = self.edge(bank, pred, succ) {
+                self.add_moves(bank, edge.moves.clone());
+                self.flush();
+            }
+        }
+    }
+
+    fn add_lane_edge(&mut self, pred: Block, succ: Block) {
+        let (banks, first) = (&BANKS[1..], self.list.len());
+        self.add_edge(banks, pred, succ);
+        let data = &self.function.blocks[pred];
+        if self.list.len() > first && data.lane_succs.len() > 1 {
+            let mask = self.layout.split_mask(self.function, pred);
+            let mask = mask.unwrap_or_else(|| panic!("{pred} has a critical lane edge and no lane_split"));
+            if banks.iter().any(|&bank| self.edge(bank, pred, succ).is_some_and(|edge| edge.needs_mask)) {
+                let (side, count) = (u8::from(data.lane_succs[0] != succ), (self.list.len() - first) as u32);
+                self.list.insert(first, Action::Masked { mask, side, count });
+            }
+        }
+    }
+
+    fn add_moves(&mut self, bank: Bank, moves: Range<usize>) {
+        let (layout, function) = (&*self.layout, self.function);
+        let moves = layout.assignments[bank as usize].moves[moves].iter();
+        let spots =
+            moves.filter_map(|step| layout.spot(function, bank, step.to).zip(layout.spot(function, bank, step.from)));
+        self.pending.extend(spots.filter(|(to, from)| to != from));
+    }
+
+    /// The pending move that overwrites a spot.
+    fn writer(&self, spot: Spot) -> Option<usize> {
+        self.pending.binary_search_by_key(&spot, |step| step.0).ok()
+    }
+
+    fn flush(&mut self) {
+        self.pending.sort_unstable();
+        self.readers.clear();
+        self.readers.resize(self.pending.len(), 0);
+        for index in 0..self.pending.len() {
+            if let Some(writer) = self.writer(self.pending[index].1) {
+                self.readers[writer] += 1;
+            }
+        }
+        // First in, first out keeps the dwords of a tuple together, for wide moves.
+        self.ready.clear();
+        self.ready.extend((0..self.pending.len()).filter(|&index| self.readers[index] == 0));
+        let mut next = 0;
+        while let Some(&index) = self.ready.get(next) {
+            next += 1;
+            let (to, from) = self.pending[index];
+            self.add_move(to, from);
+            self.readers[index] = NONE;
+            if let Some(writer) = self.writer(from) {
+                self.readers[writer] -= 1;
+                if self.readers[writer] == 0 {
+                    self.ready.push(writer);
+                }
+            }
+        }
+        for index in 0..self.pending.len() {
+            if self.readers[index] != NONE {
+                self.rotate(index);
+            }
+        }
+        self.pending.clear();
+    }
+
+    /// Makes the moves of the cycle that `start` is in.
+    fn rotate(&mut self, start: usize) {
+        let mut cycle = Vec::new();
+        let mut index = start;
+        while std::mem::replace(&mut self.readers[index], NONE) != NONE {
+            cycle.push(self.pending[index].0);
+            index = self.writer(self.pending[index].1).expect("only cycles are left");
+        }
+        if cycle.iter().all(|spot| spot.file() == Some(File::Vgpr)) {
+            for pair in cycle.windows(2) {
+                if let [Spot::Reg(one), Spot::Reg(other)] = *pair {
+                    self.list.push(Action::Swap(one, other));
+                }
+            }
+            return;
+        }
+        let file = if cycle[0].is_scalar() { File::Sgpr } else { File::Vgpr };
+        let in_transit = cycle.windows(2).any(|pair| !self.is_direct(pair[0], pair[1]));
+        let spare = Spot::Reg(self.layout.spare(file, in_transit.into()));
+        let chain: Vec<Spot> = [spare].into_iter().chain(cycle).chain([spare]).collect();
+        chain.windows(2).for_each(|pair| self.add_move(pair[0], pair[1]));
+    }
+
+    /// Whether one instruction can do it.
+    fn is_direct(&self, to: Spot, from: Spot) -> bool {
+        let unified = self.target.has(Feature::UnifiedVgprFile);
+        let inline = |bits: u32| self.target.is_inline_constant(bits.into(), OperandType::B32);
+        match (to, from) {
+            (Spot::Lane(_), Spot::Const(bits)) => inline(bits),
+            (Spot::Lane(_), _) => from.file().is_some(),
+            (Spot::Scratch(_), _) => from.file() == Some(File::Vgpr) || unified && from.file() == Some(File::Agpr),
+            _ if to.file() != Some(File::Agpr) => true,
+            (_, Spot::Const(bits)) => inline(bits),
+            _ => unified || from.file() == Some(File::Vgpr),
+        }
+    }
+
+    fn add_move(&mut self, to: Spot, mut from: Spot) {
+        if !self.is_direct(to, from) {
+            let spare = Spot::Reg(self.layout.spare(if to.is_scalar() { File::Sgpr } else { File::Vgpr }, 0));
+            self.list.push(Action::Move { to: spare, from });
+            from = spare;
+        }
+        self.list.push(Action::Move { to, from });
+    }
+}
