@@ -23,6 +23,8 @@ mod plan;
 mod program;
 mod sequence;
 mod set;
+#[cfg(test)]
+mod tests;
 
 use wavec_base::{Diagnostic, Result};
 use wavec_isa::{Feature, Target};

@@ -11,6 +11,9 @@ use crate::liveness::{preds, succs};
 use crate::program::{Phi, Source};
 use crate::set::RegSet;
 
+/// Registers freed beyond a loop's need: spilling around a loop is cheaper than moving tuples within it.
+const LOOP_SLACK: u32 = 4;
+
 /// For each block's start and end, the live cells that are not where they were defined.
 pub(super) struct Borders {
     strays: Vec<(u32, u16)>,
@@ -118,7 +121,8 @@ impl<'a> Assigner<'a> {
             return Vec::new();
         };
         let (mut idle, mut wanted) = (Vec::new(), Vec::new());
-        let mut excess = pressure.saturating_sub((RegSet::below(self.room.most) - self.room.reserved).len()) as usize;
+        let mut excess =
+            (pressure + LOOP_SLACK).saturating_sub((RegSet::below(self.room.most) - self.room.reserved).len()) as usize;
         for cell in self.live_in(block) {
             match (self.regs[cell as usize] == AWAY, self.spiller().is_used_in_loop(cell, block)) {
                 (true, true) => wanted.push(cell),

@@ -260,11 +260,15 @@ impl<'a> Assigner<'a> {
         }
     }
 
+    /// Where the content of a place was before the current step, whose moves all happen at once.
+    fn origin(&self, place: Place) -> Place {
+        self.result.moves[self.first_move..].iter().find(|step| step.to == place).map_or(place, |step| step.from)
+    }
+
     /// Empties a register. Its cells must be given another place before the step ends.
     fn lift(&mut self, reg: u32) -> Lifted {
         self.occupied.remove(reg);
-        let moves = if self.filled.contains(reg) { &self.result.moves[self.first_move..] } else { &[] };
-        let from = moves.iter().find(|step| step.to == Place::Reg(reg)).map_or(Place::Reg(reg), |step| step.from);
+        let from = if self.filled.contains(reg) { self.origin(Place::Reg(reg)) } else { Place::Reg(reg) };
         Lifted { first: self.holders[reg as usize], from }
     }
 

@@ -280,7 +280,7 @@ impl Assigner<'_> {
             for (cell, reg) in
                 access.cells().zip(first..).filter(|&(cell, reg)| u32::from(self.regs[cell as usize]) != reg)
             {
-                arriving.push((cell, reg, self.place(cell), access.tie != Tie::Required));
+                arriving.push((cell, reg, self.origin(self.place(cell)), access.tie != Tie::Required));
             }
         }
         uses.iter().for_each(|access| self.release(access));
