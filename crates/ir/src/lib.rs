@@ -11,7 +11,10 @@ mod matrix;
 mod memory;
 mod module;
 mod op;
+mod print;
 mod types;
+mod typing;
+mod verify;
 
 pub use builder::Builder;
 pub use function::{BlockData, Function, Inst, Slot, StackSlot, Terminator, Value};
@@ -22,6 +25,7 @@ pub use memory::{Access, AccessFlags, AccessId, Ordering, Rmw, Scope};
 pub use module::*;
 pub use op::{Flags, FloatPredicate, IntPredicate, Op};
 pub use types::{AddressSpace, Kind, Type};
+pub use verify::{verify, verify_function};
 pub use wavec_base::Block;
 
 /// A mask of the low `bits` bits, up to 64.

@@ -1,0 +1,88 @@
+//! Calls of the intrinsics that access memory.
+
+use smallvec::SmallVec;
+use wavec_ir::{Access, AccessFlags, AddressSpace, Op, Ordering, Rmw, Scope, Type, Value};
+
+use super::Body;
+use super::intrinsics::exactly;
+use crate::Result;
+
+/// The bit of a cache policy operand that marks a volatile access.
+const POLICY_VOLATILE: u32 = 1 << 31;
+
+impl Body {
+    /// An access of `bytes` under a cache policy operand. The hardware ignores the alignment of whole words.
+    fn policy_access(&self, policy: Value, bytes: u32) -> Result<Access> {
+        let policy = self.immediate(policy)? as u32;
+        let flags = if policy & POLICY_VOLATILE != 0 { AccessFlags::VOLATILE } else { AccessFlags::NONE };
+        Ok(Access { aux: policy & !POLICY_VOLATILE, flags, ..Access::aligned(1 << bytes.clamp(1, 4).ilog2()) })
+    }
+
+    /// LLVM's order is data, resource, LDS base and size, index, lane offset, scalar offset, constant offset, policy.
+    pub(super) fn buffer(&mut self, op: Op, rmw: Rmw, indexed: bool, ty: Type, args: &[Value]) -> Result<Value> {
+        let (data_count, lds_count) = match op {
+            Op::BufferLoad => (0, 0),
+            Op::BufferLoadToLds => (0, 2),
+            Op::BufferCmpXchg => (2, 0),
+            _ => (1, 0),
+        };
+        let count = data_count + 4 + lds_count + lds_count / 2 + usize::from(indexed);
+        if args.len() != count {
+            refuse!("this intrinsic takes {count} operands, not {}", args.len());
+        }
+        let (data, rest) = args.split_at(data_count);
+        let (lds, after) = rest[1..].split_at(lds_count);
+        let (index, offsets) = after.split_at(indexed.into());
+        let resource = self.at().cast(Op::Bitcast, Type::pointer(AddressSpace::BufferResource), rest[0]);
+        let mut operands = SmallVec::<[Value; 8]>::from_slice(&[resource, offsets[0], offsets[1]]);
+        operands.extend(data.iter().rev().chain(lds).chain(&offsets[2..offsets.len() - 1]).chain(index).copied());
+        let bytes = match (data, lds) {
+            ([value, ..], _) => self.ty(*value).bytes(),
+            (_, [_, size]) => self.immediate(*size)? as u32,
+            _ => ty.bytes(),
+        };
+        let mut access = Access { rmw, ..self.policy_access(args[count - 1], bytes)? };
+        if indexed {
+            access.flags |= AccessFlags::INDEXED;
+        }
+        Ok(self.at().access(op, ty, &operands, access))
+    }
+
+    pub(super) fn load_to_lds(&mut self, args: &[Value]) -> Result<Value> {
+        let [source, lds, size, offset, policy] = exactly(args)?;
+        let access = self.policy_access(policy, self.immediate(size)? as u32)?;
+        Ok(self.at().access(Op::LoadToLds, Type::VOID, &[source, lds, size, offset], access))
+    }
+
+    /// `aligns` are those of the first two operands, or 0.
+    pub(super) fn bulk_memory(&mut self, op: Op, args: &[Value], aligns: [u32; 2]) -> Result<Value> {
+        let [destination, source, length, volatile] = exactly(args)?;
+        let flags = if self.immediate(volatile)? != 0 { AccessFlags::VOLATILE } else { AccessFlags::NONE };
+        let aux = if op == Op::MemSet { 0 } else { aligns[1].max(1) };
+        let access = Access { flags, aux, ..Access::aligned(aligns[0].max(1)) };
+        Ok(self.at().access(op, Type::VOID, &[destination, source, length], access))
+    }
+
+    /// These always meant the hardware's instruction, so they carry the promises that permit it.
+    pub(super) fn old_atomic(&mut self, rmw: Rmw, ty: Type, args: &[Value]) -> Result<Value> {
+        let (ordering, volatile) = match *args {
+            [_, _] => (0, 0),
+            [_, _, ordering, _, volatile] => (self.immediate(ordering)?, self.immediate(volatile)?),
+            _ => refuse!("this intrinsic takes 2 or 5 operands, not {}", args.len()),
+        };
+        let ordering = match ordering {
+            2 => Ordering::Monotonic,
+            4 => Ordering::Acquire,
+            5 => Ordering::Release,
+            6 => Ordering::AcquireRelease,
+            _ => Ordering::SeqCst,
+        };
+        let mut flags = AccessFlags::NO_FINE_GRAINED | AccessFlags::IGNORE_DENORMAL_MODE | AccessFlags::NOT_PRIVATE;
+        if volatile != 0 {
+            flags |= AccessFlags::VOLATILE;
+        }
+        let aligned = Access::aligned(ty.bytes().next_power_of_two());
+        let access = Access { rmw, ordering, flags, scope: Scope::Agent, ..aligned };
+        Ok(self.at().access(Op::AtomicRmw, ty, &args[..2], access))
+    }
+}

@@ -1,0 +1,237 @@
+//! From an intrinsic's name to what a call of it becomes.
+
+use wavec_ir::{Intrinsic, Matrix, Op, Rmw};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Callee {
+    /// An operation with the same operands and results.
+    Op(Op),
+    Intrinsic(Intrinsic),
+    Matrix(u32),
+    /// An operation whose last operand is a constant that becomes a flag or an immediate.
+    WithConstant(Op),
+    /// A hint that leaves no code.
+    Nothing,
+    /// A hint that returns its first operand.
+    Identity,
+    /// A question that may always be answered with zero.
+    Zero,
+    ObjectSize,
+    DeclareScopes,
+    ReadRegister,
+    PointerMask,
+    /// Rounds with this operation, then converts to an integer.
+    RoundToInt(Op),
+    SinCos,
+    HalfToFloat,
+    FloatToHalf,
+    Reduce(Op),
+    ExtractVector,
+    InsertVector,
+    /// `MemCpy`, `MemMove` or `MemSet`.
+    Memory(Op),
+    /// `ICmp` or `FCmp`, then a ballot.
+    WaveCompare(Op),
+    MovDpp,
+    LoadToLds,
+    /// What newer versions write as `atomicrmw`.
+    OldAtomic(Rmw),
+    Buffer {
+        op: Op,
+        rmw: Rmw,
+        indexed: bool,
+    },
+    Unsupported,
+}
+
+/// Whether a piece of a name spells an overloaded type. tinygrad writes `float` for `f32`.
+fn is_type_suffix(piece: &str) -> bool {
+    let number_after = |prefix| piece.strip_prefix(prefix).is_some_and(|it: &str| it.starts_with(char::is_numeric));
+    ["i", "f", "bf", "v", "p", "a"].into_iter().any(number_after)
+        || piece.starts_with("sl_")
+        || matches!(piece, "half" | "bfloat" | "float" | "double")
+}
+
+impl Callee {
+    /// `name` lacks its `llvm.`.
+    pub fn from_name(mut name: &str) -> Callee {
+        if name.starts_with("dbg.") || name.starts_with("experimental.convergence.") {
+            return Callee::Nothing;
+        }
+        loop {
+            let known = Intrinsic::from_name(name).map(Callee::Intrinsic);
+            let known = known.or_else(|| name.strip_prefix("amdgcn.").map_or_else(|| generic(name), target));
+            match (known, name.rsplit_once('.')) {
+                (Some(callee), _) if !name.starts_with("wavec.") => return callee,
+                (_, Some((stem, suffix))) if is_type_suffix(suffix) => name = stem,
+                _ => return Callee::Unsupported,
+            }
+        }
+    }
+}
+
+fn operation(name: &str) -> Option<Op> {
+    Some(match name {
+        "fshl" => Op::FShl,
+        "fshr" => Op::FShr,
+        "smin" => Op::SMin,
+        "smax" => Op::SMax,
+        "umin" => Op::UMin,
+        "umax" => Op::UMax,
+        "uadd.sat" => Op::UAddSat,
+        "sadd.sat" => Op::SAddSat,
+        "usub.sat" => Op::USubSat,
+        "ssub.sat" => Op::SSubSat,
+        "ushl.sat" => Op::UShlSat,
+        "sshl.sat" => Op::SShlSat,
+        "uadd.with.overflow" => Op::UAddO,
+        "sadd.with.overflow" => Op::SAddO,
+        "usub.with.overflow" => Op::USubO,
+        "ssub.with.overflow" => Op::SSubO,
+        "umul.with.overflow" => Op::UMulO,
+        "smul.with.overflow" => Op::SMulO,
+        "ctpop" => Op::Ctpop,
+        "bswap" => Op::BSwap,
+        "bitreverse" => Op::BitReverse,
+        "ucmp" => Op::UCmp,
+        "scmp" => Op::SCmp,
+        "fma" => Op::FMa,
+        "fmuladd" => Op::FMulAdd,
+        "fabs" => Op::FAbs,
+        "copysign" => Op::FCopySign,
+        "canonicalize" => Op::FCanonicalize,
+        "minnum" => Op::FMinNum,
+        "maxnum" => Op::FMaxNum,
+        "minimum" => Op::FMinimum,
+        "maximum" => Op::FMaximum,
+        "minimumnum" => Op::FMinimumNum,
+        "maximumnum" => Op::FMaximumNum,
+        "ceil" => Op::FCeil,
+        "floor" => Op::FFloor,
+        "trunc" => Op::FTrunc,
+        "rint" | "nearbyint" | "roundeven" => Op::FRint,
+        "round" => Op::FRound,
+        "sqrt" => Op::FSqrt,
+        "exp" => Op::FExp,
+        "exp2" => Op::FExp2,
+        "exp10" => Op::FExp10,
+        "log" => Op::FLog,
+        "log2" => Op::FLog2,
+        "log10" => Op::FLog10,
+        "sin" => Op::FSin,
+        "cos" => Op::FCos,
+        "pow" => Op::FPow,
+        "powi" => Op::FPowI,
+        "ldexp" => Op::FLdexp,
+        "frexp" => Op::FFrexp,
+        "fptosi.sat" => Op::FpToSiSat,
+        "fptoui.sat" => Op::FpToUiSat,
+        _ => return None,
+    })
+}
+
+fn reduction(name: &str) -> Option<Op> {
+    Some(match name {
+        "add" => Op::Add,
+        "mul" => Op::Mul,
+        "and" => Op::And,
+        "or" => Op::Or,
+        "xor" => Op::Xor,
+        "fadd" => Op::FAdd,
+        "fmul" => Op::FMul,
+        "fmin" => Op::FMinNum,
+        "fmax" => Op::FMaxNum,
+        "fminimum" => Op::FMinimum,
+        "fmaximum" => Op::FMaximum,
+        "smin" | "smax" | "umin" | "umax" => operation(name)?,
+        _ => return None,
+    })
+}
+
+fn generic(name: &str) -> Option<Callee> {
+    use Callee::*;
+    Some(match name {
+        "abs" => WithConstant(wavec_ir::Op::Abs),
+        "ctlz" => WithConstant(wavec_ir::Op::Ctlz),
+        "cttz" => WithConstant(wavec_ir::Op::Cttz),
+        "is.fpclass" => WithConstant(wavec_ir::Op::IsFpClass),
+        "lifetime.start" | "lifetime.end" | "invariant.end" | "assume" | "donothing" | "sideeffect" => Nothing,
+        "prefetch" | "var.annotation" | "fake.use" | "pseudoprobe" => Nothing,
+        "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" => Identity,
+        "launder.invariant.group" | "strip.invariant.group" => Identity,
+        "is.constant" | "invariant.start" => Zero,
+        "objectsize" => ObjectSize,
+        "experimental.noalias.scope.decl" => DeclareScopes,
+        "read_register" | "read_volatile_register" => ReadRegister,
+        "ptrmask" => PointerMask,
+        "lround" | "llround" => RoundToInt(wavec_ir::Op::FRound),
+        "lrint" | "llrint" => RoundToInt(wavec_ir::Op::FRint),
+        "sincos" => SinCos,
+        "convert.from.fp16" => HalfToFloat,
+        "convert.to.fp16" => FloatToHalf,
+        "vector.extract" => ExtractVector,
+        "vector.insert" => InsertVector,
+        "memcpy" | "memcpy.inline" => Memory(wavec_ir::Op::MemCpy),
+        "memmove" => Memory(wavec_ir::Op::MemMove),
+        "memset" | "memset.inline" => Memory(wavec_ir::Op::MemSet),
+        "ubsantrap" => Intrinsic(wavec_ir::Intrinsic::Trap),
+        _ => match name.strip_prefix("vector.reduce.") {
+            Some(name) => Reduce(reduction(name)?),
+            None => Op(operation(name)?),
+        },
+    })
+}
+
+fn target(name: &str) -> Option<Callee> {
+    Some(match name {
+        "icmp" => Callee::WaveCompare(Op::ICmp),
+        "fcmp" => Callee::WaveCompare(Op::FCmp),
+        "mov.dpp" => Callee::MovDpp,
+        "ldexp" => Callee::Op(Op::FLdexp),
+        "global.load.lds" | "load.to.lds" => Callee::LoadToLds,
+        "atomic.inc" => Callee::OldAtomic(Rmw::UIncWrap),
+        "atomic.dec" => Callee::OldAtomic(Rmw::UDecWrap),
+        "ds.fadd" | "global.atomic.fadd" | "flat.atomic.fadd" => Callee::OldAtomic(Rmw::FAdd),
+        "ds.fmin" | "global.atomic.fmin" | "flat.atomic.fmin" => Callee::OldAtomic(Rmw::FMin),
+        "ds.fmax" | "global.atomic.fmax" | "flat.atomic.fmax" => Callee::OldAtomic(Rmw::FMax),
+        _ => return buffer(name).or_else(|| matrix(name)),
+    })
+}
+
+fn matrix(name: &str) -> Option<Callee> {
+    Matrix::ALL.iter().position(|matrix| matrix.name == name).map(|row| Callee::Matrix(row as u32))
+}
+
+fn buffer(name: &str) -> Option<Callee> {
+    let (form, name) = name.split_once('.').filter(|(form, _)| matches!(*form, "raw" | "struct"))?;
+    let (op, rmw) = match name.strip_prefix("ptr.").unwrap_or(name).strip_prefix("buffer.")? {
+        "load" => (Op::BufferLoad, Rmw::Xchg),
+        "store" => (Op::BufferStore, Rmw::Xchg),
+        "load.lds" => (Op::BufferLoadToLds, Rmw::Xchg),
+        "atomic.cmpswap" => (Op::BufferCmpXchg, Rmw::Xchg),
+        other => {
+            let rmw = match other.strip_prefix("atomic.")? {
+                "swap" => Rmw::Xchg,
+                "add" => Rmw::Add,
+                "sub" => Rmw::Sub,
+                "smin" => Rmw::SMin,
+                "umin" => Rmw::UMin,
+                "smax" => Rmw::SMax,
+                "umax" => Rmw::UMax,
+                "and" => Rmw::And,
+                "or" => Rmw::Or,
+                "xor" => Rmw::Xor,
+                "inc" => Rmw::UIncWrap,
+                "dec" => Rmw::UDecWrap,
+                "fadd" => Rmw::FAdd,
+                "fmin" => Rmw::FMin,
+                "fmax" => Rmw::FMax,
+                "cond.sub.u32" => Rmw::USubCond,
+                "sub.clamp.u32" => Rmw::USubSat,
+                _ => return None,
+            };
+            (Op::BufferAtomic, rmw)
+        }
+    };
+    Some(Callee::Buffer { op, rmw, indexed: form == "struct" })
+}

@@ -1,0 +1,191 @@
+//! Calls of intrinsics.
+
+use smallvec::SmallVec;
+use wavec_ir::{Flags, Intrinsic, Op, Type, Value};
+
+use super::{Body, Callee, Context, Item, Metadata, Name, Node, Operand, Ty};
+use crate::Result;
+
+/// A call as it is written.
+pub struct Call<'a> {
+    pub name: Name,
+    pub result: Ty,
+    pub args: &'a [Operand],
+    /// The `align` attributes of the first two arguments, or 0.
+    pub aligns: [u32; 2],
+    pub flags: Flags,
+}
+
+pub(super) fn exactly<const N: usize>(args: &[Value]) -> Result<[Value; N]> {
+    match args.try_into() {
+        Ok(args) => Ok(args),
+        Err(_) => refuse!("this intrinsic takes {N} operands, not {}", args.len()),
+    }
+}
+
+impl Body {
+    pub(super) fn immediate(&self, value: Value) -> Result<u64> {
+        match self.function.as_constant(value) {
+            Some(bits) => Ok(bits),
+            None => refuse!("an operand of this intrinsic must be a constant"),
+        }
+    }
+
+    pub fn intrinsic(&mut self, context: &Context, metadata: &dyn Metadata, call: Call) -> Result<Operand> {
+        let Call { result, flags, .. } = call;
+        let types = &context.types;
+        let callee = context.intrinsic(call.name).unwrap_or(Callee::Unsupported);
+        let operand = match (callee, call.args) {
+            (Callee::Unsupported, _) => refuse!("the intrinsic `{}` is not supported", context.text(call.name)),
+            (Callee::Nothing | Callee::Zero, _) => {
+                return self.for_leaves(types, result, |body, (ty, _), _| Ok(body.function.constant(ty, 0)));
+            }
+            (Callee::Identity, [first, ..]) => *first,
+            (Callee::DeclareScopes, [Operand { ty: Ty::Metadata, index }]) => {
+                self.declare_scopes(metadata, Node(*index))?;
+                Operand::VOID
+            }
+            (Callee::ReadRegister, [Operand { ty: Ty::Metadata, index }]) => {
+                self.read_register(&metadata.items(Node(*index))?)?
+            }
+            _ => {
+                let mut args = SmallVec::<[Value; 12]>::new();
+                for arg in call.args {
+                    args.push(arg.value()?);
+                }
+                let (op, imm) = match callee {
+                    Callee::Op(op) => (op, 0),
+                    Callee::Intrinsic(Intrinsic::Trap) if args.pop().is_some() => {
+                        (Op::Intrinsic, Intrinsic::Trap as u32)
+                    }
+                    Callee::Intrinsic(intrinsic) => (Op::Intrinsic, intrinsic as u32),
+                    Callee::Matrix(row) => (Op::Matrix, row),
+                    Callee::SinCos if types.leaf_count(result) == 2 => {
+                        return self.for_leaves(types, result, |body, (ty, _), index| {
+                            Ok(body.emit([Op::FSin, Op::FCos][index], ty, &args, 0, flags))
+                        });
+                    }
+                    _ => {
+                        let ty = if result == Ty::Void { Type::VOID } else { result.simple()? };
+                        let value = self.expand_intrinsic(callee, ty, &args, &call)?;
+                        let found = if self.ty(value) == Type::VOID { Operand::VOID } else { self.operand(value) };
+                        return types.expect(result, found.ty).map(|()| found);
+                    }
+                };
+                self.with_results(types, result, |body, ty| body.emit(op, ty, &args, imm, flags))?
+            }
+        };
+        types.expect(result, operand.ty)?;
+        Ok(operand)
+    }
+
+    fn expand_intrinsic(&mut self, callee: Callee, ty: Type, args: &[Value], call: &Call) -> Result<Value> {
+        let flags = call.flags;
+        Ok(match callee {
+            Callee::Buffer { op, rmw, indexed } => self.buffer(op, rmw, indexed, ty, args)?,
+            Callee::Memory(op) => self.bulk_memory(op, args, call.aligns)?,
+            Callee::LoadToLds => self.load_to_lds(args)?,
+            _ if ty == Type::VOID => refuse!("this intrinsic returns a value"),
+            Callee::OldAtomic(rmw) => self.old_atomic(rmw, ty, args)?,
+            Callee::WithConstant(op) => {
+                let [value, constant] = exactly(args)?;
+                match (op, self.immediate(constant)?) {
+                    (Op::IsFpClass, mask) => self.emit(op, ty, &[value], mask as u32, Flags::NONE),
+                    (Op::Ctlz | Op::Cttz, 1) => self.emit(op, ty, &[value], 0, Flags::ZERO_POISON),
+                    _ => self.emit(op, ty, &[value], 0, Flags::NONE),
+                }
+            }
+            Callee::ObjectSize => {
+                let [_, wants_least, _, _] = exactly(args)?;
+                let unknown = if self.immediate(wants_least)? == 0 { u64::MAX } else { 0 };
+                self.function.constant(ty, unknown)
+            }
+            Callee::PointerMask => self.pointer_mask(exactly(args)?)?,
+            Callee::RoundToInt(op) => {
+                let rounded = self.arithmetic(op, &exactly::<1>(args)?, flags).value()?;
+                self.emit(Op::FpToSi, ty, &[rounded], 0, Flags::NONE)
+            }
+            Callee::HalfToFloat => {
+                let half = self.emit(Op::Bitcast, Type::F16, args, 0, Flags::NONE);
+                self.emit(Op::FpExt, ty, &[half], 0, flags)
+            }
+            Callee::FloatToHalf => {
+                let half = self.emit(Op::FpTrunc, Type::F16, args, 0, flags);
+                self.emit(Op::Bitcast, ty, &[half], 0, Flags::NONE)
+            }
+            Callee::Reduce(op) => self.reduce(op, args, flags)?,
+            Callee::ExtractVector => {
+                let [vector, first] = exactly(args)?;
+                let offset = (self.immediate(first)? as u32).saturating_mul(ty.element_bits());
+                self.at().unmerge(ty, vector, offset)
+            }
+            Callee::InsertVector => {
+                let [mut vector, part, first] = exactly(args)?;
+                for lane in 0..self.ty(part).lanes().into() {
+                    let element = self.lane(part, lane);
+                    let index = self.function.constant(Type::I32, self.immediate(first)?.wrapping_add(lane));
+                    vector = self.insert_element(vector, element, index)?.value()?;
+                }
+                vector
+            }
+            Callee::WaveCompare(op) => {
+                let [a, b, predicate] = exactly(args)?;
+                let predicate = match (op, self.immediate(predicate)?) {
+                    (Op::ICmp, number @ 32..=41) => number - 32,
+                    (Op::FCmp, number @ 0..=15) => number,
+                    (_, number) => refuse!("{number} is not a predicate of this comparison"),
+                };
+                let test = self.compare(op, predicate as u32, a, b, flags).value()?;
+                self.at().intrinsic(Intrinsic::Ballot, ty, &[test])
+            }
+            Callee::MovDpp => {
+                let [source, control, rows, banks, bound] = exactly(args)?;
+                let old = self.function.undef(ty);
+                self.at().intrinsic(Intrinsic::UpdateDpp, ty, &[old, source, control, rows, banks, bound])
+            }
+            _ => refuse!("the operands or the result do not fit this intrinsic"),
+        })
+    }
+
+    /// Subtracts the cleared bits, so that the result is still derived from the pointer.
+    fn pointer_mask(&mut self, [pointer, mask]: [Value; 2]) -> Result<Value> {
+        let ty = self.ty(pointer);
+        let Some(space) = ty.space() else { refuse!("`llvm.ptrmask` takes a pointer") };
+        let offset_type = ty.with_element(space.offset_type());
+        let address = self.cast(Op::PtrToInt, pointer, offset_type, Flags::NONE)?.value()?;
+        let mut at = self.at();
+        let mask = at.resize(Op::ZExt, offset_type, mask);
+        let masked = at.op(Op::And, &[address, mask]);
+        let offset = at.op(Op::Sub, &[masked, address]);
+        Ok(at.op(Op::PtrAdd, &[pointer, offset]))
+    }
+
+    /// Float sums and products start from their first operand and go in order, unless they may be reassociated.
+    fn reduce(&mut self, op: Op, args: &[Value], flags: Flags) -> Result<Value> {
+        let (start, vector) = match op {
+            Op::FAdd | Op::FMul => exactly(args).map(|[start, vector]| (Some(start), vector))?,
+            _ => exactly(args).map(|[vector]| (None, vector))?,
+        };
+        let mut terms: Vec<Value> = (0..self.ty(vector).lanes()).map(|lane| self.lane(vector, lane.into())).collect();
+        let mut combine = |a: Value, b: Value| self.emit(op, self.ty(a), &[a, b], 0, flags);
+        while terms.len() > 1 && (start.is_none() || flags.has(Flags::REASSOC)) {
+            terms = terms.chunks(2).map(|it| if let [a, b] = *it { combine(a, b) } else { it[0] }).collect();
+        }
+        Ok(start.map_or(terms[0], |start| terms.into_iter().fold(start, combine)))
+    }
+
+    fn read_register(&mut self, name: &[Item]) -> Result<Operand> {
+        let [Item::String(name)] = name else { refuse!("`llvm.read_register` takes a register's name") };
+        let all = self.function.constant(Type::I1, 1);
+        let mut at = self.at();
+        let value = match name.as_str() {
+            "exec" => at.intrinsic(Intrinsic::Ballot, Type::I64, &[all]),
+            "exec_lo" | "exec_hi" => {
+                let exec = at.intrinsic(Intrinsic::Ballot, Type::I64, &[all]);
+                at.unmerge(Type::I32, exec, if name == "exec_hi" { 32 } else { 0 })
+            }
+            _ => refuse!("reading the register `{name}` is not supported"),
+        };
+        Ok(self.operand(value))
+    }
+}

@@ -1,0 +1,208 @@
+//! What LLVM's constructs mean in the generic IR, whichever form they were read from.
+//!
+//! [`Context`] collects a module's types, constants and symbols. Once all symbols are known, [`Body`] builds each
+//! function. It checks only what it relies on itself, and leaves the typing of operations to the verifier.
+
+mod attributes;
+mod body;
+mod buffer;
+mod callee;
+mod constant;
+mod intrinsics;
+mod memory;
+mod metadata;
+mod types;
+
+pub use attributes::{Attrs, denormal_mode};
+pub use body::{Body, Operand};
+pub use callee::Callee;
+pub use constant::{Constant, ConstantId, Lane};
+pub use intrinsics::Call;
+pub use memory::{alignment, sync_scope};
+pub use metadata::{Attachment, Item, Metadata, Node};
+pub use types::{Shape, Ty, Types, address_space};
+
+use wavec_base::Loc;
+use wavec_ir::{Function, FunctionId, Global, GlobalId, Linkage, Module, Op, Param, ParamFlags, Piece, Symbol};
+use wavec_ir::{SymbolId, Type};
+
+use crate::{Result, locate};
+
+wavec_base::id!(
+    /// A global name, which may be used before it is defined.
+    Name,
+    "name"
+);
+
+#[derive(Clone, Copy)]
+enum Definition {
+    Missing,
+    Symbol(SymbolId),
+    Alias(ConstantId),
+    Intrinsic(Callee),
+}
+
+struct NameData {
+    text: String,
+    definition: Definition,
+}
+
+/// A function's declaration.
+pub struct Header {
+    pub symbol: Symbol,
+    pub is_kernel: bool,
+    pub result: Ty,
+    pub params: Vec<ParamHeader>,
+    pub variadic: bool,
+}
+
+pub struct ParamHeader {
+    pub name: String,
+    pub ty: Ty,
+    pub attrs: Attrs,
+}
+
+#[derive(Default)]
+pub struct Context {
+    pub module: Module,
+    pub types: Types,
+    pub constants: Vec<(Ty, Constant)>,
+    names: Vec<NameData>,
+    initializers: Vec<(GlobalId, ConstantId)>,
+    /// The lists of `llvm.used` and `llvm.compiler.used`.
+    retained: Vec<ConstantId>,
+}
+
+pub fn check_triple(triple: &str) -> Result<()> {
+    if !(triple.is_empty() || triple.starts_with("amdgcn") || triple.starts_with("amdgpu")) {
+        refuse!("this module is for `{triple}`, not for an AMD GPU (`amdgcn-amd-amdhsa`)");
+    }
+    Ok(())
+}
+
+impl Context {
+    pub fn add_name(&mut self, text: String) -> Name {
+        let intrinsic = text.strip_prefix("llvm.").map(Callee::from_name);
+        self.names.push(NameData { text, definition: intrinsic.map_or(Definition::Missing, Definition::Intrinsic) });
+        Name(self.names.len() as u32 - 1)
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        &self.names[name.index()].text
+    }
+
+    #[inline]
+    pub fn intrinsic(&self, name: Name) -> Option<Callee> {
+        match self.names[name.index()].definition {
+            Definition::Intrinsic(callee) => Some(callee),
+            _ => None,
+        }
+    }
+
+    fn define(&mut self, name: Name, definition: Definition) -> Result<()> {
+        let data = &mut self.names[name.index()];
+        if !matches!(data.definition, Definition::Missing) {
+            refuse!("`@{}` is defined twice", data.text);
+        }
+        data.definition = definition;
+        Ok(())
+    }
+
+    pub fn add_alias(&mut self, name: Name, symbol: &Symbol, target: ConstantId) -> Result<()> {
+        if matches!(symbol.linkage, Linkage::External | Linkage::Weak) {
+            refuse!("the exported alias `@{}` is not supported", symbol.name);
+        }
+        self.define(name, Definition::Alias(target))
+    }
+
+    /// Fills in the variable's size, and its alignment if that is 0.
+    pub fn add_global(&mut self, name: Name, mut global: Global, ty: Ty, value: Option<ConstantId>) -> Result<()> {
+        match global.symbol.name.as_str() {
+            "llvm.used" | "llvm.compiler.used" => self.retained.extend(value),
+            list @ ("llvm.global_ctors" | "llvm.global_dtors") if self.types.member_count(ty) > 0 => {
+                refuse!("global constructors and destructors (`@{list}`) are not supported")
+            }
+            other if other.starts_with("llvm.") => {}
+            _ => {
+                let (size, align) = match (ty, value) {
+                    (Ty::Unsized, None) => (0, 1),
+                    _ => self.types.layout(ty).map(|layout| (layout.size, layout.align))?,
+                };
+                global.size = size;
+                if global.align == 0 {
+                    // LLVM's optimizer counts on the preferred alignment of a definition that states none.
+                    let preferred = match (value, self.types.shape(ty)) {
+                        (Some(_), _) if size > 16 => 16,
+                        (Some(_), Some(Shape::Struct { .. })) => 8,
+                        _ => 1,
+                    };
+                    global.align = align.max(preferred);
+                }
+                let id = self.module.globals.push(global);
+                self.initializers.extend(value.map(|value| (id, value)));
+                self.define(name, Definition::Symbol(SymbolId::Global(id)))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_function(&mut self, name: Name, header: &Header) -> Result<FunctionId> {
+        let mut function = Function::default();
+        function.symbol = header.symbol.clone();
+        function.signature.is_kernel = header.is_kernel;
+        function.signature.variadic = header.variadic;
+        function.signature.results = self.types.leaves(header.result)?.iter().map(|leaf| leaf.0).collect();
+        let mut piece_count = 0;
+        for ParamHeader { name, ty, attrs } in &header.params {
+            let pieces = self.types.leaves(*ty)?.into_iter().map(|(ty, offset)| {
+                piece_count += 1;
+                Piece { value: function.floating(Op::Param, ty, piece_count - 1), offset }
+            });
+            let pieces = pieces.collect();
+            let by_memory = attrs.pointee.is_some();
+            if by_memory && !ty.simple().is_ok_and(|ty| ty.is_pointer() && !ty.is_vector()) {
+                refuse!("`byval` and `byref` apply to pointers only");
+            }
+            let layout = self.types.layout(attrs.pointee.unwrap_or(*ty))?;
+            let Ok(size) = u32::try_from(layout.size) else { refuse!("a parameter must be smaller than 4 GiB") };
+            let align = if by_memory && attrs.align != 0 { attrs.align } else { layout.align };
+            let (name, pointee_align, flags) = (name.clone(), attrs.align, attrs.flags);
+            let param = Param { name, pieces, size, align, by_memory, pointee_align, flags, opencl: None };
+            function.signature.params.push(param);
+        }
+        if header.is_kernel && (header.variadic || header.result != Ty::Void) {
+            refuse!("a kernel must return void and cannot be variadic");
+        }
+        if header.is_kernel && header.params.iter().any(|param| param.attrs.flags.has(ParamFlags::BYVAL)) {
+            refuse!("a kernel takes a record with `byref`, not `byval`");
+        }
+        let id = self.module.functions.push(function);
+        self.define(name, Definition::Symbol(SymbolId::Function(id)))?;
+        Ok(id)
+    }
+
+    fn symbol_type(&self, symbol: SymbolId) -> Type {
+        Type::pointer(match symbol {
+            SymbolId::Function(_) => Default::default(),
+            SymbolId::Global(global) => self.module.globals[global].space,
+        })
+    }
+
+    /// Evaluates initializers, once every symbol is defined.
+    pub fn finish_globals(&mut self) -> Result<()> {
+        for (global, value) in std::mem::take(&mut self.initializers) {
+            let loc: Loc = self.module.globals[global].symbol.loc;
+            let initializer = self.initializer(value).map_err(|error| locate(error, loc))?;
+            self.module.globals[global].initializer = Some(initializer);
+        }
+        for list in std::mem::take(&mut self.retained) {
+            for symbol in self.listed_symbols(list) {
+                match symbol {
+                    SymbolId::Function(id) => self.module.functions[id].symbol.retained = true,
+                    SymbolId::Global(id) => self.module.globals[id].symbol.retained = true,
+                }
+            }
+        }
+        Ok(())
+    }
+}
