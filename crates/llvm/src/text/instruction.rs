@@ -209,10 +209,10 @@ impl Parser<'_> {
     fn call(&mut self) -> Result<Operand> {
         let flags = self.cursor.flags();
         self.cursor.convention()?;
-        let mut attrs = Attrs::default();
+        let (mut attrs, mut space) = (Attrs::default(), 0);
         if self.cursor.peek() != b'<' {
             self.attributes(&mut attrs)?;
-            self.address_space()?;
+            space = self.address_space()?.unwrap_or(0);
         }
         let result = self.ty()?;
         let (mut name, mut callee) = (None, Value(0));
@@ -222,7 +222,7 @@ impl Parser<'_> {
                 other => callee = self.body.address(&self.context, other, 0)?.value()?,
             },
             b'a' if self.cursor.eat_word(b"asm") => refuse!("inline assembly is not supported"),
-            _ => callee = self.operand(Ty::pointer(0)?)?.value()?,
+            _ => callee = self.operand(Ty::pointer(space)?)?.value()?,
         }
         let (aligns, passing) = self.arguments()?;
         self.function_attributes(&mut attrs, drop)?;
