@@ -11,6 +11,7 @@
 //!
 //! Then `sequence` orders the parallel copies, `check` proves the result if asked to, and `emit` writes instructions.
 
+mod accumulators;
 mod affinity;
 mod assign;
 mod budget;
@@ -47,9 +48,20 @@ use set::RegSet;
 pub fn allocate(function: &Function, target: &Target, verify: bool) -> Result<Code> {
     let liveness = Liveness::new(function);
     let programs = describe::describe(function, target, &liveness);
+    let budget = Budget::new(target, &function.limits);
+    let vector = &programs[Bank::Vector as usize];
+    if target.has(Feature::UnifiedVgprFile) && budget.most.agprs > 0 && vector.pressure() > budget.most.vgprs {
+        let function = &accumulators::use_accumulators(function, target, &liveness, vector, &budget);
+        let liveness = Liveness::new(function);
+        return allocate_banks(function, target, &liveness, &describe::describe(function, target, &liveness), verify);
+    }
+    allocate_banks(function, target, &liveness, &programs, verify)
+}
+
+fn allocate_banks(function: &Function, target: &Target, liveness: &Liveness, programs: &[Program; 3], verify: bool) -> Result<Code> {
     let groups = programs.each_ref().map(|program| Groups::new(function, program));
     let budget = Budget::new(target, &function.limits);
-    let allocator = Allocator { function, target, liveness: &liveness, programs: &programs, groups: &groups, budget };
+    let allocator = Allocator { function, target, liveness, programs, groups: &groups, budget };
     // Copies may need a few spare registers. If the file has none left, assignment is repeated without them.
     let mut spares = Pressure::default();
     loop {
@@ -64,7 +76,7 @@ pub fn allocate(function: &Function, target: &Target, verify: bool) -> Result<Co
         let needed = layout.spares().max(spares);
         if budget.allows(usage) || needed == spares {
             if verify {
-                check::check(function, target, &liveness, &layout, &actions);
+                check::check(function, target, liveness, &layout, &actions);
             }
             return match budget.can_launch(usage) {
                 true => Ok(code),

@@ -4,13 +4,19 @@ use wavec_isa::{Op, Target};
 use wavec_mach::code::Code;
 use wavec_mach::{Bank, Function, Opcode, Operand, Part};
 
-use crate::{allocate, remove_dead_code};
+use crate::affinity::Groups;
+use crate::assign::Place;
+use crate::check::check;
+use crate::describe::describe;
+use crate::sequence::sequence;
+use crate::{Allocator, Budget, Liveness, Pressure, allocate, remove_dead_code};
 use generate::{Builder, random_function};
 
 /// Allocates with the checker on, and encodes the result.
 fn compile(function: &Function, target: &Target) -> Code {
     let code = allocate(function, target, true).unwrap();
     for item in code.blocks.values().flat_map(|block| &block.items) {
+        wavec_isa::encode(target, &item.inst, &mut Vec::new()).unwrap_or_else(|error| panic!("{target}: {error}: {:?}", item.inst));
         for reg in item.inst.def_regs().chain(item.inst.src_regs()).filter(|reg| !reg.is_special()) {
             let count = [code.usage.sgprs, code.usage.vgprs, code.usage.agprs][reg.file as usize];
             assert!(u32::from(reg.index) + u32::from(reg.dwords) <= count, "{reg} is not counted");
@@ -92,6 +98,38 @@ fn accumulators_stay_in_place_round_a_loop() {
     let code = compile(&builder.function, &builder.target);
     assert_eq!(loop_length(&code), 1 + 16 + 4);
     assert_eq!(code.usage.vgprs, 64 + 4 + 1);
+}
+
+#[test]
+fn accumulators_that_are_not_rescaled_move_to_agprs() {
+    let builder = matrix_loop(20);
+    let code = compile(&builder.function, &builder.target);
+    assert_eq!(loop_length(&code), 1 + 16 + 20);
+    assert!(code.usage.agprs >= 80 && code.usage.spilled_vgprs == 0, "{:?}", code.usage);
+}
+
+#[test]
+fn the_checker_finds_wrong_spills() {
+    let mut lost = 0;
+    for seed in 0..4 {
+        let (mut function, target) = random_function("gfx1100", seed);
+        (function.limits.max_sgprs, function.limits.max_vgprs) = (Some(24), Some(32));
+        let liveness = Liveness::new(&function);
+        let programs = describe(&function, &target, &liveness);
+        let groups = programs.each_ref().map(|program| Groups::new(&function, program));
+        let budget = Budget::new(&target, &function.limits);
+        let allocator = Allocator { function: &function, target: &target, liveness: &liveness, programs: &programs, groups: &groups, budget };
+        let mut layout = allocator.assign_banks(Pressure::default()).ok().unwrap();
+        let moves = &mut layout.assignments[seed as usize % 2].moves;
+        for step in moves.iter_mut().filter(|step| matches!(step.to, Place::Slot(_))) {
+            step.from = Place::Const(7);
+            lost += 1;
+        }
+        let actions = sequence(&function, &target, &mut layout);
+        let check = std::panic::AssertUnwindSafe(|| check(&function, &target, &liveness, &layout, &actions));
+        assert!(std::panic::catch_unwind(check).is_err(), "seed {seed}");
+    }
+    assert!(lost > 0);
 }
 
 #[test]
