@@ -27,9 +27,21 @@ struct Webs<'a> {
 }
 
 /// `program` is the function's vector bank.
-pub fn use_accumulators(function: &Function, target: &Target, liveness: &Liveness, program: &Program, budget: &Budget) -> Function {
+pub fn use_accumulators(
+    function: &Function,
+    target: &Target,
+    liveness: &Liveness,
+    program: &Program,
+    budget: &Budget,
+) -> Function {
     let count = function.temps.len();
-    let mut webs = Webs { function, target, parents: (0..count as u32).collect(), movable: vec![false; count], prices: vec![0; count] };
+    let mut webs = Webs {
+        function,
+        target,
+        parents: (0..count as u32).collect(),
+        movable: vec![false; count],
+        prices: vec![0; count],
+    };
     webs.find();
     let moved = webs.select(liveness, program, budget);
     let mut function = function.clone();
@@ -76,7 +88,12 @@ impl Webs<'_> {
 
     fn find(&mut self) {
         let function = self.function;
-        let insts = || function.blocks.iter().flat_map(|(block, data)| data.phis.iter().chain(&data.insts).map(move |inst| (block, inst)));
+        let insts = || {
+            function
+                .blocks
+                .iter()
+                .flat_map(|(block, data)| data.phis.iter().chain(&data.insts).map(move |inst| (block, inst)))
+        };
         for (_, inst) in insts() {
             if let Some(def) = function.defs(inst).first().and_then(|def| self.vector(def)) {
                 self.movable[def.temp.index()] = def.pin.is_none() && takes_either(self.target, inst, None);
@@ -125,7 +142,9 @@ impl Webs<'_> {
                 self.prices[web] += self.prices[temp.index()];
             }
             let cells = liveness.cells(self.function.whole(temp)).map(|cell| cell as u32 - program.first_cell);
-            for ticks in cells.flat_map(|cell| program.lifetime(cell)).map(|ticks| ticks.start as usize..ticks.end as usize) {
+            for ticks in
+                cells.flat_map(|cell| program.lifetime(cell)).map(|ticks| ticks.start as usize..ticks.end as usize)
+            {
                 match lives.last_mut() {
                     Some(last) if last.0 == web && last.1 == ticks => last.2 += 1,
                     _ => lives.push((web, ticks, 1)),
@@ -138,14 +157,20 @@ impl Webs<'_> {
             lives.iter().map(|(_, ticks, dwords)| crowded(ticks) * *dwords as u64).sum::<u64>()
         };
         let mut order: Vec<_> = lives.chunk_by(|a, b| a.0 == b.0).filter(|lives| relief(lives) > 0).collect();
-        order.sort_by_cached_key(|lives| ((self.prices[lives[0].0] << 20) / relief(lives), std::cmp::Reverse(relief(lives))));
+        order.sort_by_cached_key(|lives| {
+            ((self.prices[lives[0].0] << 20) / relief(lives), std::cmp::Reverse(relief(lives)))
+        });
 
         let mut moved = vec![false; self.parents.len()];
         for lives in order {
             let add = |counts: &mut [i32], sign: i32| {
-                lives.iter().for_each(|(_, ticks, dwords)| counts[ticks.clone()].iter_mut().for_each(|count| *count += sign * dwords));
+                lives.iter().for_each(|(_, ticks, dwords)| {
+                    counts[ticks.clone()].iter_mut().for_each(|count| *count += sign * dwords)
+                });
             };
-            let anywhere = |counts: &[i32], test: fn(&i32) -> bool| lives.iter().any(|life| counts[life.1.clone()].iter().any(test));
+            let anywhere = |counts: &[i32], test: fn(&i32) -> bool| {
+                lives.iter().any(|life| counts[life.1.clone()].iter().any(test))
+            };
             if anywhere(&excess, |&excess| excess > 0) {
                 add(&mut agprs_left, -1);
                 moved[lives[0].0] = !anywhere(&agprs_left, |&left| left < 0);
@@ -192,7 +217,12 @@ fn copy_for_phis(function: &mut Function, block: Block) {
 const REUSE_DISTANCE: usize = 48;
 
 /// `copies` has the latest VGPR copies of each temporary's parts, with the block and the position they were made at.
-fn copy_for_instructions(function: &mut Function, target: &Target, block: Block, copies: &mut [Vec<(Block, usize, Part, Part)>]) {
+fn copy_for_instructions(
+    function: &mut Function,
+    target: &Target,
+    block: Block,
+    copies: &mut [Vec<(Block, usize, Part, Part)>],
+) {
     let old = std::mem::take(&mut function.blocks[block].insts);
     let mut insts = Vec::with_capacity(old.len());
     for inst in old {
@@ -201,9 +231,13 @@ fn copy_for_instructions(function: &mut Function, target: &Target, block: Block,
             continue;
         };
         let bank_of = |function: &Function, operand: &Operand| operand.temp().map(|temp| function.bank(temp));
-        let mut shared = function.defs(&inst).first().and_then(|def| bank_of(function, def)).filter(|&bank| bank != Bank::Scalar);
+        let mut shared =
+            function.defs(&inst).first().and_then(|def| bank_of(function, def)).filter(|&bank| bank != Bank::Scalar);
         for (index, operand) in inst.source_range().enumerate() {
-            let Some(part) = function.operands[operand].part().filter(|part| function.bank(part.temp) != Bank::Scalar) else { continue };
+            let Some(part) = function.operands[operand].part().filter(|part| function.bank(part.temp) != Bank::Scalar)
+            else {
+                continue;
+            };
             let (own, files) = (function.bank(part.temp), target.src_files(op, inst.form, index));
             let bank = match (files.has(Files::VGPR), files.has(Files::AGPR)) {
                 (true, true) if shares_file(&inst, index) => *shared.get_or_insert(own),

@@ -247,7 +247,7 @@ impl Emitter<'_> {
 
     fn move_pair(&mut self, to: Reg, from: Spot, second: Option<&Action>) -> Option<()> {
         let Some(&Action::Move { to: second_to, from: second_from }) = second else { return None };
-        if to.index % 2 != 0 || Some(second_to) != next(Spot::Reg(to)) {
+        if !to.index.is_multiple_of(2) || Some(second_to) != next(Spot::Reg(to)) {
             return None;
         }
         let source = match (from, second_from) {
@@ -290,7 +290,8 @@ impl Emitter<'_> {
     fn scratch(&mut self, slot: u32, reg: Reg, run: usize, store: bool) -> usize {
         let (target, none) = (self.target, isa::Operand::None);
         // The descriptor interleaves the lanes' dwords, so buffer instructions cannot be wider.
-        let wide = self.function.scratch == Scratch::Flat && reg.index % target.alignment(reg.file, run as u8) == 0;
+        let wide =
+            self.function.scratch == Scratch::Flat && reg.index.is_multiple_of(target.alignment(reg.file, run as u8));
         let dwords = if wide { run } else { 1 };
         let op = match (self.function.scratch, store) {
             (Scratch::Flat, false) => SCRATCH_LOADS[dwords - 1],

@@ -58,7 +58,13 @@ pub fn allocate(function: &Function, target: &Target, verify: bool) -> Result<Co
     allocate_banks(function, target, &liveness, &programs, verify)
 }
 
-fn allocate_banks(function: &Function, target: &Target, liveness: &Liveness, programs: &[Program; 3], verify: bool) -> Result<Code> {
+fn allocate_banks(
+    function: &Function,
+    target: &Target,
+    liveness: &Liveness,
+    programs: &[Program; 3],
+    verify: bool,
+) -> Result<Code> {
     let groups = programs.each_ref().map(|program| Groups::new(function, program));
     let budget = Budget::new(target, &function.limits);
     let allocator = Allocator { function, target, liveness, programs, groups: &groups, budget };
