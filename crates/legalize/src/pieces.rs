@@ -5,7 +5,7 @@
 //! [`Legalizer::extract`], which finds the runs and emits merges for whole bytes and shifts for anything finer.
 
 use smallvec::{SmallVec, smallvec};
-use wavec_ir::{Function, Op, Type, Value, low_mask};
+use wavec_ir::{Block, Function, Op, Type, Value, low_mask};
 
 use crate::capabilities::Capabilities;
 use crate::class::{MAX_REGISTER_BITS, is_register, register_bits};
@@ -14,6 +14,8 @@ use crate::legalizer::{Legalizer, Values};
 
 /// How many legal merges and casts are looked through. It bounds the recursion.
 const MAX_DEPTH: u32 = 6;
+/// The block of a view's piece, which is no instruction even if it has a register's type.
+const NOWHERE: Block = Block(u32::MAX);
 
 /// Adjacent bits of one value, or undefined bits.
 #[derive(Clone, Copy)]
@@ -60,7 +62,7 @@ impl Runs {
 
     fn gather(&mut self, function: &Function, value: Value, offset: u32, width: u32, depth: u32) {
         let inst = &function[value];
-        let settled = is_register(inst.ty) && (width == inst.ty.bits() || depth >= MAX_DEPTH);
+        let settled = inst.block != NOWHERE && is_register(inst.ty) && (width == inst.ty.bits() || depth >= MAX_DEPTH);
         match inst.op {
             Op::Undef => self.push_undefined(width),
             Op::Merge if !settled => {
@@ -190,7 +192,11 @@ impl Legalizer<'_> {
                 pieces.push(match run.source {
                     None => function.undef(piece),
                     Some(source) if function[source].ty.bits() == piece.bits() => source,
-                    Some(source) => function.create(Op::Unmerge, piece, &[source], run.offset + done),
+                    Some(source) => {
+                        let piece = function.create(Op::Unmerge, piece, &[source], run.offset + done);
+                        function[piece].block = NOWHERE;
+                        piece
+                    }
                 });
             }
         }
