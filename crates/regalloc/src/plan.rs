@@ -98,6 +98,8 @@ pub struct Plan {
     pub homes: Vec<Option<i16>>,
     /// One more than the highest register promised.
     pub top: u32,
+    /// Every group that needs a home has one.
+    pub is_complete: bool,
     calendar: Calendar,
     patches: Vec<Patch>,
     patch_ranges: Vec<Range<u32>>,
@@ -123,10 +125,12 @@ impl Plan {
         }
         order.sort_unstable();
         let calendar = Calendar::new(program.ticks, patches.iter().map(|patch| patch.ticks.start));
-        let mut plan = Plan { homes: vec![None; groups.groups.len()], top: 0, calendar, patches, patch_ranges };
+        let mut plan =
+            Plan { homes: vec![None; groups.groups.len()], top: 0, is_complete: true, calendar, patches, patch_ranges };
         for (.., index) in order {
             let group = &groups.groups[index as usize];
             let home = group.pin.map(u32::from).or_else(|| plan.possible_homes(index as usize, group, allowed).first());
+            plan.is_complete &= home.is_some();
             if let Some(home) = home {
                 plan.settle(index as usize, home);
                 if allowed.contains(home) {

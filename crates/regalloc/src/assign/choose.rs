@@ -81,8 +81,10 @@ impl Assigner<'_> {
         self.choose_by_price(access, from, forbidden)
     }
 
+    /// Takes registers in turn rather than the lowest, as far as they cost nothing. Neighbouring results then lie in
+    /// different banks, which dual issue needs, and few false dependences stand in the way of later reordering.
     #[inline]
-    fn choose_lone(&self, access: &Access, forbidden: RegSet, hint: Option<u32>) -> Option<u32> {
+    fn choose_lone(&mut self, access: &Access, forbidden: RegSet, hint: Option<u32>) -> Option<u32> {
         let cell = &self.program.cells[access.cell as usize];
         if cell.wants_vcc
             && cell.end <= self.program.spans[self.block.index()].ticks.end
@@ -92,9 +94,17 @@ impl Assigner<'_> {
         }
         let free = self.free(forbidden);
         let safe = Self::windows(free - self.promised(access), access);
-        hint.filter(|&hint| safe.contains(hint))
-            .or_else(|| safe.first())
-            .or_else(|| Self::windows(free, access).first())
+        if let Some(hint) = hint.filter(|&hint| safe.contains(hint)) {
+            return Some(hint);
+        }
+        let cheap = safe & self.cheap;
+        let ahead = cheap - RegSet::below(self.turn);
+        let other_parity = RegSet::aligned(2, self.turn % 2);
+        let in_turn =
+            (ahead & other_parity).first().or_else(|| (cheap & other_parity).first()).or_else(|| ahead.first());
+        let first = in_turn.or_else(|| safe.first()).or_else(|| Self::windows(free, access).first())?;
+        self.turn = first + u32::from(access.dwords);
+        Some(first)
     }
 
     fn choose_by_price(&mut self, access: &Access, from: &[Place], forbidden: RegSet) -> Option<u32> {

@@ -28,6 +28,8 @@ pub const VCC: u32 = 106;
 /// In place of a register: the cell is spilled, or its value is known.
 const AWAY: u16 = 256;
 const DEAD: u16 = 257;
+/// How many registers beyond the pressure are taken in turn.
+const TURN_SLACK: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -115,6 +117,9 @@ struct Assigner<'a> {
 
     room: Room,
     allowed: RegSet,
+    /// The registers that lone values take in turn, and where the next one starts to look.
+    cheap: RegSet,
+    turn: u32,
     occupied: RegSet,
     /// The first of the cells in each occupied register; `sharers` links the rest.
     holders: [u32; FILE_SIZE as usize],
@@ -146,12 +151,20 @@ pub fn assign(
 ) -> Result<Assignment, Overflow> {
     let count = program.cells.len();
     let allowed = RegSet::below(room.wanted) - room.reserved;
+    let plan = Plan::new(program, groups, allowed);
+    let cheap = RegSet::below(if plan.is_complete {
+        plan.top.max(program.pressure() + TURN_SLACK).min(room.wanted.saturating_sub(1))
+    } else {
+        0
+    });
     let mut assigner = Assigner {
         function,
         liveness,
         program,
         groups,
-        plan: Plan::new(program, groups, allowed),
+        plan,
+        cheap,
+        turn: 0,
         operand_regs,
         result: Assignment::default(),
         spiller: None,

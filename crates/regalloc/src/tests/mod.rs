@@ -97,7 +97,7 @@ fn accumulators_stay_in_place_round_a_loop() {
     let builder = matrix_loop(4);
     let code = compile(&builder.function, &builder.target);
     assert_eq!(loop_length(&code), 1 + 16 + 4);
-    assert_eq!(code.usage.vgprs, 64 + 4 + 1);
+    assert!(code.usage.vgprs <= 72, "{:?}", code.usage);
 }
 
 #[test]
