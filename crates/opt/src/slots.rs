@@ -343,7 +343,7 @@ impl<'a> Rewriter<'a> {
             pointer = self.builder.function.arg(pointer, 0);
         }
         let shift = self.builder.function.constant(Type::I32, element.bytes().ilog2().into());
-        let first = self.builder.build(Op::LShr, Type::I32, &[offset, shift], 0, Flags::EXACT);
+        let first = self.builder.build(Op::AShr, Type::I32, &[offset, shift], 0, Flags::EXACT);
         let indices = (0..bytes / element.bytes()).map(|index| {
             let index = self.builder.function.constant(Type::I32, index.into());
             self.builder.op(Op::Add, &[first, index])

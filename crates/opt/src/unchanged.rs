@@ -29,6 +29,7 @@ pub fn mark_unchanged_loads(function: &mut Function, context: &Context) {
     let (mut written, mut has_atomics, mut hears_other_agents) = (0, false, false);
     for data in function.blocks.values() {
         for &value in data.insts.iter().filter(|&&value| function.effect(value) >= Effect::Reads) {
+            has_atomics |= matches!(function[value].op, Op::BufferAtomic | Op::BufferCmpXchg);
             if function[value].op.is_access() && !function.access(value).is_simple() {
                 let access = function.access(value);
                 has_atomics |= function[value].op != Op::Fence;

@@ -137,7 +137,7 @@ fn by_constant(l: &mut Legalizer, n: Value, divisor: u64, most: u64) -> Value {
         return l.cast(ZExt, ty, reaches);
     }
     let (m, s) = multiplier(divisor, most, 0).expect("the divisor is under 2^63");
-    if m * u128::from(most) <= low_mask(bits).into() {
+    if m.saturating_mul(most.into()) <= low_mask(bits).into() {
         let product = l.op(Mul, n, m as u64);
         return l.op(LShr, product, s);
     }

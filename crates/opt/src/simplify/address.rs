@@ -41,7 +41,9 @@ struct Sum {
 /// The latest address without its constant. The next is usually the same.
 #[derive(Default)]
 pub(super) struct Cache {
-    latest: Option<(Value, wavec_ir::Block, Value)>,
+    /// Its block, its root, and the part of its constant that is too large for an instruction.
+    key: Option<(wavec_ir::Block, Value, i64)>,
+    base: Value,
     terms: SmallVec<[Term; 8]>,
 }
 
@@ -93,15 +95,8 @@ impl Simplifier<'_> {
         // What the instruction cannot hold is rounded, so that accesses near each other share it.
         let reach = self.context.offset_range(space).filter(|_| is_divergent && (ty == Type::I64 || constant > 0));
         let far = reach.map_or(0, |reach| constant.wrapping_sub(reach.start) & !(reach.end - reach.start - 1));
-        let base = if sum.parts_lanes {
-            sum.terms.sort_unstable_by_key(|term| (term.is_divergent, *term));
-            let far_root = self.add_constant(root, far, Flags::NONE);
-            self.build_base(far_root, &sum)
-        } else {
-            sum.terms.sort_unstable();
-            let base = self.build_base(root, &sum);
-            self.add_constant(base, far, Flags::NONE)
-        };
+        sum.terms.sort_unstable_by_key(|term| (sum.parts_lanes && term.is_divergent, *term));
+        let base = self.build_base(root, &sum, far);
         let flags =
             if sum.may_wrap || !(0..1 << 31).contains(&constant) || constant < far { Flags::NONE } else { Flags::NUW };
         Some(self.add_constant(base, constant.wrapping_sub(far), flags))
@@ -234,24 +229,30 @@ impl Simplifier<'_> {
         total <= u32::MAX.into()
     }
 
-    fn build_base(&mut self, root: Value, sum: &Sum) -> Value {
-        if let Some((_, _, base)) = self.addresses.latest.filter(|&(old_root, block, _)| {
-            old_root == root && block == self.block && self.addresses.terms == sum.terms
-        }) {
-            return base;
+    fn build_base(&mut self, root: Value, sum: &Sum, far: i64) -> Value {
+        let key = Some((self.block, root, far));
+        if self.addresses.key == key && self.addresses.terms == sum.terms {
+            return self.addresses.base;
         }
         let ty = Type::int(self.ty(root).bits());
-        let together = |a: &Term, b: &Term| {
-            a.is_divergent == b.is_divergent && (a.depth == b.depth || sum.parts_lanes && a.is_divergent)
-        };
-        let mut base = root;
-        for group in sum.terms.chunk_by(together) {
-            let offset = self.add_up(ty, group);
-            base = self.binary(Op::PtrAdd, base, offset, Flags::NONE);
+        let (terms, lane_terms) =
+            sum.terms.split_at(sum.terms.partition_point(|term| !(sum.parts_lanes && term.is_divergent)));
+        // The address of an LDS variable or a slot is a constant, which selection adds to the instruction's.
+        let is_static = ty == Type::I32 && matches!(self.function[root].op, Op::GlobalAddress | Op::SlotAddress);
+        let groups = terms.chunk_by(|a, b| is_static || (a.depth, a.is_divergent) == (b.depth, b.is_divergent));
+        let mut base = groups.fold(root, |base, group| self.add_terms(base, group));
+        base = self.add_constant(base, far, Flags::NONE);
+        if !lane_terms.is_empty() {
+            base = self.add_terms(base, lane_terms);
         }
-        self.addresses.latest = Some((root, self.block, base));
+        (self.addresses.key, self.addresses.base) = (key, base);
         self.addresses.terms.clone_from(&sum.terms);
         base
+    }
+
+    fn add_terms(&mut self, pointer: Value, terms: &[Term]) -> Value {
+        let offset = self.add_up(Type::int(self.ty(pointer).bits()), terms);
+        self.binary(Op::PtrAdd, pointer, offset, Flags::NONE)
     }
 
     /// Adds terms of one scale before it multiplies.

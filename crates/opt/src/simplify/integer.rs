@@ -33,6 +33,13 @@ impl Simplifier<'_> {
         folded.or_else(|| if inst.ty == Type::I64 { self.narrow(value) } else { None })
     }
 
+    /// The one rule for vectors and wider integers.
+    pub(super) fn fold_wide_identity(&mut self, value: Value) -> Option<Value> {
+        use Op::*;
+        let has_identity = matches!(self.function[value].op, Add | Sub | Or | Xor | Shl | LShr | AShr);
+        (has_identity && self.constant_arg(value, 1) == Some(0)).then(|| self.arg(value, 0))
+    }
+
     /// Whether an `Add`, `Or`, `Mul` or `Shl` gives the same number as it would with unlimited width.
     pub(super) fn cannot_wrap(&mut self, value: Value, signed: bool) -> bool {
         let inst = self.function[value];

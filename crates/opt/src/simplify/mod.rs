@@ -214,7 +214,7 @@ impl Simplifier<'_> {
             Op::Select => self.fold_select(value),
             Op::Freeze => self.fold_freeze(value),
             op if (Op::FAdd..=Op::IsFpClass).contains(&op) || op == Op::FpTrunc => self.fold_float(value),
-            _ if inst.ty.is_vector() || inst.ty.bits() > 64 => None,
+            _ if inst.ty.is_vector() || inst.ty.bits() > 64 => self.fold_wide_identity(value),
             Op::ICmp => self.fold_compare(value),
             op if (Op::Add..=Op::SExtInReg).contains(&op) => self.fold_integer(value),
             _ => self.fold_cast(value),
