@@ -4,7 +4,7 @@
 //! came earlier keep their bits: `phi = phi & ~exec | value & exec`, of which constants leave little.
 
 use smallvec::SmallVec;
-use wavec_base::{BitSet, Block};
+use wavec_base::Block;
 use wavec_isa::{Kind, Op, Target};
 use wavec_mach::{Bank, Function, Inst, Opcode, Operand, Part};
 

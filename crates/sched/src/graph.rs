@@ -1,0 +1,318 @@
+//! The dependence graph of one block, and the registers that its instructions take and free.
+//!
+//! A node is one instruction, or all those over which SCC is live: kept together, they need no edges to the many others
+//! that overwrite SCC. Nodes are numbered in the block's present order. The buffers serve one block after another.
+
+use std::ops::Range;
+
+use wavec_isa::Target;
+use wavec_mach::{Bank, Block, Condition, Function, Inst, Opcode, Terminator};
+use wavec_regalloc::Liveness;
+
+use crate::traits::{Channels, Role, Traits, scc_is_live_before};
+
+/// A number of registers for each [`Bank`].
+pub type Registers = [i32; 3];
+pub const SCALAR: usize = Bank::Scalar as usize;
+pub const VECTOR: usize = Bank::Vector as usize;
+pub const NO_NODE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Node {
+    pub traits: Traits,
+    /// Its results that something reads, and those that nothing does.
+    pub takes: Registers,
+    pub wastes: Registers,
+    /// Where its ranges of instructions, of `preds`, of `succs` and of `uses` start. They end where the next node's do.
+    inst: u32,
+    pred: u32,
+    succ: u32,
+    used: u32,
+}
+
+impl Node {
+    /// The registers that it needs while it runs, given those that are live before and after.
+    #[inline]
+    pub fn pressure(&self, before: Registers, after: Registers) -> Registers {
+        std::array::from_fn(|bank| {
+            let with_results = if self.traits.early_clobber { before[bank] + self.takes[bank] } else { after[bank] };
+            before[bank].max(with_results + self.wastes[bank])
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Edge {
+    pub node: u32,
+    /// Otherwise it only keeps order.
+    pub carries_data: bool,
+}
+
+/// A dword that the block reads, and that is dead at its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub bank: u8,
+    /// `NO_NODE` if it comes from another block.
+    pub writer: u32,
+    pub readers: u32,
+    /// The exclusive or of its readers, which names the last one that is left.
+    pub reader_sum: u32,
+    pub last_reader: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    /// The fields below are valid if this is the current build.
+    build: u32,
+    is_live_out: bool,
+    writer: u32,
+    slot: u32,
+}
+
+#[derive(Default)]
+pub struct Graph {
+    /// With one more at the end, to close the ranges.
+    nodes: Vec<Node>,
+    preds: Vec<Edge>,
+    succs: Vec<Edge>,
+    uses: Vec<u32>,
+    pub slots: Vec<Slot>,
+    /// Live before the first node.
+    pub entry: Registers,
+    /// The first node defines the function's inputs.
+    pub keeps_first: bool,
+    /// The last node sets SCC for the terminator.
+    pub keeps_last: bool,
+    cells: Vec<Cell>,
+    build: u32,
+    readers: [Vec<u32>; Channels::COUNT],
+}
+
+impl Graph {
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.nodes.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn node(&self, node: u32) -> &Node {
+        &self.nodes[node as usize]
+    }
+
+    #[inline]
+    fn range(&self, node: u32, start: impl Fn(&Node) -> u32) -> Range<usize> {
+        start(self.node(node)) as usize..start(self.node(node + 1)) as usize
+    }
+
+    #[inline]
+    pub fn insts(&self, node: u32) -> Range<usize> {
+        self.range(node, |node| node.inst)
+    }
+
+    /// With repeats.
+    #[inline]
+    pub fn preds(&self, node: u32) -> &[Edge] {
+        &self.preds[self.range(node, |node| node.pred)]
+    }
+
+    #[inline]
+    pub fn succs(&self, node: u32) -> &[Edge] {
+        &self.succs[self.range(node, |node| node.succ)]
+    }
+
+    /// The slots that it reads.
+    #[inline]
+    pub fn uses(&self, node: u32) -> &[u32] {
+        &self.uses[self.range(node, |node| node.used)]
+    }
+
+    pub fn build(&mut self, context: &Context, function: &Function, block: Block) {
+        self.build += 1;
+        self.cells.resize(context.liveness.cell_count(), Cell::default());
+        self.preds.clear();
+        self.uses.clear();
+        self.slots.clear();
+        let fresh = Cell { build: self.build, is_live_out: true, writer: NO_NODE, slot: NO_NODE };
+        let mut live: Registers = [0; 3];
+        context.liveness.for_each_live_out(function, block, |cell| {
+            if std::mem::replace(&mut self.cells[cell], fresh).build != fresh.build {
+                live[context.liveness.bank(cell) as usize] += 1;
+            }
+        });
+        self.entry = live;
+        let written = self.form_nodes(context, function, block);
+        let insts = &function.blocks[block].insts;
+        let mut writers = [NO_NODE; Channels::COUNT];
+        for node in 0..self.len() {
+            let start = &mut self.nodes[node as usize];
+            (start.pred, start.used) = (self.preds.len() as u32, self.uses.len() as u32);
+            for inst in &insts[self.insts(node)] {
+                self.add_operands(context.liveness, function, inst, node);
+            }
+            self.add_order(node, written, &mut writers);
+        }
+        let end = self.nodes.last_mut().expect("the closing node");
+        (end.pred, end.used) = (self.preds.len() as u32, self.uses.len() as u32);
+        written.indices().for_each(|channel| self.readers[channel].clear());
+        self.invert_edges();
+    }
+
+    /// Returns the channels that anything writes.
+    fn form_nodes(&mut self, context: &Context, function: &Function, block: Block) -> Channels {
+        let data = &function.blocks[block];
+        self.keeps_first = data.insts[0].opcode == Opcode::Start;
+        self.keeps_last =
+            matches!(data.terminator, Terminator::Branch { condition: Condition::SccSet | Condition::SccClear, .. });
+        self.nodes.clear();
+        self.nodes.push(Node { inst: data.insts.len() as u32, ..Node::default() });
+        let (mut scc_is_live, mut written) = (self.keeps_last, Channels::NONE);
+        for (index, inst) in data.insts.iter().enumerate().rev() {
+            let mut traits = Traits::of(function, context.target, inst);
+            if context.grouped.contains(inst.def_range().start) {
+                traits.writes |= Channels::GROUPS;
+            }
+            written |= traits.writes;
+            if scc_is_live && index + 1 < data.insts.len() {
+                let later = self.nodes.pop().expect("the node of the next instruction").traits;
+                traits = Traits {
+                    reads: traits.reads | later.reads,
+                    writes: traits.writes | later.writes,
+                    issue: traits.issue.saturating_add(later.issue),
+                    latency: traits.latency.max(later.latency),
+                    ..Traits::default()
+                };
+            }
+            self.nodes.push(Node { traits, inst: index as u32, ..Node::default() });
+            scc_is_live = scc_is_live_before(function, inst, scc_is_live);
+        }
+        self.nodes.reverse();
+        written
+    }
+
+    #[inline]
+    fn add_operands(&mut self, liveness: &Liveness, function: &Function, inst: &Inst, node: u32) {
+        let unseen = Cell { build: self.build, is_live_out: false, writer: NO_NODE, slot: NO_NODE };
+        for part in function.sources(inst).iter().filter_map(|source| source.part()) {
+            let bank = function.bank(part.temp) as usize;
+            let mut writer = NO_NODE;
+            for cell in &mut self.cells[liveness.cells(part)] {
+                if cell.build != unseen.build {
+                    *cell = unseen;
+                }
+                writer = cell.writer;
+                if cell.is_live_out || writer == node {
+                    continue;
+                }
+                if cell.slot == NO_NODE {
+                    cell.slot = self.slots.len() as u32;
+                    self.slots.push(Slot { bank: bank as u8, writer, readers: 0, reader_sum: 0, last_reader: NO_NODE });
+                    match self.nodes.get_mut(writer as usize) {
+                        Some(writer) => {
+                            (writer.takes[bank], writer.wastes[bank]) =
+                                (writer.takes[bank] + 1, writer.wastes[bank] - 1)
+                        }
+                        None => self.entry[bank] += 1,
+                    }
+                }
+                let slot = &mut self.slots[cell.slot as usize];
+                if slot.last_reader != node {
+                    (slot.readers, slot.reader_sum, slot.last_reader) =
+                        (slot.readers + 1, slot.reader_sum ^ node, node);
+                    self.uses.push(cell.slot);
+                }
+            }
+            if writer < node {
+                self.preds.push(Edge { node: writer, carries_data: true });
+            }
+        }
+        for part in function.defs(inst).iter().filter_map(|def| def.part()) {
+            let (bank, entry) = (function.bank(part.temp) as usize, &mut self.nodes[node as usize]);
+            for cell in &mut self.cells[liveness.cells(part)] {
+                if cell.build == unseen.build {
+                    entry.takes[bank] += 1;
+                    self.entry[bank] -= 1;
+                } else {
+                    entry.wastes[bank] += 1;
+                    *cell = unseen;
+                }
+                cell.writer = node;
+            }
+        }
+    }
+
+    #[inline]
+    fn add_order(&mut self, node: u32, written: Channels, writers: &mut [u32; Channels::COUNT]) {
+        let Traits { reads, writes, .. } = self.node(node).traits;
+        let after = |node| Edge { node, carries_data: false };
+        let mut previous = NO_NODE;
+        for channel in (reads & written | writes).indices() {
+            let writer = writers[channel];
+            if writer != NO_NODE && writer != previous {
+                self.preds.push(after(writer));
+                previous = writer;
+            }
+            if writes.has(Channels(1 << channel)) {
+                self.preds.extend(self.readers[channel].drain(..).map(after));
+                writers[channel] = node;
+            } else {
+                self.readers[channel].push(node);
+            }
+        }
+    }
+
+    fn invert_edges(&mut self) {
+        self.preds.iter().for_each(|edge| self.nodes[edge.node as usize].succ += 1);
+        let mut total = 0;
+        for node in &mut self.nodes {
+            total += node.succ;
+            node.succ = total;
+        }
+        self.succs.resize(self.preds.len(), Edge::default());
+        for node in (0..self.len()).rev() {
+            for index in self.range(node, |node| node.pred) {
+                let edge = self.preds[index];
+                let start = &mut self.nodes[edge.node as usize].succ;
+                *start -= 1;
+                self.succs[*start as usize] = Edge { node, ..edge };
+            }
+        }
+    }
+
+    /// The block's instructions with the nodes in `order`, except that each copy waits for its first reader.
+    pub fn arrange(&self, insts: &[Inst], order: &[u32]) -> Vec<Inst> {
+        let last = if self.keeps_last { self.len() - 1 } else { NO_NODE };
+        let is_copy = |node: u32| self.node(node).traits.role == Role::Copy;
+        let mut arranged = Vec::with_capacity(insts.len());
+        let mut waits = vec![false; order.len()];
+        let (mut waiting, mut stack) = (0, Vec::new());
+        for node in order.iter().copied().filter(|&node| node != last).chain(self.keeps_last.then_some(last)) {
+            if is_copy(node) && !self.succs(node).is_empty() && self.node(node).traits.reads == Channels::NONE {
+                waits[node as usize] = true;
+                waiting += 1;
+                continue;
+            }
+            stack.push(node);
+            while let Some(&top) = stack.last() {
+                let preds = if waiting > 0 { self.preds(top) } else { &[] };
+                if let Some(copy) = preds.iter().find(|pred| waits[pred.node as usize]) {
+                    waits[copy.node as usize] = false;
+                    waiting -= 1;
+                    stack.push(copy.node);
+                } else {
+                    arranged.extend(insts[self.insts(top)].iter().copied());
+                    stack.pop();
+                }
+            }
+        }
+        debug_assert_eq!(arranged.len(), insts.len());
+        arranged
+    }
+}
+
+/// What is the same for all blocks of a function.
+pub struct Context<'a> {
+    pub target: &'a Target,
+    pub liveness: &'a Liveness,
+    /// The members of scheduling groups, by the place of their first operand.
+    pub grouped: wavec_base::BitSet,
+}

@@ -1,0 +1,215 @@
+//! Hides latency within a register limit.
+//!
+//! The block's present order is known to fit. A cursor follows it, and a simulated clock tells when the wave would stall.
+//! At each step a later node that is ready may go first: a load or what computes its address, a matrix instruction if that
+//! unit is idle, or anything that fills a stall. It may do so only if its results fit beside the registers that are live
+//! at every node that it passes, so the limit holds by construction. Searches have fixed windows.
+
+use crate::graph::{Graph, NO_NODE, Registers, VECTOR};
+use crate::progress::Progress;
+use crate::traits::Role;
+
+/// How many nodes ahead to look: for global loads, for LDS loads and matrix instructions, and to fill a stall.
+const FAR_WINDOW: u32 = 512;
+const NEAR_WINDOW: u32 = 64;
+const FILL_WINDOW: u32 = 48;
+/// How many ready nodes to consider in each window.
+const MAX_CANDIDATES: usize = 6;
+/// The VGPRs that global loads leave free, so that LDS loads can still be early.
+const LDS_RESERVE: i32 = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Queue {
+    Far,
+    Near,
+    Rest,
+}
+
+#[derive(Clone, Copy)]
+struct Timing {
+    queue: Queue,
+    /// The load that it serves must follow this node, so there is no hurry before that is placed.
+    gate: u32,
+    operands_at: u32,
+    /// It did not fit, and will not before the cursor has passed this node.
+    blocked_until: u32,
+}
+
+#[derive(Default)]
+pub struct LatencyScheduler {
+    timings: Vec<Timing>,
+    /// For each bank, the registers that are live at each node that is not placed yet.
+    profile: [Vec<i32>; 3],
+    /// A bit for each ready node, in the words of its queue.
+    ready: Vec<[u64; 3]>,
+    limit: Registers,
+    reserve: i32,
+    cursor: u32,
+    clock: u32,
+    matrix_free_at: u32,
+}
+
+impl LatencyScheduler {
+    /// Leaves the new order in `progress`.
+    pub fn run(&mut self, graph: &Graph, progress: &mut Progress, limit: Registers) {
+        progress.start(graph);
+        (self.limit, self.cursor, self.clock, self.matrix_free_at) = (limit, 0, 0, 0);
+        self.measure(graph);
+        self.classify(graph);
+        self.ready.clear();
+        self.ready.resize(graph.len().div_ceil(64) as usize, [0; 3]);
+        for node in (0..graph.len()).filter(|&node| progress.is_ready(node)) {
+            self.ready[node as usize / 64][self.timings[node as usize].queue as usize] |= 1 << (node % 64);
+        }
+        if graph.keeps_first {
+            self.place(graph, progress, 0);
+        }
+        while self.cursor < graph.len() {
+            let node = self.choose(graph, progress);
+            self.place(graph, progress, node);
+        }
+    }
+
+    fn measure(&mut self, graph: &Graph) {
+        self.profile.iter_mut().for_each(Vec::clear);
+        let mut live = graph.entry;
+        for node in 0..graph.len() {
+            let (before, takes) = (live, graph.node(node).takes);
+            live = std::array::from_fn(|bank| live[bank] + takes[bank]);
+            for slot in graph.uses(node).iter().map(|&slot| &graph.slots[slot as usize]) {
+                live[usize::from(slot.bank)] -= i32::from(slot.last_reader == node);
+            }
+            let during = graph.node(node).pressure(before, live);
+            self.profile.iter_mut().zip(during).for_each(|(profile, count)| profile.push(count));
+        }
+    }
+
+    /// Queues each load, and with it whatever computes its address.
+    fn classify(&mut self, graph: &Graph) {
+        self.timings.clear();
+        self.timings.resize(
+            graph.len() as usize,
+            Timing { queue: Queue::Rest, gate: NO_NODE, operands_at: 0, blocked_until: 0 },
+        );
+        self.reserve = 0;
+        for node in (0..graph.len()).rev() {
+            let role = graph.node(node).traits.role;
+            let timing = &mut self.timings[node as usize];
+            if matches!(role, Role::FarLoad | Role::LdsLoad | Role::Matrix) {
+                timing.queue = if role == Role::FarLoad { Queue::Far } else { Queue::Near };
+                let gates = graph.preds(node).iter().filter(|pred| !pred.carries_data);
+                timing.gate = gates.map(|pred| pred.node).max().unwrap_or(NO_NODE);
+            }
+            if role == Role::LdsLoad {
+                self.reserve = LDS_RESERVE;
+            }
+            let Timing { queue, gate, .. } = *timing;
+            if queue == Queue::Rest {
+                continue;
+            }
+            for pred in graph.preds(node).iter().filter(|pred| pred.carries_data) {
+                if role != Role::Matrix || graph.node(pred.node).traits.role == Role::Copy {
+                    let timing = &mut self.timings[pred.node as usize];
+                    (timing.queue, timing.gate) =
+                        (queue, if gate < pred.node || role != Role::Matrix { gate } else { NO_NODE });
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn start_of(&self, graph: &Graph, node: u32) -> u32 {
+        let start = self.clock.max(self.timings[node as usize].operands_at);
+        match graph.node(node).traits.role {
+            Role::Copy => self.clock,
+            Role::Matrix => start.max(self.matrix_free_at),
+            _ => start,
+        }
+    }
+
+    /// The node that can start soonest; among equals, by queue and then in order.
+    #[inline]
+    fn choose(&mut self, graph: &Graph, progress: &Progress) -> u32 {
+        let mut best = (self.start_of(graph, self.cursor), self.timings[self.cursor as usize].queue as u8, self.cursor);
+        for (queue, window) in [(Queue::Far, FAR_WINDOW), (Queue::Near, NEAR_WINDOW), (Queue::Rest, FILL_WINDOW)] {
+            if best.0 == self.clock && best.1 <= queue as u8 {
+                break;
+            }
+            let end = graph.len().min(self.cursor + window);
+            let mut left = MAX_CANDIDATES;
+            'queue: for word in self.cursor / 64..end.div_ceil(64) {
+                let mut bits = self.ready[word as usize][queue as usize];
+                while bits != 0 {
+                    let node = word * 64 + bits.trailing_zeros();
+                    bits &= bits - 1;
+                    if node >= end || left == 0 {
+                        break 'queue;
+                    }
+                    left -= 1;
+                    let candidate = (self.start_of(graph, node), queue as u8, node);
+                    let gate = self.timings[node as usize].gate;
+                    if candidate >= best || gate != NO_NODE && best.0 == self.clock && !progress.is_placed(gate) {
+                        continue;
+                    }
+                    if !self.fits(node, progress.change(node), queue) {
+                        // Later loads must not take the room that this one waits for.
+                        if queue == Queue::Rest { continue } else { break 'queue }
+                    }
+                    best = candidate;
+                    if best.0 == self.clock {
+                        return node;
+                    }
+                }
+            }
+        }
+        best.2
+    }
+
+    #[inline]
+    fn fits(&mut self, node: u32, change: Registers, queue: Queue) -> bool {
+        for bank in (0..3).filter(|&bank| change[bank] > 0) {
+            let timing = &mut self.timings[node as usize];
+            if self.cursor < timing.blocked_until {
+                return false;
+            }
+            let is_distant = queue == Queue::Far && bank == VECTOR && node > self.cursor + NEAR_WINDOW;
+            let most = self.limit[bank] - change[bank] - if is_distant { self.reserve } else { 0 };
+            let passed = &self.profile[bank][self.cursor as usize..node as usize];
+            if passed.iter().fold(false, |over, &live| over | (live > most)) {
+                let last = passed.iter().rposition(|&live| live > most).unwrap_or(0) as u32;
+                timing.blocked_until = (self.cursor + last + 1).min(if is_distant { node - NEAR_WINDOW } else { node });
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline]
+    fn place(&mut self, graph: &Graph, progress: &mut Progress, node: u32) {
+        if node != self.cursor {
+            for (profile, change) in self.profile.iter_mut().zip(progress.change(node)).filter(|entry| entry.1 != 0) {
+                profile[self.cursor as usize..node as usize].iter_mut().for_each(|live| *live += change);
+            }
+        }
+        let (traits, start) = (graph.node(node).traits, self.start_of(graph, node));
+        let done_at = start.max(self.timings[node as usize].operands_at).saturating_add(traits.latency.into());
+        self.clock = start.saturating_add(traits.issue.into());
+        if traits.role == Role::Matrix {
+            self.matrix_free_at = start.saturating_add(traits.busy.into());
+        }
+        for succ in graph.succs(node).iter().filter(|succ| succ.carries_data) {
+            // An accumulator is forwarded from one matrix instruction to the next.
+            if traits.role != Role::Matrix || graph.node(succ.node).traits.role != Role::Matrix {
+                let at = &mut self.timings[succ.node as usize].operands_at;
+                *at = done_at.max(*at);
+            }
+        }
+        self.ready[node as usize / 64][self.timings[node as usize].queue as usize] &= !(1 << (node % 64));
+        progress.place(graph, node, |ready| {
+            self.ready[ready as usize / 64][self.timings[ready as usize].queue as usize] |= 1 << (ready % 64);
+        });
+        while self.cursor < graph.len() && progress.is_placed(self.cursor) {
+            self.cursor += 1;
+        }
+    }
+}

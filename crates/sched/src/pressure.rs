@@ -1,0 +1,141 @@
+//! Orders a block so that few registers are live at once.
+//!
+//! Two rules do most of the work. An instruction that frees as many registers as it takes runs as soon as it is ready,
+//! which never hurts. Any other waits until it is *demanded*, and then runs after whatever it still lacks, depth first.
+//! What to demand next is a guess, so there are several [`Strategy`]s, and the caller keeps the best result.
+
+use crate::graph::{Graph, Registers, SCALAR, VECTOR};
+use crate::progress::Progress;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    /// In the present order: stores, and what is the last to read a live register. Loads sink to their uses.
+    InOrder,
+    /// The same readers by their depth in the graph, so that parallel chains over shared inputs advance together, as the
+    /// sums of a matrix product do.
+    ByDepth,
+    /// Only results and stores, one whole expression after another.
+    ByResult,
+}
+
+impl Strategy {
+    pub const ALL: [Strategy; 3] = [Strategy::InOrder, Strategy::ByDepth, Strategy::ByResult];
+}
+
+pub struct Orderer<'a> {
+    graph: &'a Graph,
+    progress: &'a mut Progress,
+    /// The registers above which there are spills.
+    most: Registers,
+    is_eager: bool,
+    pub peak: Registers,
+    /// The registers above `most`, summed over the nodes.
+    pub excess: u64,
+    candidates: Vec<u32>,
+    stack: Vec<(u32, u32)>,
+}
+
+impl<'a> Orderer<'a> {
+    pub fn new(graph: &'a Graph, progress: &'a mut Progress, most: Registers) -> Self {
+        progress.start(graph);
+        let (candidates, stack) = Default::default();
+        let mut orderer =
+            Orderer { graph, progress, most, is_eager: false, peak: graph.entry, excess: 0, candidates, stack };
+        if graph.keeps_first {
+            orderer.place(0);
+        }
+        orderer
+    }
+
+    pub fn follow(&mut self, strategy: Strategy) {
+        let graph = self.graph;
+        self.is_eager = true;
+        self.candidates.extend((0..graph.len()).rev().filter(|&node| self.progress.is_ready(node)));
+        self.place_harmless();
+        let is_result = |node: u32| graph.succs(node).iter().all(|succ| !succ.carries_data);
+        let walk = match strategy {
+            Strategy::InOrder => (0..graph.len()).collect(),
+            Strategy::ByDepth => by_depth(graph),
+            Strategy::ByResult => Vec::new(),
+        };
+        for node in walk {
+            let is_due = || match strategy {
+                Strategy::InOrder => graph.node(node).takes == [0; 3],
+                _ => combines_shared_value(graph, node),
+            };
+            if !self.progress.is_placed(node) && (is_due() || self.frees_live(node)) {
+                self.demand(node);
+            }
+        }
+        (0..graph.len()).filter(|&node| is_result(node)).for_each(|node| self.demand(node));
+    }
+
+    /// Whether a node is the only reader left of a vector register that is live already.
+    fn frees_live(&self, node: u32) -> bool {
+        self.graph.uses(node).iter().any(|&slot| {
+            let slot = self.progress.slot(slot);
+            let is_live = slot.writer >= self.graph.len() || self.progress.is_placed(slot.writer);
+            slot.readers == 1 && is_live && (usize::from(slot.bank) != SCALAR || self.scalars_are_short())
+        })
+    }
+
+    fn scalars_are_short(&self) -> bool {
+        self.progress.live[SCALAR] > self.most[SCALAR] / 4 * 3
+    }
+
+    /// Places a node, after all that it depends on.
+    pub fn demand(&mut self, root: u32) {
+        self.stack.push((root, 0));
+        while let Some((node, next)) = self.stack.last_mut() {
+            let node = *node;
+            if self.progress.is_placed(node) {
+                self.stack.pop();
+            } else if self.progress.is_ready(node) {
+                self.place(node);
+                self.place_harmless();
+            } else {
+                let pred = self.graph.preds(node)[*next as usize].node;
+                *next += 1;
+                self.stack.push((pred, 0));
+            }
+        }
+    }
+
+    fn place_harmless(&mut self) {
+        while let Some(node) = self.candidates.pop() {
+            let change = self.progress.change(node);
+            let vectors = change[VECTOR] + change[2];
+            let is_harmless = vectors <= 0 && change[SCALAR] <= 0 || vectors < 0 && !self.scalars_are_short();
+            if self.is_eager && is_harmless && self.progress.is_ready(node) {
+                self.place(node);
+            }
+        }
+    }
+
+    fn place(&mut self, node: u32) {
+        let before = self.progress.live;
+        let known = self.candidates.len();
+        self.progress.place(self.graph, node, |better| self.candidates.push(better));
+        self.candidates[known..].reverse();
+        let during = self.graph.node(node).pressure(before, self.progress.live);
+        self.peak = std::array::from_fn(|bank| self.peak[bank].max(during[bank]));
+        self.excess += (0..3).map(|bank| (during[bank] - self.most[bank]).max(0) as u64).sum::<u64>();
+    }
+}
+
+/// Whether a node combines vector results of the block, of which others read one too: the start of a chain.
+fn combines_shared_value(graph: &Graph, node: u32) -> bool {
+    let slots = graph.uses(node).iter().map(|&slot| &graph.slots[slot as usize]);
+    let mut local = slots.filter(|slot| usize::from(slot.bank) != SCALAR && slot.writer < node);
+    local.clone().any(|slot| slot.readers > 1) && local.next().is_some_and(|a| local.any(|b| a.writer != b.writer))
+}
+
+fn by_depth(graph: &Graph) -> Vec<u32> {
+    let mut depths = Vec::with_capacity(graph.len() as usize);
+    for node in 0..graph.len() {
+        depths.push(graph.preds(node).iter().map(|pred| depths[pred.node as usize] + 1).max().unwrap_or(0u32));
+    }
+    let mut nodes: Vec<u32> = (0..graph.len()).collect();
+    nodes.sort_by_key(|&node| depths[node as usize]);
+    nodes
+}
