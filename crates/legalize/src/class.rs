@@ -1,9 +1,13 @@
 //! Sorts types into the few classes that rules tell apart.
 
-use wavec_ir::{Kind, Type};
+use wavec_ir::{AddressSpace, Kind, Type};
 
 /// The most bits that one register tuple holds.
 pub const MAX_REGISTER_BITS: u32 = 1024;
+
+/// An offset in the low dword, and a buffer resource above it.
+pub const FAT_POINTER: Type = Type::pointer(AddressSpace::BufferFat);
+pub const RESOURCE: Type = Type::pointer(AddressSpace::BufferResource);
 
 /// A set of classes. A type is in exactly one of those up to `VOID`, and perhaps in the two after it.
 pub type Classes = u32;
@@ -51,6 +55,10 @@ pub fn is_register(ty: Type) -> bool {
     let bits = ty.bits();
     if ty.element_bits() == 1 {
         return bits == 1;
+    }
+    // Held together, a varying offset would make the resource seem to vary too.
+    if ty.element() == FAT_POINTER {
+        return false;
     }
     if bits < 32 { bits == 8 || bits == 16 } else { bits.is_multiple_of(32) && bits <= MAX_REGISTER_BITS }
 }

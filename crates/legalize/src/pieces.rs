@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use wavec_ir::{Block, Function, Op, Type, Value, low_mask};
 
 use crate::capabilities::Capabilities;
-use crate::class::{MAX_REGISTER_BITS, is_register, register_bits};
+use crate::class::{FAT_POINTER, MAX_REGISTER_BITS, RESOURCE, is_register, register_bits};
 use crate::emit::Emit;
 use crate::legalizer::{Legalizer, Values};
 
@@ -90,16 +90,21 @@ impl Runs {
 /// A type of this many bits, with the elements of `like` if that gives a register type.
 pub fn piece_type(like: Type, offset: u32, bits: u32) -> Type {
     let element = like.element_bits();
-    let fits = element >= 8 && offset.is_multiple_of(element) && bits.is_multiple_of(element);
+    let fits =
+        element >= 8 && like.element() != FAT_POINTER && offset.is_multiple_of(element) && bits.is_multiple_of(element);
     if fits { like.with_lanes(bits / element) } else { Type::int(bits) }
 }
 
 /// The register types that together cover a type, each with its bit offset.
 pub fn registers_of(ty: Type) -> impl Iterator<Item = (u32, Type)> {
-    let step = if ty.element_bits() == 1 { 1 } else { MAX_REGISTER_BITS };
-    (0..ty.bits()).step_by(step as usize).map(move |offset| match step {
-        1 => (offset, Type::I1),
-        _ => (offset, piece_type(ty, offset, register_bits(step.min(ty.bits() - offset)))),
+    let next = move |offset: u32| match ty.element() {
+        Type::I1 => Type::I1,
+        FAT_POINTER if offset.is_multiple_of(FAT_POINTER.bits()) => Type::I32,
+        FAT_POINTER => RESOURCE,
+        _ => piece_type(ty, offset, register_bits(MAX_REGISTER_BITS.min(ty.bits() - offset))),
+    };
+    std::iter::successors(Some((0, next(0))), move |&(offset, part)| {
+        Some(offset + part.bits()).filter(|&offset| offset < ty.bits()).map(|offset| (offset, next(offset)))
     })
 }
 

@@ -234,7 +234,7 @@ table! {
     InsertElement => [legal(ANY).when(vector::is_indexable), expand(ANY, vector::insert_element)],
     Shuffle => [expand(ANY, vector::shuffle)],
 
-    PtrAdd => [legal(POINTER), LANES],
+    PtrAdd => [legal(POINTER), LANES, expand(BUFFER_POINTER, pointer::add_to_fat)],
     AddrSpaceCast => [LANES, expand(ANY, pointer::cast_space)],
 
     FpExt => [legal(F32).from(F16), legal(F64).from(F32), LANES, expand(ANY, convert::extend)],

@@ -51,7 +51,7 @@ pub fn transform(text: &str, target: &Target, mut pass: impl FnMut(&mut Function
             }
             let mut body = read::body(text, &header, lines)?;
             pass(&mut body.function)?;
-            print_header(&mut out, &header);
+            print_header(&mut out, &header, &body.function);
             print::body(&mut out, &body, target)?;
         }
         out.push_str("...\n");
@@ -77,7 +77,7 @@ fn push_line(out: &mut String, line: &str) {
 }
 
 /// Keeps every key but those that name virtual registers, which are numbered afresh.
-fn print_header(out: &mut String, header: &[&str]) {
+fn print_header(out: &mut String, header: &[&str], function: &Function) {
     out.push_str("---\n");
     let mut keeps = true;
     for line in header.iter().filter(|line| !is_blank(line)) {
@@ -89,6 +89,11 @@ fn print_header(out: &mut String, header: &[&str]) {
             None if keeps => push_line(out, line),
             None => {}
         }
+    }
+    // LLVM verifies phis by liveness, so a function that has gained some must track it.
+    let is_tracked = header.iter().any(|line| line.starts_with("tracksRegLiveness:"));
+    if !is_tracked && function.blocks.values().any(|block| !block.phis.is_empty()) {
+        out.push_str("tracksRegLiveness: true\n");
     }
     out.push_str("legalized:       true\nbody:             |\n");
 }

@@ -5,6 +5,7 @@ use wavec_ir::{AddressSpace, Function, IntPredicate, Intrinsic, Op, Type, Value}
 
 use super::{memory, pointer};
 use crate::capabilities::Capabilities;
+use crate::class::RESOURCE;
 use crate::emit::Emit;
 use crate::legalizer::{Legalizer, Values};
 
@@ -38,7 +39,10 @@ pub fn expand(l: &mut Legalizer, value: Value) -> Value {
             let high = l.extract(Type::I32, args[0], 32);
             l.icmp(IntPredicate::Eq, high, aperture)
         }
-        MakeBufferRsrc if ty.bits() != 128 => l.unsupported(value),
+        MakeBufferRsrc if ty != RESOURCE => {
+            let resource = l.rebuild(value, RESOURCE, &args);
+            l.cast(Op::AddrSpaceCast, ty, resource)
+        }
         MakeBufferRsrc => {
             let (low, high) = (l.extract(Type::I32, args[0], 0), l.extract(Type::I16, args[0], 32));
             let (high, records) = (l.assemble(Type::I32, &[high, args[1]]), l.resize(Op::ZExt, Type::I32, args[2]));

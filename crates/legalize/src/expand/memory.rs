@@ -1,11 +1,11 @@
 //! Loads and stores, cut into the sizes that each address space offers at their alignment.
 
 use wavec_ir::AddressSpace::*;
-use wavec_ir::{Access, AccessFlags, AddressSpace, Function, Op, Ordering, Type, Value};
+use wavec_ir::{Access, AccessFlags, Function, Op, Ordering, Type, Value};
 
 use super::pointer::widen_constant_pointer;
 use crate::capabilities::Capabilities;
-use crate::class::is_register;
+use crate::class::{RESOURCE, is_register};
 use crate::emit::Emit;
 use crate::legalizer::{Legalizer, Values};
 use crate::pieces::piece_type;
@@ -85,7 +85,11 @@ pub fn refuse_access(l: &mut Legalizer, value: Value) -> Value {
     let message = if space == Flat && !l.has.has(Capabilities::FLAT) {
         NO_FLAT.into()
     } else {
-        let atomic = if access.ordering == Ordering::NotAtomic { "" } else { "atomic " };
+        let atomic = match access.ordering {
+            Ordering::NotAtomic if access.is_simple() => "",
+            Ordering::NotAtomic => "volatile ",
+            _ => "atomic ",
+        };
         let (align, space) = (access.align(), space as u32);
         format!("{atomic}`{name}` of {ty} with alignment {align} is not supported in address space {space}")
     };
@@ -120,11 +124,34 @@ fn piece(l: &mut Legalizer, value: Value, ty: Type, mut args: Values, offset: u3
     l.out.access(op, ty, &args, access)
 }
 
+/// Makes a load or a store in the space that the hardware has for it, if that is another.
+fn redirected(l: &mut Legalizer, value: Value) -> Option<Value> {
+    let (inst, access, mut args) = (l.function()[value], *l.function().access(value), l.args(value));
+    match l.function().space_of(value) {
+        Constant32 => {
+            args[0] = widen_constant_pointer(l, Type::pointer(Constant), args[0]);
+            Some(l.rebuild(value, inst.ty, &args))
+        }
+        // No other lane can see it.
+        Private if access.ordering != Ordering::NotAtomic => {
+            Some(l.access(inst.op, inst.ty, &args, Access { ordering: Ordering::NotAtomic, ..access }))
+        }
+        BufferFat if access.is_simple() => {
+            let pointer = args.remove(0);
+            args.insert_many(
+                0,
+                [l.extract(RESOURCE, pointer, 32), l.extract(Type::I32, pointer, 0), l.constant(Type::I32, 0)],
+            );
+            Some(l.access(if inst.op == Op::Load { Op::BufferLoad } else { Op::BufferStore }, inst.ty, &args, access))
+        }
+        _ => None,
+    }
+}
+
 pub fn load(l: &mut Legalizer, value: Value) -> Value {
     let (ty, args) = (l.ty(value), l.args(value));
-    if l.function().space_of(value) == Constant32 {
-        let pointer = widen_constant_pointer(l, Type::pointer(AddressSpace::Constant), args[0]);
-        return l.rebuild(value, ty, &[pointer]);
+    if let Some(result) = redirected(l, value) {
+        return result;
     }
     let Some(plan) = plan(l, value, ty.bytes()) else { return refuse_access(l, value) };
     let load = |(offset, size): (u32, u32)| piece(l, value, piece_type(ty, offset * 8, size * 8), args.clone(), offset);
@@ -135,9 +162,8 @@ pub fn load(l: &mut Legalizer, value: Value) -> Value {
 pub fn store(l: &mut Legalizer, value: Value) -> Value {
     let (ty, mut args) = (data_type(l.function(), value), l.args(value));
     let index = data_index(l.function()[value].op).expect("a store");
-    if l.function().space_of(value) == Constant32 {
-        args[0] = widen_constant_pointer(l, Type::pointer(AddressSpace::Constant), args[0]);
-        return l.rebuild(value, Type::VOID, &args);
+    if let Some(result) = redirected(l, value) {
+        return result;
     }
     let Some(plan) = plan(l, value, ty.bytes()) else { return refuse_access(l, value) };
     let mut data = args[index];

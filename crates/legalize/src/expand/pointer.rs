@@ -1,10 +1,11 @@
-//! Casts between address spaces.
+//! Casts between address spaces, and buffer fat pointers.
 
 use wavec_ir::AddressSpace::*;
 use wavec_ir::IntPredicate::Ne;
-use wavec_ir::{Access, AccessFlags, AddressSpace, Intrinsic, Op, Type, Value};
+use wavec_ir::{Access, AccessFlags, AddressSpace, Flags, Intrinsic, Op, Type, Value};
 
 use crate::capabilities::Capabilities;
+use crate::class::{FAT_POINTER, RESOURCE};
 use crate::emit::Emit;
 use crate::legalizer::Legalizer;
 
@@ -47,7 +48,13 @@ pub fn cast_space(l: &mut Legalizer, value: Value) -> Value {
             (l.assemble(ty, &[pointer, high]), -1, 0)
         }
         (Local | Private, Flat) => return l.refuse(value, super::memory::NO_FLAT.into()),
-        (BufferResource, BufferFat | BufferStrided) => return l.unsupported(value),
+        (BufferResource, BufferFat) => {
+            let start = l.constant(Type::I32, 0);
+            return l.assemble(ty, &[start, pointer]);
+        }
+        (BufferFat | BufferResource | BufferStrided, _) | (_, BufferFat | BufferResource | BufferStrided) => {
+            return l.unsupported(value);
+        }
         // No byte has an address in both spaces, so the result is poison.
         _ => return l.function_mut().undef(ty),
     };
@@ -57,6 +64,16 @@ pub fn cast_space(l: &mut Legalizer, value: Value) -> Value {
     }
     let is_valid = l.icmp(Ne, pointer, old_null);
     l.choose(ty, is_valid, cast, new_null)
+}
+
+pub fn add_to_fat(l: &mut Legalizer, value: Value) -> Value {
+    let (inst, [pointer, bytes]) = (l.function()[value], l.operands(value));
+    if inst.ty != FAT_POINTER {
+        return l.unsupported(value);
+    }
+    let (offset, resource) = (l.extract(Type::I32, pointer, 0), l.extract(RESOURCE, pointer, 32));
+    let offset = l.emit(Op::Add, Type::I32, &[offset, bytes], 0, inst.flags & Flags::NUW);
+    l.assemble(FAT_POINTER, &[offset, resource])
 }
 
 pub fn dynamic_alloca(l: &mut Legalizer, value: Value) -> Value {
