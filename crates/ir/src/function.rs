@@ -337,6 +337,7 @@ impl Function {
     }
 
     /// Up to 64 bits of a `Const` of any size; those past its end are zero.
+    #[inline]
     pub fn constant_bits(&self, constant: Value, offset: u32, width: u32) -> u64 {
         debug_assert_eq!(self[constant].op, Op::Const);
         let narrow = self.as_constant(constant).map(|bits| [bits]);
@@ -555,32 +556,40 @@ impl Function {
     /// Drops replaced, removed and dead instructions from their blocks, dead cycles of phis included, and rewrites
     /// every operand past its forwarding entries. Returns the use counts.
     pub fn sweep(&mut self) -> Vec<u32> {
+        // Added to the count of an instruction that stays for its effect.
+        const KEPT: u32 = 1 << 31;
         let mut counts = vec![0u32; self.value_count()];
-        let mut work = Vec::new();
+        let mut work = Vec::with_capacity(self.value_count() / 2);
         let mut blocks = std::mem::take(&mut self.blocks);
-        let mut count_use = |function: &Function, arg: Value, work: &mut Vec<Value>| {
+        for &value in blocks.values().flat_map(|data| &data.insts) {
+            if self[value].op >= Op::Load && self.effect(value) == Effect::Writes {
+                counts[value.index()] = KEPT;
+                work.push(value);
+            }
+        }
+        let mut count_use = |arg: Value, work: &mut Vec<Value>| {
             counts[arg.index()] += 1;
-            if counts[arg.index()] == 1 && !function[arg].op.is_floating() && function.effect(arg) != Effect::Writes {
+            if counts[arg.index()] == 1 {
                 work.push(arg);
             }
         };
-        for data in blocks.values_mut() {
-            work.extend(data.insts.iter().filter(|&&value| self.effect(value) == Effect::Writes));
-            for arg in data.terminator.args_mut() {
-                *arg = self.resolve(*arg);
-                count_use(self, *arg, &mut work);
-            }
+        for arg in blocks.values_mut().flat_map(|data| data.terminator.args_mut()) {
+            *arg = self.resolve(*arg);
+            count_use(*arg, &mut work);
         }
         while let Some(value) = work.pop() {
-            for index in 0..self.arg_count(value) {
-                let arg = self.arg(value, index);
-                self.set_arg(value, index, arg);
-                count_use(self, arg, &mut work);
+            if self.stored_args(value).iter().any(|&arg| self[arg].op == Op::Forward) {
+                (0..self.arg_count(value)).for_each(|index| self.set_arg(value, index, self.arg(value, index)));
             }
+            self.stored_args(value).iter().for_each(|&arg| count_use(arg, &mut work));
         }
         for data in blocks.values_mut() {
             data.phis.retain(|phi| counts[phi.index()] > 0);
-            data.insts.retain(|&value| counts[value.index()] > 0 || self.effect(value) == Effect::Writes);
+            data.insts.retain(|value| {
+                let count = counts[value.index()];
+                counts[value.index()] &= !KEPT;
+                count > 0
+            });
         }
         self.blocks = blocks;
         counts

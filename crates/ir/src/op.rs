@@ -234,6 +234,7 @@ impl Op {
     }
 
     /// Whether the first two operands may be swapped.
+    #[inline]
     pub fn is_commutative(self) -> bool {
         use Op::*;
         matches!(self, Add | Mul | UMulH | SMulH | And | Or | Xor | SMin | SMax | UMin | UMax)

@@ -32,8 +32,8 @@ pub use inline::inline_calls;
 pub use motion::move_code;
 pub use phis::reshape_phis;
 pub use rotate::rotate_loops;
-pub use simplify::{clean_up, simplify, simplify_with_addresses};
-pub use slots::{promote_arrays, promote_slots};
+pub use simplify::{clean_up, simplify};
+pub use slots::promote_slots;
 pub use spaces::infer_address_spaces;
 pub use unchanged::mark_unchanged_loads;
 pub use unused::drop_unused_symbols;
@@ -55,13 +55,12 @@ pub const PASSES: &[(&str, Pass)] = &[
     ("promote-slots", |function, _| promote_slots(function)),
     ("infer-spaces", |function, _| infer_address_spaces(function)),
     ("rotate", |function, _| rotate_loops(function)),
+    ("unchanged", mark_unchanged_loads),
     ("simplify", simplify),
     ("branches", |function, _| simplify_branches(function)),
     ("unroll", unroll_loops),
-    ("promote-arrays", |function, _| promote_arrays(function)),
+    ("promote-arrays", promote_arrays),
     ("phis", |function, _| reshape_phis(function)),
-    ("unchanged", mark_unchanged_loads),
-    ("addresses", simplify_with_addresses),
     ("vectorize", vectorize),
 ];
 
@@ -77,6 +76,13 @@ pub fn unroll_loops(function: &mut Function, context: &Context) {
         }
         simplify(function, context);
         simplify_branches(function);
+    }
+}
+
+/// Promotes the slots that folding has freed, and small arrays with variable indices.
+pub fn promote_arrays(function: &mut Function, context: &Context) {
+    if slots::promote_with_indices(function) {
+        simplify(function, context);
     }
 }
 

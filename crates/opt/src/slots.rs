@@ -33,8 +33,8 @@ pub fn promote_slots(function: &mut Function) {
 }
 
 /// Also promotes small arrays with variable indices. It runs after unrolling has made constant those that it can.
-pub fn promote_arrays(function: &mut Function) {
-    promote(function, true);
+pub(crate) fn promote_with_indices(function: &mut Function) -> bool {
+    promote(function, true)
 }
 
 #[derive(Clone, Copy)]

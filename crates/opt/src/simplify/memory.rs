@@ -100,7 +100,7 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn fold_access(&mut self, value: Value) -> Option<Value> {
-        if self.stage == Stage::Addresses {
+        if self.stage == Stage::Generic {
             self.rewrite_address(value);
         }
         let op = self.function[value].op;

@@ -32,14 +32,9 @@ use crate::branches::{drop_unreachable_blocks, edit_phis};
 /// How deep rules may nest.
 const MAX_DEPTH: u32 = 10;
 
-/// The first walk, on IR as the producer wrote it.
+/// Also brings the address of every access into the form that `address.rs` describes.
 pub fn simplify(function: &mut Function, context: &Context) {
     run(function, context, Stage::Generic);
-}
-
-/// Like [`simplify`], and brings the address of every access into the form that `address.rs` describes.
-pub fn simplify_with_addresses(function: &mut Function, context: &Context) {
-    run(function, context, Stage::Addresses);
 }
 
 /// Like [`simplify`], on legal IR, which it keeps legal.
@@ -50,7 +45,6 @@ pub fn clean_up(function: &mut Function, context: &Context) {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Generic,
-    Addresses,
     Legal,
 }
 
@@ -101,7 +95,7 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
         plumbing: pieces::Plumbing::default(),
         memory: memory::History::new(function),
         addresses: address::Cache::default(),
-        uniformity: (stage == Stage::Addresses).then(|| Uniformity::new(function, &shape, context.wave_size())),
+        uniformity: (stage == Stage::Generic).then(|| Uniformity::new(function, &shape, context.wave_size())),
         dead: BitSet::default(),
         function,
     };

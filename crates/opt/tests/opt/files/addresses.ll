@@ -1,4 +1,4 @@
-; gfx1100: addresses vectorize
+; gfx1100: simplify vectorize
 
 define amdgpu_kernel void @scalar_base(ptr addrspace(1) %p, i32 %row) {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
