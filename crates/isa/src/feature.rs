@@ -146,6 +146,11 @@ features! {
     SplitCounters "split-wait-counters" "Each counter has its own `s_wait_*cnt`."
     SplitBarriers "split-barriers" "A barrier is a signal and a wait."
     BackOffBarrier "back-off-barrier" "A barrier does not need memory accesses to have finished."
+    Interlocks "no-data-dep-hazard" "The hardware itself waits for most register dependencies."
+    StoreDataCounter "store-data-counter" "A store's data registers stay in use until `expcnt` releases them."
+    OrderedFlatCounters "ordered-flat-counters" "Flat accesses complete in order on both of their counters."
+    StoreClauses "store-clauses" "`s_clause` groups stores and atomics as well as loads."
+    VgprDeallocation "vgpr-deallocation" "A wave can give up its VGPRs while its last stores complete."
     DelayAlu "delay-alu" "`s_delay_alu`."
 
     // Errata.
@@ -158,6 +163,21 @@ features! {
     LdsMisalignedBug "lds-misaligned-bug" "In WGP mode, multi-dword LDS accesses must be aligned."
     MfmaInlineLiteralBug "mfma-inline-literal-bug" "An MFMA's accumulator cannot be an inline constant."
     MadIntraForwardBug "mad-intra-fwd-bug" "The def of a 64-bit multiply-add may not overlap its sources."
+    ScalarLoadHazard "scalar-load-hazard" "Scalar memory instructions may read an SGPR before it is written."
+    Shift64HighRegisterBug "shift64-high-register-bug" "A 64-bit shift misreads a count in the last allocated VGPR."
+    DgemmStoreHazard "dgemm-store-hazard" "After a 64-bit MFMA, memory instructions miss the latest VALU results."
+    VmemToScalarWriteHazard "vmem-to-scalar-write-hazard" "A scalar write may overtake vector memory's read."
+    SmemToVectorWriteHazard "smem-to-vector-write-hazard" "A VALU's SGPR write may overtake scalar memory's read."
+    VcmpxExecWarHazard "vcmpx-exec-war-hazard" "`v_cmpx` may overtake another unit's read of EXEC."
+    VcmpxPermlaneHazard "vcmpx-permlane-hazard" "`v_permlane*` may miss the EXEC that `v_cmpx` just wrote."
+    LdsBranchVmemHazard "lds-branch-vmem-war-hazard" "LDS and vector memory accesses conflict across a branch."
+    NsaBugs "nsa-to-vmem-bug" "Images with separate addresses fail in clauses and next to some instructions."
+    Offset3fBug "offset-3f-bug" "A branch by exactly 0x3f dwords goes wrong."
+    AtomicDenormModeHazard "atomic-denorm-mode-hazard" "`s_denorm_mode` may affect a float atomic just before it."
+    TransUseHazard "valu-trans-use-hazard" "A VALU may read a transcendental result too early."
+    PartialForwardingHazard "partial-forwarding-hazard" "In wave64, forwarding goes wrong across a write of EXEC."
+    MaskWriteHazard "mask-write-hazard" "In wave64, a write to an SGPR that was a lane mask may be missed."
+    SgprReadHazard "sgpr-read-hazard" "A write to an SGPR pair that a VALU has read may be missed."
     DivScaleConditionBug "div-scale-condition-bug" "The lane mask that `v_div_scale` writes is unusable."
 }
 

@@ -114,12 +114,12 @@ const GCN1: Processor = Processor {
     features: FeatureSet::EMPTY,
 }
 .plus(&[Gfx6Gfx7Insts, GcnInsts, MadMacF32, IeeeMode, TrigReducedRange, Movrel, Addr64, LoadToLds, LdsBoundInM0])
-.plus(&[Gds, Images, DivScaleConditionBug]);
+.plus(&[Gds, Images, DivScaleConditionBug, StoreDataCounter, ScalarLoadHazard]);
 
 const GCN2: Processor = GCN1
     .next(Generation::Gfx7, "GCN 2", Limits { lds_bytes: 65536, lds_granule: 512, ..GCN1.limits })
     .plus(&[CiInsts, FlatAddressSpace, FlatScratchRegister, UsableDsOffset, UnalignedBufferAccess])
-    .minus(&[DivScaleConditionBug]);
+    .minus(&[DivScaleConditionBug, StoreDataCounter, ScalarLoadHazard]);
 
 const GCN3: Processor = GCN2
     .next(Generation::Gfx8, "GCN 3 and 4", Limits { sgprs: 102, sgpr_file: 800, ..GCN2.limits })
@@ -148,14 +148,14 @@ const CDNA1: Processor = VEGA20.next(Generation::Gfx9, "CDNA 1", GCN5.limits).pl
 const CDNA2: Processor = CDNA1
     .next(Generation::Gfx90a, "CDNA 2", Limits { vgpr_file: 512, vgpr_granule: 8, max_waves: 8, ..GCN5.limits })
     .plus(&[Cdna2Insts, TgSplitSupport, PackedF32, FullRateF64, DppRowShare, Dpp64, UnifiedVgprFile, AlignedVgprs])
-    .plus(&[PackedTid, KernargPreload, AtomicAddF32Return, BackOffBarrier])
+    .plus(&[PackedTid, KernargPreload, AtomicAddF32Return, BackOffBarrier, Shift64HighRegisterBug, DgemmStoreHazard])
     .minus(&[HalfRateF64, MfmaInlineLiteralBug, Gds]);
 
 const CDNA3: Processor = CDNA2
     .next(Generation::Gfx942, "CDNA 3", CDNA2.limits)
     .plus(&[Cdna3Insts, ArchitectedFlatScratch, ScratchNoAddress, ScratchBothAddresses, CacheScBits])
     .plus(&[AtomicAddF32Denormals, FineGrainedRemoteAtomics])
-    .minus(&[MadMacF32, Images]);
+    .minus(&[MadMacF32, Images, Shift64HighRegisterBug, DgemmStoreHazard]);
 
 const CDNA4: Processor = CDNA3
     .next(Generation::Gfx942, "CDNA 4", Limits { lds_bytes: 163840, lds_granule: 1280, ..CDNA3.limits })
@@ -176,11 +176,15 @@ const RDNA1: Processor = GCN5
     .plus(&[Gfx10Insts, Wave32, Wave32Support, Wgp, FmaMix, FmacXnor, PackedFmac, Vop3Literal, NullRegister])
     .plus(&[NoSdstCmpx, DppRowShare, Dpp8, Movrel, Nsa, CacheDlc, StoreCounter, BackOffBarrier])
     .plus(&[FlatSegmentOffsetBug, NegativeUnalignedScratchOffsetBug, LdsMisalignedBug])
+    .plus(&[Interlocks, OrderedFlatCounters, AtomicDenormModeHazard, VcmpxPermlaneHazard, NsaBugs, Offset3fBug])
+    .plus(&[VmemToScalarWriteHazard, SmemToVectorWriteHazard, VcmpxExecWarHazard, LdsBranchVmemHazard])
     .minus(&[GcnInsts, DppWaveShifts, VgprIndexMode, FlatScratchRegister, NegativeScratchOffsetBug]);
 
 const RDNA2: Processor = RDNA1
     .next(Generation::Gfx103, "RDNA 2", Limits { vgpr_granule: 8, max_waves: 16, ..RDNA_LIMITS })
     .plus(&[Gfx103Insts, Dot, DotAccumulate, RayTracing, ScratchNoAddress])
+    .minus(&[VmemToScalarWriteHazard, SmemToVectorWriteHazard, VcmpxExecWarHazard, LdsBranchVmemHazard])
+    .minus(&[VcmpxPermlaneHazard, NsaBugs, Offset3fBug])
     .minus(&[XnackSupport, MadMacF32, ScalarStores, FlatSegmentOffsetBug, LdsMisalignedBug]);
 
 const RDNA3: Processor = RDNA2
@@ -188,12 +192,14 @@ const RDNA3: Processor = RDNA2
     .plus(&[Gfx11Insts, True16, RealTrue16, Wmma, WmmaReplicatedInputs, Vopd, PartialNsa, ArchitectedFlatScratch])
     .plus(&[PackedTid, ScratchBothAddresses, AtomicAddF32NoReturn, AtomicAddF32Return, AtomicAddF32Denormals])
     .plus(&[DelayAlu, ScratchSwizzleBug, MadIntraForwardBug])
-    .minus(&[Sdwa, SdwaScalar, LoadToLds, NegativeUnalignedScratchOffsetBug]);
+    .plus(&[StoreClauses, VgprDeallocation, VcmpxPermlaneHazard, TransUseHazard, PartialForwardingHazard])
+    .plus(&[MaskWriteHazard])
+    .minus(&[AtomicDenormModeHazard, Sdwa, SdwaScalar, LoadToLds, NegativeUnalignedScratchOffsetBug]);
 
 const RDNA35: Processor = RDNA3
     .next(Generation::Gfx11, "RDNA 3.5", RDNA3.limits)
     .plus(&[SaluFloat, DppSrc1Sgpr])
-    .minus(&[MadIntraForwardBug]);
+    .minus(&[TransUseHazard, MadIntraForwardBug]);
 
 const RDNA4: Processor = RDNA35
     .next(Generation::Gfx12, "RDNA 4", Limits { flat_offset_bits: 24, ..RDNA3.limits })
@@ -208,6 +214,8 @@ const RDNA4: Processor = RDNA35
         SplitCounters,
     ])
     .plus(&[SplitBarriers, FineGrainedRemoteAtomics])
+    .plus(&[SgprReadHazard])
+    .minus(&[PartialForwardingHazard, MaskWriteHazard])
     .minus(&[RealTrue16, IeeeMode, WmmaReplicatedInputs, DotAccumulate, Gds, CacheDlc, ScratchSwizzleBug]);
 
 static PROCESSORS: &[Processor] = &[
