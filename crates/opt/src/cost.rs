@@ -13,6 +13,12 @@ pub(crate) fn is_free(function: &Function, value: Value) -> bool {
     }
 }
 
+/// The simple operations that addresses and bounds checks are made of.
+pub(crate) fn is_integer_arithmetic(op: Op) -> bool {
+    use Op::*;
+    (Select..=SMulH).contains(&op) || (And..=Abs).contains(&op) || matches!(op, ICmp | Trunc | ZExt | SExt | PtrAdd)
+}
+
 pub(crate) fn of(function: &Function, value: Value) -> u32 {
     use Op::*;
     let inst = &function[value];

@@ -28,6 +28,13 @@ pub fn move_code(function: &mut Function, context: &Context) {
     sink(function, &shape);
 }
 
+/// Unlists the instructions that now belong to other blocks.
+pub(crate) fn drop_moved(function: &mut Function, block: Block) {
+    let mut insts = std::mem::take(&mut function.blocks[block].insts);
+    insts.retain(|&value| function[value].block == block);
+    function.blocks[block].insts = insts;
+}
+
 struct Hoister<'a> {
     function: &'a mut Function,
     shape: &'a Shape,
@@ -57,11 +64,7 @@ impl Hoister<'_> {
         }
         hoisted.iter().for_each(|&value| self.function[value].block = preheader);
         self.function.blocks[preheader].insts.extend(hoisted.iter().rev());
-        for block in own_blocks() {
-            let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
-            insts.retain(|&value| self.function[value].block == block);
-            self.function.blocks[block].insts = insts;
-        }
+        own_blocks().for_each(|block| drop_moved(self.function, block));
     }
 
     /// Returns them in order with their blocks, and leaves them marked as the preheader's.
@@ -141,8 +144,9 @@ fn sink(function: &mut Function, shape: &Shape) {
     }
     let mut sunk: Vec<(Block, Value)> = Vec::new();
     for &block in shape.loops.order().iter().rev() {
-        let (mut insts, first_sunk) = (std::mem::take(&mut function.blocks[block].insts), sunk.len());
-        for &value in insts.iter().rev() {
+        let first_sunk = sunk.len();
+        for index in (0..function.blocks[block].insts.len()).rev() {
+            let value = function.blocks[block].insts[index];
             let mut home = block;
             if let Some(used_in) = wanted[value.index()].filter(|&used_in| used_in != block)
                 && (is_index.contains(value.index()) || frees_registers(function, value))
@@ -158,9 +162,8 @@ fn sink(function: &mut Function, shape: &Shape) {
             function.args(value).for_each(|arg| want(&mut wanted, function, arg, home));
         }
         if sunk.len() > first_sunk {
-            insts.retain(|&value| function[value].block == block);
+            drop_moved(function, block);
         }
-        function.blocks[block].insts = insts;
     }
     sunk.reverse();
     sunk.sort_by_key(|entry| entry.0);
@@ -174,8 +177,7 @@ fn index_arithmetic(function: &Function, shape: &Shape) -> BitSet {
     let mut set = BitSet::with_capacity(function.value_count());
     for &value in shape.loops.order().iter().flat_map(|&block| &function.blocks[block].insts) {
         let op = function[value].op;
-        let is_arithmetic = (Op::Select..=Op::Abs).contains(&op)
-            || matches!(op, Op::ICmp | Op::Trunc | Op::ZExt | Op::SExt | Op::PtrAdd | Op::Unmerge | Op::Merge);
+        let is_arithmetic = cost::is_integer_arithmetic(op) || matches!(op, Op::Unmerge | Op::Merge | Op::Bitcast);
         let is_root = |arg: Value| match function[arg].op {
             Op::Load => function.space_of(arg).is_constant(),
             op => op.is_floating() || op == Op::Intrinsic && function.arg_count(arg) == 0,

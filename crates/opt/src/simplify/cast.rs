@@ -43,6 +43,7 @@ impl Simplifier<'_> {
         if inner.ty.bits() > 64 && !matches!(inner.op, Op::ZExt | Op::SExt | Op::Trunc) {
             return None;
         }
+        let is_half = matches!((inner.ty, ty), (Type::I64, Type::I32) | (Type::I32, Type::I16));
         match inner.op {
             Op::ZExt | Op::SExt | Op::AnyExt | Op::Trunc => {
                 let original = self.arg(source, 0);
@@ -53,8 +54,8 @@ impl Simplifier<'_> {
             {
                 (ty == Type::I32 || self.is_one_slice(source, 0, ty.bits())).then(|| self.extract(ty, source, 0))
             }
-            Op::LShr | Op::AShr if self.constant_arg(source, 1) == Some(32) && ty == Type::I32 => {
-                Some(self.extract(ty, self.arg(source, 0), 32))
+            Op::LShr | Op::AShr if is_half && self.constant_arg(source, 1) == Some(ty.bits().into()) => {
+                Some(self.extract(ty, self.arg(source, 0), ty.bits()))
             }
             _ => match self.same_in_bits(source, low_mask(ty.bits())) {
                 Some(simpler) => Some(self.cast(Op::Trunc, ty, simpler)),

@@ -99,6 +99,10 @@ impl Simplifier<'_> {
             let flags = if is_least { Flags::NONE } else { self.function[value].flags & Flags::NSW };
             return Some(self.binary_constant(Op::Add, a, taken.wrapping_neg(), flags));
         }
+        if let Some((from, (base, added))) = self.function.as_constant(a).zip(self.plus_constant(b)) {
+            let from = self.constant_like(a, from.wrapping_sub(added));
+            return Some(self.binary(Op::Sub, from, base, Flags::NONE));
+        }
         if self.function[a].op == Op::Add {
             match self.function.operands(a) {
                 [rest, taken] | [taken, rest] if taken == b => return Some(rest),

@@ -26,11 +26,13 @@ use wavec_flow::{Shape, Uniformity};
 use wavec_ir::{Block, Effect, Flags, Function, Intrinsic, Known, KnownBits, Op, Terminator, Type, Value};
 
 pub(crate) use self::constant::compare;
-use crate::Context;
 use crate::branches::{drop_unreachable_blocks, edit_phis};
+use crate::{Context, cost};
 
 /// How deep rules may nest.
 const MAX_DEPTH: u32 = 10;
+/// How many levels of the dominator tree an instruction may rise to be shared.
+const MAX_LIFT: usize = 16;
 
 /// Also brings the address of every access into the form that `address.rs` describes.
 pub fn simplify(function: &mut Function, context: &Context) {
@@ -76,6 +78,10 @@ struct Simplifier<'a> {
     addresses: address::Cache,
     uniformity: Option<Uniformity>,
     dead: BitSet,
+    /// Blocks with the same number were visited with no start or end of a loop between them.
+    stretches: Vec<u32>,
+    /// Blocks that still list what has moved up.
+    lost_instructions: BitSet,
 }
 
 fn run(function: &mut Function, context: &Context, stage: Stage) {
@@ -97,6 +103,8 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
         addresses: address::Cache::default(),
         uniformity: (stage == Stage::Generic).then(|| Uniformity::new(function, &shape, context.wave_size())),
         dead: BitSet::default(),
+        stretches: number_stretches(&shape),
+        lost_instructions: BitSet::default(),
         function,
     };
     let mut folded_a_branch = false;
@@ -114,10 +122,22 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
             simplifier.fold_phis();
         }
     }
+    for block in simplifier.lost_instructions.iter().map(|index| Block(index as u32)) {
+        crate::motion::drop_moved(simplifier.function, block);
+    }
     if folded_a_branch {
         drop_unreachable_blocks(function);
     }
     function.sweep();
+}
+
+fn number_stretches(shape: &Shape) -> Vec<u32> {
+    let mut stretches = vec![0; shape.cfg.block_count()];
+    let runs = shape.dominators.preorder().chunk_by(|&a, &b| shape.loops.innermost(a) == shape.loops.innermost(b));
+    for (number, run) in runs.enumerate() {
+        run.iter().for_each(|block| stretches[block.index()] = number as u32);
+    }
+    stretches
 }
 
 /// Also returns the number of instructions that are not plumbing.
@@ -308,7 +328,7 @@ impl Simplifier<'_> {
             && let Some(entry) = self.table.find_or_insert(self.function, value, salt)
         {
             let old = self.table.value(entry);
-            if self.shape.dominators.dominates(self.function[old].block, self.block) && self.share_flags(old, value) {
+            if self.make_available(old) && self.share_flags(old, value) {
                 return old;
             }
             self.table.set_value(entry, value);
@@ -319,6 +339,27 @@ impl Simplifier<'_> {
             self.record_write(value);
         }
         value
+    }
+
+    /// Whether an earlier value dominates this block. Integer arithmetic is moved up until it does, unless that would
+    /// keep it alive across a loop. Guarded accesses often compute one address each.
+    fn make_available(&mut self, old: Value) -> bool {
+        let (dominators, inst) = (&self.shape.dominators, self.function[old]);
+        if dominators.dominates(inst.block, self.block) {
+            return true;
+        }
+        let mut above =
+            std::iter::successors(dominators.parent(self.block), |&block| dominators.parent(block)).take(MAX_LIFT);
+        let Some(common) = above.find(|&block| dominators.dominates(block, inst.block)) else { return false };
+        let can_move = cost::is_integer_arithmetic(inst.op)
+            && self.stretches[common.index()] == self.stretches[self.block.index()]
+            && self.function.args(old).all(|arg| dominators.dominates(self.function[arg].block, common));
+        if can_move {
+            self.function[old].block = common;
+            self.function.blocks[common].insts.push(old);
+            self.lost_instructions.insert(inst.block.index());
+        }
+        can_move
     }
 
     /// Leaves `old` only the promises that `new` also makes. That is refused if known bits rest on the others.
