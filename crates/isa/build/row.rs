@@ -4,9 +4,9 @@
 pub const GENERATIONS: [&str; 10] = ["6", "7", "8", "9", "90a", "942", "10", "103", "11", "12"];
 
 /// In the order of `Encoding`.
-pub const ENCODINGS: [&str; 23] = [
+pub const ENCODINGS: [&str; 24] = [
     "Sop1", "Sop2", "Sopc", "Sopk", "Sopp", "Smem", "Vop1", "Vop2", "Vopc", "Vop3", "Vop3p", "Vintrp", "Vinterp",
-    "Ldsdir", "Ds", "Flat", "Global", "Scratch", "Mubuf", "Mtbuf", "Mimg", "Sample", "Exp",
+    "Ldsdir", "Ds", "Flat", "Global", "Scratch", "Mubuf", "Mtbuf", "Mimg", "Sample", "Exp", "Vopd",
 ];
 
 /// In the order of the bits of `Caps`.

@@ -223,4 +223,17 @@ impl Inst {
         inst.mods.swap_sources(self.form);
         Some(inst)
     }
+
+    /// Fills in the operands that repeat others and that assembly does not show: the tied source, and the second def
+    /// of an exchange.
+    #[inline]
+    pub fn fill_tied(&mut self) {
+        let info = self.op.info();
+        if let Some(tied) = info.tied.filter(|_| !info.has(Flags::ATOMIC)) {
+            self.srcs[usize::from(tied)] = self.defs[0];
+        }
+        if info.has(Flags::EXCHANGES) {
+            self.defs[1] = self.srcs[0];
+        }
+    }
 }

@@ -103,6 +103,22 @@ bit_set! {
         MIXED_FORMATS = 1 << 28,
         /// VOP3P arithmetic whose sources take `op_sel` and `op_sel_hi` to pick their halves.
         PACKED = 1 << 29,
+        /// Bits 2 and 3 of `op_sel` say which byte of the def is written.
+        BYTE_SELECT = 1 << 30,
+        /// [`Mods::family`] is the function's truth table.
+        TRUTH_TABLE = 1 << 31,
+        /// Names an interpolation attribute in [`Mods::interp`].
+        ATTRIBUTE = 1 << 32,
+        /// An image instruction whose address includes gradients.
+        GRADIENTS = 1 << 33,
+        /// Its gradients have 16 bits.
+        G16 = 1 << 34,
+        /// An image instruction whose address ends in a level of detail, a clamp or a mip level.
+        LOD = 1 << 35,
+        /// An image instruction that returns four values whatever its `dmask`.
+        GATHER = 1 << 36,
+        /// Ray intersection.
+        BVH = 1 << 37,
     }
 }
 
@@ -114,6 +130,13 @@ bit_set! {
         SGPR = 4,
         INLINE = 8,
         LITERAL = 16,
+    }
+}
+
+impl From<crate::File> for Files {
+    #[inline]
+    fn from(file: crate::File) -> Files {
+        [Files::SGPR, Files::VGPR, Files::AGPR][file as usize]
     }
 }
 
@@ -237,6 +260,8 @@ pub enum Encoding {
     /// gfx12's image instructions with a sampler.
     Sample,
     Exp,
+    /// An op that exists only as half of a VOPD pair.
+    Vopd,
 }
 
 bit_set! {
@@ -282,7 +307,8 @@ pub struct OpInfo {
     pub swapped: Option<Op>,
     /// Bytes accessed for each lane and address; 0 if unknown or none.
     pub bytes: u8,
-    /// How many components a formatted buffer access has.
+    /// How many components a formatted buffer access has, or how many dwords (offset, bias, reference value) come
+    /// first in an image address.
     pub components: u8,
     shape: [u8; 4],
     first_type: u16,
@@ -346,6 +372,17 @@ fn name_number(text: &str) -> Option<usize> {
 }
 
 impl Op {
+    /// The op that a target runs for an opcode.
+    #[inline]
+    pub(crate) fn with_opcode(target: &crate::Target, encoding: Encoding, opcode: u32) -> Option<Op> {
+        let (start, count) = DECODE_RANGES[target.generation() as usize][encoding as usize];
+        let number = *DECODE[usize::from(start)..][..usize::from(count)].get(opcode as usize)?;
+        let is_here = |op: &Op| {
+            target.site(*op).is_some_and(|site| site.encoding == encoding && u32::from(site.opcode) == opcode)
+        };
+        ALL.get(usize::from(number)).into_iter().chain(&SHARED_OPCODES).copied().find(is_here)
+    }
+
     pub const COUNT: usize = OP_COUNT;
 
     /// Every op, in the order of `op as usize`.

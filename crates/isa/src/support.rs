@@ -11,7 +11,7 @@ impl Target {
 
     #[inline]
     pub fn supports(&self, op: Op) -> bool {
-        self.site(op).is_some()
+        self.site(op).is_some_and(|site| site.encoding != Encoding::Vopd)
     }
 
     /// How this target spells `op`, without a suffix for the form.
@@ -42,7 +42,7 @@ impl Target {
     pub(crate) fn site_has_form(&self, op: Op, site: &Site, form: Form) -> bool {
         use Encoding::*;
         match form {
-            Form::Short => !matches!(site.encoding, Vop3 | Vop3p | Vinterp),
+            Form::Short => !matches!(site.encoding, Vop3 | Vop3p | Vinterp | Vopd),
             Form::Vop3 => {
                 matches!(site.encoding, Vop1 | Vop2 | Vopc | Vintrp | Vop3 | Vop3p | Vinterp)
                     && !site.caps.has(Caps::NO_VOP3)
@@ -70,6 +70,7 @@ impl Target {
     pub(crate) fn resolve_site_form(&self, op: Op, site: &Site, form: Form) -> Option<Form> {
         match form {
             _ if self.site_has_form(op, site, form) => Some(form),
+            _ if site.encoding == Encoding::Vopd => None,
             Form::Short => Some(Form::Vop3),
             Form::Vop3 => Some(Form::Short),
             _ => None,
@@ -91,6 +92,14 @@ impl Target {
         let reason = feature.map_or(String::new(), |feature| format!(", which lacks the feature `{}`", feature.name()));
         let names: Vec<_> = with.iter().map(|processor| processor.name).collect();
         format!("is not available on {}{reason}; these processors have it: {}", self.name(), names.join(", "))
+    }
+
+    /// Whether the op has this def. `v_cmpx` loses its own with [`Feature::NoSdstCmpx`].
+    #[inline]
+    pub fn has_def(&self, op: Op, index: usize) -> bool {
+        let info = op.info();
+        index < info.defs().len()
+            && !(info.unit == Unit::Valu && info.has(Flags::WRITES_EXEC) && self.has(Feature::NoSdstCmpx))
     }
 
     /// The size of a def. For images, and with `tfe`, it depends on the modifiers too.
@@ -172,7 +181,7 @@ pub(crate) const DUAL_OPS: [Option<Op>; 19] = {
         Some(V_MAX_F32),
         Some(V_MIN_F32),
         Some(V_DOT2ACC_F32_F16),
-        None,
+        Some(V_DOT2ACC_F32_BF16),
         None,
         None,
         Some(V_ADD_NC_U32),
