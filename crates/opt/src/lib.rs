@@ -8,6 +8,7 @@ mod alias;
 mod branches;
 mod copy;
 mod cost;
+mod induction;
 mod inline;
 mod motion;
 mod phis;

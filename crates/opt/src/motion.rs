@@ -5,9 +5,10 @@
 
 use wavec_base::{BitSet, Loop};
 use wavec_flow::{Shape, Uniformity, canonicalize_loops};
-use wavec_ir::{Block, Effect, Function, Op, Value};
+use wavec_ir::{Block, Effect, Function, KnownBits, Op, Value};
 
 use crate::alias::{self, Memories};
+use crate::induction::step_pointers;
 use crate::{Context, cost};
 
 /// The registers that hoisting may add to one loop.
@@ -23,7 +24,14 @@ pub fn move_code(function: &mut Function, context: &Context) {
         let uniformity = Uniformity::new(function, &shape, context.wave_size());
         let mut hoister =
             Hoister { uses: function.use_counts(), function, shape: &shape, uniformity, moved: BitSet::default() };
-        shape.loops.iter().for_each(|each| hoister.hoist(each));
+        let (mut known, mut left_dead_code) = (KnownBits::default(), false);
+        for each in shape.loops.iter() {
+            hoister.hoist(each);
+            left_dead_code |= step_pointers(hoister.function, &shape, each, &hoister.uses, &mut known);
+        }
+        if left_dead_code {
+            function.sweep();
+        }
     }
     sink(function, &shape);
 }
@@ -106,7 +114,7 @@ impl Hoister<'_> {
     fn growth(&self, value: Value) -> i32 {
         let function = &*self.function;
         let is_freed = |&arg: &Value| {
-            self.uses[arg.index()] == 1
+            self.uses.get(arg.index()) == Some(&1)
                 && function[arg].op != Op::Const
                 && !cost::is_free(function, arg)
                 && self.needs_vector_register(arg) == self.needs_vector_register(value)

@@ -9,7 +9,10 @@
 //! It needs canonical addresses. A joined load takes the place of the first and a joined store that of the last. The
 //! cost is a sort of each block's accesses, and for each one joined a bounded look at those that it passes.
 
+use std::cell::OnceCell;
+
 use smallvec::SmallVec;
+use wavec_flow::{Shape, Uniformity};
 use wavec_ir::{Access, AccessFlags, AddressSpace, Block, Builder, Effect, Function, GlobalId, KnownBits, Op, Slot};
 use wavec_ir::{Type, Value};
 
@@ -18,11 +21,18 @@ use crate::alias::{Location, Memories, is_invariant};
 
 const MAX_PASSED: usize = 128;
 const MAX_BYTES: u32 = 16;
+const MAX_SCALAR_BYTES: u32 = 64;
 
 /// Returns whether anything narrower than a dword was joined, which leaves plumbing to dissolve.
 pub fn join_accesses(function: &mut Function, context: &Context) -> bool {
-    let mut joiner =
-        Joiner { function, context, known: KnownBits::default(), accesses: Vec::new(), left_plumbing: false };
+    let mut joiner = Joiner {
+        function,
+        context,
+        known: KnownBits::default(),
+        accesses: Vec::new(),
+        uniformity: OnceCell::new(),
+        left_plumbing: false,
+    };
     for block in joiner.function.blocks.keys() {
         joiner.gather(block);
         // One kind at a time, so that a load on its way up never meets a store on its way down.
@@ -51,6 +61,8 @@ struct Joiner<'a> {
     known: KnownBits,
     /// All that reads or writes in the block.
     accesses: Vec<Entry>,
+    /// Worked out only if a run of loads is too long for a vector instruction.
+    uniformity: OnceCell<Uniformity>,
     left_plumbing: bool,
 }
 
@@ -112,7 +124,7 @@ impl Joiner<'_> {
         for (entry, access) in
             self.accesses.iter().enumerate().filter(|(_, access)| self.function[access.value].op == op)
         {
-            let location = access.location.filter(|location| location.bytes < MAX_BYTES);
+            let location = access.location.filter(|location| location.bytes < MAX_SCALAR_BYTES);
             let location = location.filter(|_| self.data_type(entry).element_bits().is_multiple_of(8));
             candidates.extend(location.map(|location| (location.base, location.offset, entry)));
         }
@@ -147,11 +159,12 @@ impl Joiner<'_> {
             let next = self.location(entry);
             let bytes = (next.end() - first.offset) as u32;
             let has_same_policy = (next.access.flags.0 ^ first.access.flags.0) & AccessFlags::NONTEMPORAL.0 == 0;
-            if offset < end || taken[entry] || bytes > MAX_BYTES || !has_same_policy {
+            if offset < end || taken[entry] || !has_same_policy {
                 continue;
             }
             chain.push(entry);
-            if !self.can_gather(&chain, op) {
+            let fits = bytes <= MAX_BYTES || bytes <= MAX_SCALAR_BYTES && self.is_scalar_load(&chain);
+            if !fits || !self.can_gather(&chain, op) {
                 chain.pop();
                 continue;
             }
@@ -164,13 +177,26 @@ impl Joiner<'_> {
         chain
     }
 
+    fn is_scalar_load(&self, chain: &[usize]) -> bool {
+        let (function, first) = (&*self.function, self.location(chain[0]));
+        let is_unchanged = |&entry: &usize| {
+            let load = self.accesses[entry].value;
+            function[load].op == Op::Load
+                && (function.space_of(load).is_constant() || function.access(load).flags.has(AccessFlags::UNCLOBBERED))
+        };
+        let analyze = || Uniformity::new(function, &Shape::of(function), self.context.wave_size());
+        first.access.align() >= 4
+            && chain.iter().all(is_unchanged)
+            && !self.uniformity.get_or_init(analyze).is_divergent(first.base)
+    }
+
     fn is_one_instruction(&self, space: AddressSpace, bytes: u32, align: u32) -> bool {
         let needed = match (space, bytes) {
             (_, 2 | 4) => bytes,
             (AddressSpace::Private, _) if !self.context.has_wide_scratch() => return false,
             (AddressSpace::Local, 12) => 16,
             (AddressSpace::Local, 8 | 16) => bytes / 2,
-            (_, 8 | 12 | 16) => 4,
+            (_, 8 | 12 | 16 | 32 | 64) => 4,
             _ => return false,
         };
         let is_global = matches!(space, AddressSpace::Global | AddressSpace::Constant);

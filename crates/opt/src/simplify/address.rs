@@ -7,7 +7,7 @@
 //!
 //! An address is read as a root pointer, a sum of scaled terms and a constant, and is built again with the terms of outer
 //! loops first. Neighbouring accesses then share everything but the constant, which fits in the instruction. A sum is
-//! opened only where that frees a constant or parts uniform terms from a lane offset of 32 bits.
+//! opened only where that frees a constant or a loop's counter, or parts uniform terms from a lane offset of 32 bits.
 
 use smallvec::SmallVec;
 use wavec_ir::{AddressSpace, Flags, Op, Type, Value, low_mask, sign_extend};
@@ -33,6 +33,7 @@ struct Sum {
     terms: SmallVec<[Term; 8]>,
     constant: i64,
     steps: u32,
+    is_wide: bool,
     parts_lanes: bool,
     /// Some step may wrap as an unsigned number, so the address without its constant may be out of range.
     may_wrap: bool,
@@ -81,19 +82,19 @@ impl Simplifier<'_> {
         let space = self.ty(pointer).space().filter(|space| matches!(space, Global | Constant | Local | Private))?;
         self.source(pointer, Op::PtrAdd)?;
         let ty = space.offset_type();
-        let is_divergent = self.is_divergent(pointer);
+        let (is_wide, is_divergent) = (ty == Type::I64, self.is_divergent(pointer));
         let mut sum =
-            Sum { parts_lanes: ty == Type::I64 && is_divergent && self.context.has_scalar_base(), ..Sum::default() };
+            Sum { is_wide, parts_lanes: is_wide && is_divergent && self.context.has_scalar_base(), ..Sum::default() };
         let mut root = self.collect_pointer(&mut sum, pointer, true).0;
         if sum.parts_lanes
             && (self.is_divergent(root) || !self.fit_32_bits(sum.terms.iter().filter(|term| term.is_divergent)))
         {
-            sum = Sum::default();
+            sum = Sum { is_wide, ..Sum::default() };
             root = self.collect_pointer(&mut sum, pointer, true).0;
         }
         let constant = sign_extend(sum.constant as u64, ty.bits());
         // What the instruction cannot hold is rounded, so that accesses near each other share it.
-        let reach = self.context.offset_range(space).filter(|_| is_divergent && (ty == Type::I64 || constant > 0));
+        let reach = self.context.offset_range(space).filter(|_| is_divergent && (is_wide || constant > 0));
         let far = reach.map_or(0, |reach| constant.wrapping_sub(reach.start) & !(reach.end - reach.start - 1));
         sum.terms.sort_unstable_by_key(|term| (sum.parts_lanes && term.is_divergent, *term));
         let base = self.build_base(root, &sum, far);
@@ -171,7 +172,8 @@ impl Simplifier<'_> {
                 if let Some(extend) = self.extension_of_operands(sum, value, extend) {
                     let gains = self.function.operands::<2>(value).map(|arg| self.collect(sum, arg, extend, scale));
                     let has_uniform = || sum.terms[mark..].iter().any(|term| !term.is_divergent);
-                    if gains != [false; 2] || sum.parts_lanes && self.is_divergent(value) && has_uniform() {
+                    let parts_lanes = sum.parts_lanes && self.is_divergent(value) && has_uniform();
+                    if gains != [false; 2] || parts_lanes || sum.is_wide && self.has_one_counter(&sum.terms[mark..]) {
                         return true;
                     }
                 }
@@ -194,6 +196,14 @@ impl Simplifier<'_> {
         }
         self.push_term(sum, value, extend, scale);
         false
+    }
+
+    /// Whether the only term that changes in the innermost loop is a phi, so that the pointer can be stepped.
+    fn has_one_counter(&self, terms: &[Term]) -> bool {
+        let depth = self.shape.loops.depth(self.block);
+        let mut changing = terms.iter().filter(|term| term.depth >= depth).map(|term| &self.function[term.value]);
+        changing.next().is_some_and(|inst| inst.op == Op::Phi && self.shape.loops.is_header(inst.block))
+            && changing.next().is_none()
     }
 
     /// The extension that, applied to the operands, gives the extended result.
