@@ -47,12 +47,13 @@ const MODES: [(Feature, Option<Feature>); 7] = [
 const GENERIC_VERSION_1: u32 = 1 << 24;
 
 impl Target {
-    /// With the processor's default modes: wave32 and WGP mode where they exist.
+    /// With the processor's default modes: wave32 and WGP mode where they exist, and the unaligned access mode that
+    /// the HSA runtime sets.
     pub fn new(processor: &'static Processor) -> Target {
         let setting = |support| if processor.has(support) { Setting::Any } else { Setting::Unsupported };
         Target {
             processor,
-            features: processor.features,
+            features: processor.features.with(&[Feature::UnalignedAccessMode]),
             generation: processor.generation,
             xnack: setting(Feature::XnackSupport),
             sramecc: setting(Feature::SrameccSupport),

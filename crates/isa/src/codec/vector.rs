@@ -15,7 +15,6 @@ use std::mem::take;
 const SOURCES: [F; 3] = [F::Src0, F::Src1, F::Src2];
 /// In a short form on a true16 target, this bit of a VGPR's number selects the high half.
 const HIGH_HALF: u32 = 128;
-const INLINE_ZERO: u32 = 128;
 /// The VOP3P opcode that carries a scaled MFMA's scales.
 const LOAD_SCALE: u32 = 0x2c;
 
@@ -54,11 +53,6 @@ fn is_agpr(operand: Operand) -> bool {
 
 fn is_mfma(target: &Target, info: &OpInfo) -> bool {
     info.unit == Unit::Matrix && target.has(Feature::Mai)
-}
-
-/// RDNA would wait for s0 if an unused source field named it.
-fn unused_source(target: &Target) -> u32 {
-    if target.generation() >= Generation::Gfx10 { INLINE_ZERO } else { 0 }
 }
 
 /// The feature that a `dpp_ctrl` needs; `None` if it means nothing.
@@ -252,7 +246,7 @@ impl Encoder<'_> {
             let mut code = match self.info.srcs().get(index).filter(|_| index < count).map(|ty| ty.kind) {
                 Some(Kind::Field(_)) => self.field(index),
                 Some(_) => self.src(index),
-                None => unused_source(self.target),
+                None => 0,
             };
             if index == 0 {
                 src0 = code;

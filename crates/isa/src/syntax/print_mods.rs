@@ -203,8 +203,12 @@ impl Printer<'_> {
         let mods = &self.inst.mods;
         if matches!(self.inst.op, Op::DS_PARAM_LOAD | Op::DS_DIRECT_LOAD) {
             let renamed = self.target.has(Feature::Gfx12Insts);
-            self.nonzero(if renamed { " wait_va_vdst:" } else { " wait_vdst:" }, mods.interp().wait);
-            self.nonzero(" wait_vm_vsrc:", mods.interp().wait_vm_vsrc);
+            self.text(if renamed { " wait_va_vdst:" } else { " wait_vdst:" });
+            self.decimal(mods.interp().wait);
+            if renamed {
+                self.text(" wait_vm_vsrc:");
+                self.decimal(mods.interp().wait_vm_vsrc);
+            }
         }
         self.nonzero(if self.inst.op.info().has(Flags::TWO_ADDRESSES) { " offset0:" } else { " offset:" }, mods.offset);
         self.nonzero(" offset1:", mods.offset1);
