@@ -1,0 +1,90 @@
+//! Forward dataflow for the passes that insert instructions.
+//!
+//! A pass simulates one block at a time and notes what it would insert. A block is simulated again, with its notes
+//! discarded, whenever the state at its start grows. States only grow and are bounded, so this ends; and the notes that
+//! remain were made for a state that covers every path. Loops are usually simulated twice.
+
+use wavec_isa::Inst;
+use wavec_mach::Block;
+use wavec_mach::code::{Code, CodeBlock, Item};
+
+pub trait State: Clone {
+    /// Makes `self` at least as cautious as `other`, and says whether that changed it.
+    fn join(&mut self, other: &Self) -> bool;
+}
+
+/// Changes to one block, by rising position.
+#[derive(Clone, Default)]
+pub struct Edits(Vec<(u32, Option<Inst>)>);
+
+impl Edits {
+    pub fn insert_before(&mut self, position: usize, inst: Inst) {
+        self.0.push((position as u32, Some(inst)));
+    }
+
+    pub fn remove(&mut self, position: usize) {
+        self.0.push((position as u32, None));
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Changes the instruction that was inserted when [`Edits::count`] was `number`.
+    pub fn amend(&mut self, number: usize, inst: Inst) {
+        self.0[number].1 = Some(inst);
+    }
+
+    /// Applies and forgets the changes. `spare` is a buffer to reuse.
+    pub fn apply(&mut self, items: &mut Vec<Item>, spare: &mut Vec<Item>) {
+        if self.0.is_empty() {
+            return;
+        }
+        spare.clear();
+        spare.reserve(items.len() + self.0.len());
+        let mut copied = 0;
+        for (position, inst) in self.0.drain(..) {
+            let position = position as usize;
+            spare.extend_from_slice(&items[copied..position]);
+            copied = position + usize::from(inst.is_none());
+            let loc = items.get(position).map(|item| item.loc).unwrap_or_default();
+            spare.extend(inst.map(|inst| Item { loc, ..inst.into() }));
+        }
+        spare.extend_from_slice(&items[copied..]);
+        std::mem::swap(items, spare);
+    }
+}
+
+pub fn solve<S: State>(code: &mut Code, entry: S, mut simulate: impl FnMut(Block, &CodeBlock, &mut S, &mut Edits)) {
+    let count = code.blocks.len();
+    let mut starts: Vec<Option<S>> = vec![None; count];
+    let mut edits = vec![Edits::default(); count];
+    let mut stale = vec![false; count];
+    (starts[0], stale[0]) = (Some(entry), true);
+
+    // Each sweep takes the stale blocks in order, so the number of sweeps follows loop depth and not loop count.
+    let mut restart = Some(0);
+    while let Some(first) = restart.take() {
+        for index in first..count {
+            let true = std::mem::take(&mut stale[index]) else { continue };
+            let Some(mut state) = starts[index].clone() else { continue };
+            let block = Block(index as u32);
+            edits[index].0.clear();
+            simulate(block, &code.blocks[block], &mut state, &mut edits[index]);
+            for next in code.blocks[block].terminator.successors().map(Block::index) {
+                let changed = match &mut starts[next] {
+                    Some(start) => start.join(&state),
+                    empty => empty.replace(state.clone()).is_none(),
+                };
+                stale[next] |= changed;
+                if changed && next <= index {
+                    restart = Some(restart.map_or(next, |first: usize| first.min(next)));
+                }
+            }
+        }
+    }
+    let mut spare = Vec::new();
+    for (block, mut edits) in code.blocks.values_mut().zip(edits) {
+        edits.apply(&mut block.items, &mut spare);
+    }
+}

@@ -1,0 +1,138 @@
+//! Removes the empty blocks and needless jumps that the wave transform and the allocator leave behind.
+//!
+//! ```text
+//! b0: ...; if exec == 0 goto b2        b0: ...; if exec == 0 goto b1'
+//! b1: store; goto b2              =>       store
+//! b2: s_or exec, ...; goto b3          b1': s_endpgm
+//! b3: s_endpgm
+//! ```
+//!
+//! Needs: blocks in wave order, the entry first. Guarantees: the same order, with every block reachable. Linear time.
+
+use wavec_base::PrimaryMap;
+use wavec_isa::{Flags, Op, Target, Unit};
+use wavec_mach::code::{Code, CodeBlock, Item};
+use wavec_mach::{Block, Condition, Memory, Terminator};
+
+use crate::effects::Effects;
+
+/// How many empty blocks that branch are looked through from one edge.
+const MAX_THREADING: usize = 8;
+
+pub fn lay_out(code: &mut Code, target: &Target) {
+    // Backwards, so that a forward edge leads to a block that is already simplified.
+    for block in code.blocks.keys().rev() {
+        simplify_terminator(code, block);
+        let CodeBlock { items, terminator, .. } = &mut code.blocks[block];
+        if *terminator == Terminator::End && code.kernel {
+            while items.pop_if(|item| is_pure(item)).is_some() {}
+        }
+    }
+    // Back edges could not see through the blocks that were simplified after them.
+    code.blocks.keys().for_each(|block| simplify_terminator(code, block));
+    compact(code);
+    for block in code.blocks.values_mut() {
+        drop_overwritten_masks(&mut block.items, target);
+    }
+}
+
+/// Whether it does nothing but write registers.
+pub fn is_pure(item: &Item) -> bool {
+    let info = item.inst.op.info();
+    matches!(info.unit, Unit::Salu | Unit::Valu | Unit::Trans)
+        && !info.has(Flags::SIDE_EFFECT)
+        && item.memory == Memory::NONE
+}
+
+/// Where an edge to `block` really leads, given that `known` holds on it.
+fn destination(code: &Code, mut block: Block, known: Option<Condition>) -> Block {
+    for _ in 0..MAX_THREADING {
+        block = match code.blocks[block].terminator {
+            _ if !code.blocks[block].items.is_empty() => break,
+            Terminator::Jump(next) => next,
+            Terminator::Branch { condition, taken, .. } if known == Some(condition) => taken,
+            Terminator::Branch { condition, otherwise, .. } if known == Some(condition.inverse()) => otherwise,
+            _ => break,
+        };
+    }
+    block
+}
+
+fn simplify_terminator(code: &mut Code, block: Block) {
+    let ends = |block: Block| code.blocks[block].items.is_empty() && code.blocks[block].terminator == Terminator::End;
+    let jump = |target| if ends(target) && code.kernel { Terminator::End } else { Terminator::Jump(target) };
+    code.blocks[block].terminator = match code.blocks[block].terminator {
+        Terminator::Jump(target) => jump(destination(code, target, None)),
+        Terminator::Branch { condition, taken, otherwise } => {
+            let taken = destination(code, taken, Some(condition));
+            let otherwise = destination(code, otherwise, Some(condition.inverse()));
+            if taken == otherwise || ends(taken) && ends(otherwise) {
+                jump(taken)
+            } else {
+                Terminator::Branch { condition, taken, otherwise }
+            }
+        }
+        other => other,
+    };
+}
+
+/// Drops unreachable blocks, and joins each block to a predecessor that is its only one and jumps to it.
+fn compact(code: &mut Code) {
+    let mut edges_in = vec![0u32; code.blocks.len()];
+    edges_in[0] = 1;
+    let mut work = vec![Block(0)];
+    while let Some(block) = work.pop() {
+        for next in code.blocks[block].terminator.successors() {
+            edges_in[next.index()] += 1;
+            work.extend((edges_in[next.index()] == 1).then_some(next));
+        }
+    }
+
+    let mut old = std::mem::take(&mut code.blocks);
+    let mut new = PrimaryMap::with_capacity(old.len());
+    let mut numbers = vec![Block(0); old.len()];
+    for block in old.keys() {
+        if edges_in[block.index()] == 0 {
+            continue;
+        }
+        let mut joined = std::mem::take(&mut old[block]);
+        while let Terminator::Jump(next) = joined.terminator
+            && next > block
+            && edges_in[next.index()] == 1
+        {
+            edges_in[next.index()] = 0;
+            joined.items.append(&mut old[next].items);
+            joined.terminator = old[next].terminator;
+        }
+        numbers[block.index()] = new.push(joined);
+    }
+    new.values_mut().for_each(|block: &mut CodeBlock| block.terminator.map_successors(|next| numbers[next.index()]));
+    code.blocks = new;
+
+    // Two `s_endpgm` in a row become one.
+    let count = code.blocks.len() as u32;
+    for block in code.blocks.keys() {
+        let is_end =
+            |next: Block| code.blocks[next].items.is_empty() && code.blocks[next].terminator == Terminator::End;
+        let next = Block(block.0 + 1);
+        if code.kernel && next.0 < count && code.blocks[block].terminator == Terminator::End && is_end(next) {
+            code.blocks[block].terminator = Terminator::Jump(next);
+        }
+    }
+}
+
+/// Drops a write of EXEC that the next instruction replaces unread, as where two joins meet.
+fn drop_overwritten_masks(items: &mut Vec<Item>, target: &Target) {
+    let sets_exec = |item: &Item| {
+        matches!(item.inst.op, Op::S_MOV_B32 | Op::S_MOV_B64) && item.inst.defs[0] == target.exec().into()
+    };
+    items.dedup_by(|later, earlier| {
+        let dead = sets_exec(earlier)
+            && sets_exec(later)
+            && Effects::of(&later.inst, target).scalar_reads & crate::effects::EXEC == 0;
+        if dead {
+            *earlier = *later;
+        }
+        dead
+    });
+}

@@ -1,0 +1,43 @@
+//! Everything after register allocation. The passes run in this order:
+//!
+//! | Pass | Job | Optional |
+//! |---|---|---|
+//! | [`lay_out`] | drops empty blocks and needless jumps | yes |
+//! | [`shrink`] | picks the shortest encodings | yes |
+//! | [`avoid_errata`] | rewrites instructions that some processors get wrong | no |
+//! | [`pair`] | forms dual-issue pairs | yes |
+//! | [`fill_hazard_slots`] | moves real work to where `s_nop` would go | yes |
+//! | [`insert_waits`] | waits for memory results | no |
+//! | [`resolve_hazards`] | pads the dependencies that hardware does not check | no |
+//! | [`add_hints`] | adds `s_clause` and `s_delay_alu` | yes |
+//! | [`emit`] | relays far branches, then encodes and prints | no |
+
+mod branches;
+mod dataflow;
+mod effects;
+mod emit;
+mod errata;
+mod fill;
+mod hazards;
+mod hints;
+mod layout;
+mod pair;
+mod relay;
+mod waits;
+mod window;
+
+pub use emit::emit;
+pub use errata::avoid_errata;
+pub use fill::fill_hazard_slots;
+pub use hazards::resolve_hazards;
+pub use hints::add_hints;
+pub use layout::lay_out;
+pub use pair::pair;
+pub use waits::insert_waits;
+
+/// Gives each instruction its shortest encoding.
+pub fn shrink(code: &mut wavec_mach::code::Code, target: &wavec_isa::Target) {
+    for item in code.blocks.values_mut().flat_map(|block| &mut block.items).filter(|item| item.fixup.is_none()) {
+        item.inst = wavec_isa::shrink(target, &item.inst);
+    }
+}
