@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 DATA = Path("target/data")
-SEQUENCES = 1500
+SEQUENCES = 3000
 COMMON = ["atomics_i64", "divide_64_and_128", "rounding_f64", "subdword_loads_stores", "packed_constants"]
 LANES = "llvm.amdgcn.writelane.ptr llvm.amdgcn.readlane.ptr llvm.amdgcn.s.getreg fdiv.f64"
 DPP = f"{LANES} llvm.amdgcn.mov.dpp"
@@ -43,7 +43,7 @@ REGISTER = re.compile(r"\$([sva]gpr)\d+((?:_[sva]gpr\d+)*)")
 
 def llc(cpu: str, *arguments: str | Path) -> str:
     command = ["llc-22", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def sample_instructions(cpu: str) -> list[list[str]]:
@@ -56,8 +56,9 @@ def sample_instructions(cpu: str) -> list[list[str]]:
     opcodes: dict[str, list[str]] = {}
     for file in files:
         for line in llc(cpu, file, "-stop-before=post-RA-hazard-rec", "-o", "-").splitlines():
-            line = re.sub(r" :: .*|, debug-location .*|\b(renamable|killed|undef|dead|internal|early-clobber) ", "", line)
+            line = re.sub(r" :: .*|,? debug-location .*|\b(renamable|killed|undef|dead|internal|early-clobber) ", "", line)
             line = re.sub(r", implicit(-def)? \$[sva]gpr\w+|\(tied-def \d+\)", "", line)
+            line = re.sub(r"(implicit(-def)? \$vcc)_lo", r"\1", line)
             opcode = re.match(r" {4,6}(?:\$.* = )?(?:[a-z-]+ )*((?:[SV]|DS|BUFFER|GLOBAL|FLAT|SCRATCH)_\w+)", line)
             if opcode and not NOT_SAMPLED.search(line):
                 opcodes.setdefault(opcode[1], []).append(line.strip())
@@ -104,7 +105,7 @@ def check(cpu: str, stricter: Counter[str]) -> list[str]:
         source.write_text("--- |\n" + "".join(declarations) + "...\n" + "".join(functions))
         llc(cpu, source, "-start-before=post-RA-hazard-rec", "-filetype=obj", "-o", padded)
         command: list[str | Path] = ["target/debug/examples/repad", padded, ""]
-        listings = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+        listings = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     assert len(listings) == 2 * SEQUENCES
     failures = []
     for theirs, ours in zip(listings[::2], listings[1::2]):

@@ -63,8 +63,10 @@ pub struct Events {
     results: SmallVec<[VectorResult; 4]>,
 }
 
-fn wait_alu(fields: u16) -> Inst {
-    Inst::with_imm(Op::S_WAIT_ALU, i64::from(!fields))
+fn wait_alu(fields: u16, target: &Target) -> Inst {
+    // Bits that belong to no field stay clear, so that the others print by name.
+    let defined: u16 = if target.has(Feature::Gfx103Insts) { 0xff9f } else { 0xff1f };
+    Inst::with_imm(Op::S_WAIT_ALU, i64::from(defined & !fields))
 }
 
 fn field_if(condition: bool, field: u16) -> u16 {
@@ -99,7 +101,7 @@ impl Events {
         }
         fields |= self.missed_scalar_writes(effects);
         if fields != 0 {
-            cure(wait_alu(fields));
+            cure(wait_alu(fields, target));
         }
         if inst.op == Op::S_WAIT_ALU {
             let given = inst.srcs[0].constant().unwrap_or(!0) as u16;

@@ -49,7 +49,7 @@ wavec_base::flags! {
         ODD_OFFSET = 1 << 28,
         FLOAT_ATOMIC = 1 << 29,
         DENORM_MODE = 1 << 30,
-        /// Vector arithmetic of any kind that writes a vector register.
+        
         VGPR_WRITER = 1 << 31,
     }
 }
@@ -307,10 +307,10 @@ fn classify(inst: &Inst, effects: &Effects, target: &Target) -> Is {
         S_SENDMSG | S_SENDMSGHALT | S_TTRACEDATA => Is::EARLY_M0,
         S_MOVRELS_B32 | S_MOVRELS_B64 | S_MOVRELD_B32 | S_MOVRELD_B64 => Is::EARLY_M0,
         // These stand for the indexed moves between them.
-        S_SET_GPR_IDX_ON | S_SET_GPR_IDX_OFF => Is::PLAIN | Is::VGPR_WRITER,
+        S_SET_GPR_IDX_ON | S_SET_GPR_IDX_OFF => Is::PLAIN,
         _ => Is::NONE,
     };
-    Is::ANYTHING | by_unit | by_op
+    Is::ANYTHING | by_unit | by_op | when(effects.write_digest != 0, Is::VGPR_WRITER)
 }
 
 #[inline]
@@ -322,8 +322,7 @@ fn classify_valu(inst: &Inst, effects: &Effects, target: &Target) -> Is {
         _ => Is::PLAIN | when(info.has(Flags::DOT), Is::DOT),
     };
     let is_zero_flag = |reg| reg == wavec_isa::Reg::VCCZ || reg == wavec_isa::Reg::EXECZ;
-    unit | when(effects.write_digest != 0, Is::VGPR_WRITER)
-        | when(effects.scalar_writes != 0, Is::MASK_WRITER)
+    unit | when(effects.scalar_writes != 0, Is::MASK_WRITER)
         | when(inst.form.is_dpp(), Is::DPP)
         | when(shifts_result(inst, target), Is::SHIFTED_RESULT)
         | when(inst.srcs[0].reg().is_some_and(is_zero_flag), Is::ZERO_FLAG)
