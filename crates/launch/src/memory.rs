@@ -30,7 +30,8 @@ struct Region {
     name: String,
     base: u64,
     bytes: Vec<u8>,
-    access: Access,
+    /// How many of the first bytes cannot be written.
+    protected: usize,
     /// The index of the argument that these bytes came from.
     argument: Option<usize>,
 }
@@ -61,7 +62,8 @@ impl Memory {
     /// Adds a page-aligned region and returns its address. Faults call it `name`.
     pub fn allocate(&mut self, name: impl Into<String>, bytes: Vec<u8>, access: Access) -> Result<u64> {
         let base = self.next_base(bytes.len(), PAGE_SIZE)?;
-        self.regions.push(Region { name: name.into(), base, bytes, access, argument: None });
+        let protected = if access == Access::ReadOnly { bytes.len() } else { 0 };
+        self.regions.push(Region { name: name.into(), base, bytes, protected, argument: None });
         Ok(base)
     }
 
@@ -72,7 +74,7 @@ impl Memory {
             Argument::Buffer(bytes) => {
                 let base = self.next_base(bytes.len(), BUFFER_ALIGNMENT)?;
                 let (name, bytes) = (format!("the buffer of argument {index}"), std::mem::take(bytes));
-                self.regions.push(Region { name, base, bytes, access: Access::ReadWrite, argument: Some(index) });
+                self.regions.push(Region { name, base, bytes, protected: 0, argument: Some(index) });
                 Ok(base.to_le_bytes().to_vec())
             }
         };
@@ -97,7 +99,9 @@ impl Memory {
     #[inline]
     pub fn write(&mut self, address: u64, size: usize) -> Result<&mut [u8], MemoryFault> {
         match self.region(address) {
-            Some(region) if region.access == Access::ReadWrite && self.rest(address).len() >= size.max(1) => {
+            Some(region)
+                if self.rest(address).len() >= size.max(1) && address >= region.base + region.protected as u64 =>
+            {
                 let offset = (address - region.base) as usize;
                 Ok(&mut self.regions[Self::slot(address)].bytes[offset..offset + size])
             }
@@ -112,9 +116,9 @@ impl Memory {
         self.region(address).and_then(|region| region.bytes.get(in_region(region)?..)).unwrap_or_default()
     }
 
-    /// Makes the region at `address` read-only, once it has been filled.
-    pub fn protect(&mut self, address: u64) {
-        self.regions[Self::slot(address)].access = Access::ReadOnly;
+    /// Makes the first `size` bytes of the region at `address` read-only, once they have been filled.
+    pub fn protect(&mut self, address: u64, size: usize) {
+        self.regions[Self::slot(address)].protected = size;
     }
 
     fn next_base(&self, size: usize, alignment: u64) -> Result<u64> {

@@ -1,0 +1,76 @@
+//! Why a run stops early.
+
+use std::fmt;
+
+use wavec_base::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// A register or LDS is used before the wait for a load, or overwritten before it.
+    MissingWait,
+    Hazard,
+    /// A register beyond the descriptor's count.
+    Register,
+    /// An access outside any buffer, or one that the processor would get wrong.
+    Memory,
+    Barrier,
+    StepLimit,
+    /// The kernel aborts or halts.
+    Trap,
+    /// The program counter is not at an instruction.
+    Decoding,
+    /// A valid instruction that the emulator cannot execute.
+    Unsupported,
+}
+
+/// Something wrong that a kernel did, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub message: String,
+    pub kernel: String,
+    /// The instruction's address in the code object, as a disassembler shows it.
+    pub address: u64,
+    /// The instruction, if it could be decoded.
+    pub instruction: Option<String>,
+    pub workgroup: [u32; 3],
+    pub wave: u32,
+    /// The first lane at fault, where lanes differ; otherwise the first active lane, if there is one.
+    pub lane: Option<u32>,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n  in kernel {} at {:#x}", self.message, self.kernel, self.address)?;
+        if let Some(instruction) = &self.instruction {
+            write!(f, ": {instruction}")?;
+        }
+        let [x, y, z] = self.workgroup;
+        write!(f, "\n  in workgroup {x},{y},{z}, wave {}", self.wave)?;
+        self.lane.map_or(Ok(()), |lane| write!(f, ", lane {lane}"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// The runtime would refuse this code object or launch.
+    Launch(Diagnostic),
+    Fault(Box<Fault>),
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Error {
+        Error::Launch(diagnostic)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Launch(diagnostic) => diagnostic.fmt(f),
+            Error::Fault(fault) => fault.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

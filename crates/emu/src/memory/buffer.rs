@@ -1,0 +1,147 @@
+//! Buffer instructions: resources, swizzling and range checks.
+//!
+//! Sources: "Buffer Addressing" in section 8.1.5 of the Vega manual, 9.1.5 of CDNA 3's and 9.4 of RDNA 3's.
+
+use super::spaces::{Place, SCRATCH_BASE, Spaces, memory_fault};
+use super::transfer::{Registers, Transfer};
+use crate::hardware::{Hardware, ResourceLayout};
+use crate::instruction::{Instruction, Operand};
+use crate::wave::{Step, Wave};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RangeCheck {
+    None,
+    /// The offset against the size in bytes.
+    Bytes,
+    Index,
+    /// The index, and the offset against the stride.
+    IndexAndOffset,
+    /// Only that the buffer is not empty.
+    NotEmpty,
+}
+
+pub struct Resource {
+    pub base: u64,
+    pub stride: u32,
+    pub records: u32,
+    /// The bytes that stay together in a swizzled buffer.
+    element: Option<u32>,
+    index_stride: u32,
+    adds_lane: bool,
+    /// On RDNA, the range check that the resource selects.
+    selected_check: Option<RangeCheck>,
+    /// A resource without a format is unbound: it reads as zero and takes no writes.
+    unbound: bool,
+}
+
+const SWIZZLE_ENABLE: u32 = 1 << 31;
+const ADD_LANE: u32 = 1 << 23;
+
+impl Resource {
+    pub fn read(wave: &Wave, operand: Operand, hardware: &Hardware) -> Resource {
+        let Operand::Scalar { first, .. } = operand else { return Resource::from_words([0; 4], hardware) };
+        Resource::from_words(std::array::from_fn(|index| wave.scalars[usize::from(first) + index]), hardware)
+    }
+
+    fn from_words([low, high, records, flags]: [u32; 4], hardware: &Hardware) -> Resource {
+        let layout = hardware.resource_layout;
+        let element = match layout {
+            ResourceLayout::Gfx11 => [None, Some(4), Some(8), Some(16)][(high >> 30) as usize],
+            _ if high & SWIZZLE_ENABLE == 0 => None,
+            ResourceLayout::Gfx6 => Some(2 << (flags >> 19 & 3)),
+            _ => Some(4),
+        };
+        let (stride, adds_lane) = (high >> 16 & 0x3fff, flags & ADD_LANE != 0);
+        let is_rdna = matches!(layout, ResourceLayout::Gfx10 | ResourceLayout::Gfx11);
+        let selected_check = is_rdna.then_some(match flags >> 28 & 3 {
+            0 => RangeCheck::IndexAndOffset,
+            1 => RangeCheck::Index,
+            2 => RangeCheck::NotEmpty,
+            _ if element.is_some() && stride != 0 => RangeCheck::IndexAndOffset,
+            _ => RangeCheck::Bytes,
+        });
+        let format = if is_rdna { flags >> 12 & 0x7f } else { flags >> 15 & 15 };
+        let (base, index_stride) = (u64::from(low) | u64::from(high & 0xffff) << 32, 8 << (flags >> 21 & 3));
+        Resource {
+            base,
+            stride,
+            records,
+            element,
+            index_stride,
+            adds_lane,
+            selected_check,
+            unbound: format == 0 && !adds_lane,
+        }
+    }
+
+    fn check(&self, instruction: &Instruction) -> RangeCheck {
+        let modifiers = &instruction.modifiers;
+        self.selected_check.unwrap_or(match () {
+            _ if modifiers.addr64 || (self.adds_lane && !modifiers.idxen) => RangeCheck::None,
+            _ if modifiers.idxen && self.stride != 0 => RangeCheck::Index,
+            _ => RangeCheck::Bytes,
+        })
+    }
+}
+
+/// The resource through which the runtime gives a dispatch its scratch memory.
+pub fn scratch_resource(hardware: &Hardware, lanes: usize) -> [u32; 4] {
+    let flags = ADD_LANE | (lanes.ilog2() - 3) << 21;
+    let flags = match hardware.resource_layout {
+        ResourceLayout::Gfx6 => flags | 1 << 19,
+        ResourceLayout::Gfx9 => flags,
+        ResourceLayout::Gfx10 | ResourceLayout::Gfx11 => flags | 2 << 28,
+    };
+    [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32 | SWIZZLE_ENABLE, u32::MAX, flags]
+}
+
+pub fn execute(transfer: Transfer, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step {
+    let ([address, resource, scalar_offset, data, _], modifiers) = (instruction.sources, &instruction.modifiers);
+    let (resource, scalar_offset) = (Resource::read(wave, resource, spaces.hardware), wave.word(scalar_offset));
+    let (check, layout) = (resource.check(instruction), spaces.hardware.resource_layout);
+    let byte_limit = resource.records.saturating_sub(if layout == ResourceLayout::Gfx9 { 0 } else { scalar_offset });
+    let first = wave.register(address, 0);
+    let second = wave.registers(address).get(1).copied().unwrap_or(first);
+    let lds_address = modifiers.to_lds.then(|| super::lds::fill_address(wave, instruction));
+    let registers = Registers { result: instruction.results[0], data, lds_address, ..Registers::default() };
+    let unit = transfer.bytes.min(4);
+    transfer.run(wave, spaces, registers, |lane| {
+        let index = if modifiers.idxen { first[lane] } else { 0 }.wrapping_add(if resource.adds_lane {
+            lane as u32
+        } else {
+            0
+        });
+        let lane_offset = if modifiers.offen { second[lane] } else { 0 };
+        let offset = lane_offset.wrapping_add(modifiers.offset as u32);
+        let pointer = if modifiers.addr64 { u64::from(first[lane]) | u64::from(second[lane]) << 32 } else { 0 };
+        let base = resource.base.wrapping_add(pointer).wrapping_add(scalar_offset.into());
+        let room = match check {
+            _ if resource.unbound && !modifiers.addr64 => 0,
+            RangeCheck::Bytes => byte_limit.saturating_sub(offset),
+            RangeCheck::Index | RangeCheck::IndexAndOffset if index >= resource.records => 0,
+            RangeCheck::IndexAndOffset => resource.stride.saturating_sub(offset),
+            RangeCheck::NotEmpty if resource.records == 0 => 0,
+            _ => u32::MAX,
+        };
+        let place = match resource.element {
+            None => Place::Global(base.wrapping_add(u64::from(index) * u64::from(resource.stride) + u64::from(offset))),
+            Some(_) if layout == ResourceLayout::Gfx6 && (lane_offset as i32) < 0 => {
+                return Err(memory_fault(
+                    "a negative offset register fails the range check before the offset is added",
+                ));
+            }
+            Some(element) => {
+                let (row, column) = (index / resource.index_stride, index % resource.index_stride);
+                let start =
+                    u64::from(row * resource.index_stride) * u64::from(resource.stride) + u64::from(column * element);
+                Place::Swizzled {
+                    base: base.wrapping_add(start),
+                    offset,
+                    element,
+                    pitch: element * resource.index_stride,
+                }
+            }
+        };
+        Ok((place, transfer.bytes.min(room as usize) & !(unit - 1)))
+    })
+}

@@ -1,0 +1,155 @@
+//! The instructions of the local data share.
+
+use super::spaces::{Place, Scratch, Spaces, memory_fault};
+use super::transfer::{Direction, Registers, Transfer};
+use crate::instruction::{Instruction, Operand};
+use crate::wave::{Lanes, Step, Wave, lanes_of};
+
+#[derive(Clone, Copy)]
+pub enum Operation {
+    Single(Transfer),
+    /// Two accesses, whose offsets count units of `scale` bytes.
+    Double {
+        transfer: Transfer,
+        scale: u32,
+    },
+    /// Adds `sign` times the number of active lanes to a counter.
+    Count {
+        transfer: Transfer,
+        sign: i64,
+    },
+    Swizzle,
+    Scatter,
+    Gather {
+        fetch_inactive: bool,
+    },
+}
+
+/// Where lane 0 of a load into LDS writes.
+pub fn fill_address(wave: &Wave, instruction: &Instruction) -> u32 {
+    (wave.m0() & 0x3ffff).wrapping_add_signed(instruction.modifiers.offset)
+}
+
+impl Operation {
+    /// `stem` is the mnemonic without `ds_`.
+    pub fn parse(stem: &str) -> Option<Operation> {
+        let count = |sign| Transfer::parse("atomic_add_u32").map(|transfer| Operation::Count { transfer, sign });
+        match stem {
+            "swizzle_b32" => return Some(Operation::Swizzle),
+            "permute_b32" => return Some(Operation::Scatter),
+            "bpermute_b32" | "bpermute_fi_b32" => {
+                return Some(Operation::Gather { fetch_inactive: stem.contains("fi") });
+            }
+            "append" => return count(1),
+            "consume" => return count(-1),
+            _ => {}
+        }
+        let plain = stem.replace("_2addr", "").replace("_stride64", "").replace("_rtn", "");
+        let transfer = Transfer::parse(&plain).or_else(|| Transfer::parse(&format!("atomic_{plain}")))?;
+        let scale = transfer.bytes as u32 * if stem.contains("stride64") { 64 } else { 1 };
+        Some(if stem.contains("2addr") { Operation::Double { transfer, scale } } else { Operation::Single(transfer) })
+    }
+
+    pub fn execute(self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step {
+        let ([address, data, second, ..], result) = (instruction.sources, instruction.results[0]);
+        let (addresses, offset, exec) = (wave.register(address, 0), instruction.modifiers.offset as u32, wave.exec());
+        let reach = if spaces.hardware.bpermute_within_halves { 31 } else { wave.lanes - 1 };
+        let named_lane = |lane: usize| lane & !reach | (addresses[lane].wrapping_add(offset) / 4) as usize & reach;
+        match self {
+            Operation::Single(transfer) => {
+                let by_lane = || std::array::from_fn(|lane| (wave.m0() & 0xffff) + lane as u32 * 4);
+                let addresses = if transfer.by_lane { by_lane() } else { addresses };
+                access(
+                    transfer,
+                    wave,
+                    spaces,
+                    Registers { result, data, second, lds_address: None },
+                    &addresses,
+                    offset,
+                )?;
+                transfer.transpose(wave, result, 16)?;
+            }
+            Operation::Double { transfer, scale } => {
+                let words = (transfer.bytes / 4) as u8;
+                for (index, data) in [(0, data), (1, second)] {
+                    let result = match result {
+                        Operand::Vector { first, .. } => {
+                            Operand::Vector { first: first + u16::from(index * words), count: words }
+                        }
+                        none => none,
+                    };
+                    let registers = Registers { result, data, ..Registers::default() };
+                    access(transfer, wave, spaces, registers, &addresses, (offset >> (index * 8) & 0xff) * scale)?;
+                }
+            }
+            Operation::Count { transfer, sign } => {
+                if let (Direction::Atomic(add), true) = (transfer.direction, exec != 0) {
+                    let target = (Place::Lds((wave.m0() & 0xffff) + offset), 4);
+                    let (scratch, change) =
+                        (&mut Scratch { wave: wave.id, bytes: &mut wave.scratch }, sign * i64::from(exec.count_ones()));
+                    let old = transfer.update(add, spaces, scratch, target, [change as u64, 0], false)?;
+                    wave.write_lanes(result, 0, &[old as u32; 64], exec);
+                }
+            }
+            Operation::Swizzle => gather(wave, result, &addresses, exec, |lane| swizzled(lane as u32, offset) as usize),
+            Operation::Gather { fetch_inactive } => {
+                gather(wave, result, &wave.register(data, 0), if fetch_inactive { u64::MAX } else { exec }, named_lane);
+            }
+            Operation::Scatter => {
+                let (values, mut received) = (wave.register(data, 0), [0; 64]);
+                lanes_of(exec).for_each(|lane| received[named_lane(lane)] = values[lane]);
+                wave.write_lanes(result, 0, &received, exec);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn access(
+    transfer: Transfer,
+    wave: &mut Wave,
+    spaces: &mut Spaces,
+    registers: Registers,
+    addresses: &Lanes,
+    offset: u32,
+) -> Step {
+    let (hardware, bytes, m0) = (spaces.hardware, transfer.bytes, wave.m0());
+    let needs_alignment = hardware.lds_needs_alignment || transfer.transposed_bits.is_some_and(|_| bytes == 8);
+    let has_limits = needs_alignment || hardware.m0_limits_lds;
+    transfer.run(wave, spaces, registers, |lane| {
+        let address = addresses[lane].wrapping_add(offset);
+        let complaint = match () {
+            _ if !has_limits => return Ok((Place::Lds(address), bytes)),
+            _ if needs_alignment && !Place::Lds(address).is_aligned(bytes.next_power_of_two()) => "is not aligned",
+            _ if hardware.m0_limits_lds && (address >= m0 || m0 == wave_m0_junk()) => "is beyond the limit in M0",
+            _ if hardware.lds_base_checked && (addresses[lane] as i32) < 0 => {
+                "has a negative base, which fails the bounds check"
+            }
+            _ => return Ok((Place::Lds(address), bytes)),
+        };
+        Err(memory_fault(format!("an access of {bytes} bytes at LDS address {address:#x} {complaint}")))
+    })
+}
+
+/// What M0 holds until it is set. It is large, and would pass for a limit.
+fn wave_m0_junk() -> u32 {
+    crate::wave::junk(!u32::from(crate::instruction::scalar::M0))
+}
+
+/// Each active lane reads the lane that `source` names, or zero if that one is not `readable`.
+fn gather(wave: &mut Wave, result: Operand, values: &Lanes, readable: u64, source: impl Fn(usize) -> usize) {
+    let gathered = std::array::from_fn(|lane| if readable >> source(lane) & 1 != 0 { values[source(lane)] } else { 0 });
+    wave.write_lanes(result, 0, &gathered, wave.exec());
+}
+
+/// The lane that `lane` reads under a pattern of `ds_swizzle_b32`.
+fn swizzled(lane: u32, pattern: u32) -> u32 {
+    let (mask, middle) = (pattern & 31, pattern >> 5 & 31);
+    let within_half = match pattern & 0xffff {
+        0xe000.. => (lane.reverse_bits() >> 27 >> mask.count_ones()) | lane & mask,
+        0xc000.. => lane & mask | (if pattern & 0x400 == 0 { lane + middle } else { lane + 32 - middle }) & !mask,
+        0x8000.. => lane & !3 | pattern >> (lane % 4 * 2) & 3,
+        _ => (lane & mask | middle) ^ pattern >> 10,
+    };
+    lane & 32 | within_half & 31
+}

@@ -1,0 +1,56 @@
+//! Memory instructions. Each family works out where every lane points, and [`Transfer`] moves the data.
+//!
+//! Accesses take effect at once. That results arrive late is the business of the wait counters.
+
+mod atomic;
+mod buffer;
+mod flat;
+mod lds;
+mod scalar;
+mod spaces;
+mod transfer;
+
+pub use buffer::scratch_resource;
+pub use spaces::{Lds, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Spaces, wave_scratch_offset};
+use transfer::Transfer;
+
+use crate::instruction::Instruction;
+use crate::rules::Reach;
+use crate::wave::{Step, Wave};
+
+/// What a memory instruction does.
+#[derive(Clone, Copy)]
+pub enum Access {
+    Scalar { transfer: Transfer, buffer: bool },
+    Buffer(Transfer),
+    Flat(Transfer, flat::Segment),
+    Lds(lds::Operation),
+}
+
+impl Access {
+    pub fn of(name: &str) -> Option<Access> {
+        let (family, stem) = name.split_once('_')?;
+        Some(match family {
+            "s" => {
+                let inner = stem.strip_prefix("buffer_");
+                Access::Scalar { transfer: Transfer::parse(inner.unwrap_or(stem))?, buffer: inner.is_some() }
+            }
+            "buffer" => Access::Buffer(Transfer::parse(stem)?),
+            "flat" => Access::Flat(Transfer::parse(stem)?, flat::Segment::Flat),
+            "global" => Access::Flat(Transfer::parse(stem)?, flat::Segment::Global),
+            "scratch" => Access::Flat(Transfer::parse(stem)?, flat::Segment::Scratch),
+            "ds" => Access::Lds(lds::Operation::parse(stem)?),
+            _ => return None,
+        })
+    }
+
+    pub fn execute(self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step<Reach> {
+        match self {
+            Access::Scalar { transfer, buffer } => scalar::execute(transfer, buffer, wave, instruction, spaces)?,
+            Access::Buffer(transfer) => buffer::execute(transfer, wave, instruction, spaces)?,
+            Access::Flat(transfer, segment) => return flat::execute(transfer, segment, wave, instruction, spaces),
+            Access::Lds(operation) => operation.execute(wave, instruction, spaces)?,
+        }
+        Ok(Reach::default())
+    }
+}

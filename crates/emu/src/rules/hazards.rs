@@ -1,0 +1,201 @@
+//! Follows one path through the code, and finds where it breaks a hazard rule.
+//!
+//! An instruction that can cause a hazard opens the rule. Each later instruction then leaves it open, closes it or
+//! breaks it. The open rules are the whole state: it depends on the path alone, never on data, and can be hashed.
+//! [`HazardCache`] uses that to check each step of a path once, however many waves take it.
+
+use rustc_hash::FxHashMap;
+
+use super::footprint::{Footprint, Span, Unit};
+use super::{gcn, matrix, rdna};
+use crate::hardware::Hardware;
+
+pub struct Rule {
+    pub name: &'static str,
+    pub applies: fn(&Hardware) -> bool,
+    pub opens: fn(&Footprint) -> bool,
+    pub check: Check,
+}
+
+pub enum Check {
+    /// The wait states that must lie between the first instruction and the second: 0 if they do not conflict.
+    WaitStates(fn(&Hardware, &Footprint, &Footprint) -> u8),
+    /// A hazard that time alone does not cure.
+    Until { cure: &'static str, step: fn(&Footprint, &mut Progress, &Footprint) -> Verdict },
+}
+
+pub enum Verdict {
+    Open,
+    Closed,
+    /// Closed, as is the same rule wherever the same unit opened it.
+    ClosedWithOthers,
+    Broken,
+}
+
+impl Verdict {
+    /// Broken before closed, since an instruction cannot be its own cure.
+    pub fn of(broken: bool, closed: bool) -> Verdict {
+        match () {
+            _ if broken => Verdict::Broken,
+            _ if closed => Verdict::Closed,
+            _ => Verdict::Open,
+        }
+    }
+}
+
+/// What a rule remembers of the instructions since it opened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Progress {
+    pub count: u8,
+    pub stage: u8,
+    pub marked: Span,
+}
+
+/// No rule asks for more wait states than a 16-pass matrix result does on CDNA 4.
+pub const MAX_WAIT_STATES: u8 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct OpenRule {
+    rule: u8,
+    opener: u32,
+    progress: Progress,
+}
+
+/// The hazards that are open at one point of a path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct HazardState {
+    open: Vec<OpenRule>,
+    /// A bit for each SGPR pair that a vector instruction has read.
+    pairs_read: u64,
+}
+
+impl HazardState {
+    /// Adds the hazards of another path, and says whether any were new.
+    pub fn join(&mut self, other: &HazardState) -> bool {
+        let before = (self.open.len(), self.pairs_read);
+        self.open.extend(&other.open);
+        self.open.sort_unstable();
+        self.open.dedup();
+        self.pairs_read |= other.pairs_read;
+        before != (self.open.len(), self.pairs_read)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BrokenRule {
+    pub name: &'static str,
+    /// The index of the instruction that caused the hazard.
+    pub opener: u32,
+    pub cure: String,
+}
+
+/// The rules of one processor.
+pub struct Hazards {
+    hardware: Hardware,
+    rules: Vec<&'static Rule>,
+}
+
+impl Hazards {
+    pub fn new(hardware: &Hardware) -> Hazards {
+        let rules = [gcn::RULES, matrix::RULES, rdna::RULES].into_iter().flatten();
+        Hazards { hardware: hardware.clone(), rules: rules.filter(|rule| (rule.applies)(hardware)).collect() }
+    }
+
+    /// The state after `code[index]` issues in `state`.
+    pub fn step(&self, state: &HazardState, code: &[Footprint], index: u32) -> Result<HazardState, BrokenRule> {
+        let next = &code[index as usize];
+        let mut after = HazardState { open: Vec::new(), pairs_read: state.pairs_read };
+        let mut swept = None;
+        for &(mut open) in &state.open {
+            let (rule, first) = (self.rules[usize::from(open.rule)], &code[open.opener as usize]);
+            let broken = |cure| Err(BrokenRule { name: rule.name, opener: open.opener, cure });
+            let stays_open = match rule.check {
+                Check::WaitStates(needs) => {
+                    let (needed, passed) = (needs(&self.hardware, first, next), open.progress.count);
+                    let is_superseded = open.progress.stage != 0 && next.matrix.is_some();
+                    if passed < needed && !is_superseded {
+                        return broken(format!("{needed} wait states between them, not {passed}"));
+                    }
+                    open.progress.count += next.wait_states;
+                    open.progress.stage |= u8::from(matrix::takes_over(first, next));
+                    open.progress.count < MAX_WAIT_STATES
+                }
+                Check::Until { cure, step } => match step(first, &mut open.progress, next) {
+                    Verdict::Broken => return broken(cure.to_owned()),
+                    Verdict::ClosedWithOthers => {
+                        swept = Some((open.rule, first.unit));
+                        false
+                    }
+                    verdict => matches!(verdict, Verdict::Open),
+                },
+            };
+            // A loop may open a rule again and again.
+            if stays_open && (open.progress.count != 0 || !after.open.contains(&open)) {
+                after.open.push(open);
+            }
+        }
+        after.open.retain(|open| swept != Some((open.rule, code[open.opener as usize].unit)));
+        if self.hardware.sgpr_read_hazard && next.unit == Unit::Valu {
+            after.pairs_read |= rdna::sgpr_pairs(next.read_spans());
+        }
+        for (number, _) in self.rules.iter().enumerate().filter(|(_, rule)| (rule.opens)(next)) {
+            let progress = Progress { marked: rdna::written_after_read(next, after.pairs_read), ..Progress::default() };
+            after.open.push(OpenRule { rule: number as u8, opener: index, progress });
+        }
+        Ok(after)
+    }
+}
+
+/// A state in a [`HazardCache`]. The default is that of a new wave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct StateId(u32);
+
+/// [`Hazards::step`] as an automaton that is built as the waves run.
+pub struct HazardCache {
+    hazards: Hazards,
+    states: Vec<HazardState>,
+    ids: FxHashMap<HazardState, StateId>,
+    steps: FxHashMap<(StateId, u32), StateId>,
+    /// For each instruction, the step last taken over it.
+    latest: Vec<Option<(StateId, StateId)>>,
+}
+
+impl HazardCache {
+    pub fn new(hardware: &Hardware) -> HazardCache {
+        let (hazards, states) = (Hazards::new(hardware), vec![HazardState::default()]);
+        HazardCache { hazards, states, ids: FxHashMap::default(), steps: FxHashMap::default(), latest: Vec::new() }
+    }
+
+    #[inline]
+    pub fn step(&mut self, from: StateId, code: &[Footprint], index: u32) -> Result<StateId, BrokenRule> {
+        match self.latest.get(index as usize) {
+            Some(&Some((before, after))) if before == from => Ok(after),
+            _ => self.look_up(from, code, index),
+        }
+    }
+
+    /// Bounds the memory that very many different paths take. No wave may hold an id.
+    pub fn trim(&mut self) {
+        if self.states.len() > 1 << 20 {
+            *self = HazardCache::new(&self.hazards.hardware);
+        }
+    }
+
+    fn look_up(&mut self, from: StateId, code: &[Footprint], index: u32) -> Result<StateId, BrokenRule> {
+        let to = match self.steps.get(&(from, index)) {
+            Some(&to) => to,
+            None => {
+                let state = self.hazards.step(&self.states[from.0 as usize], code, index)?;
+                let to = *self.ids.entry(state).or_insert_with_key(|state| {
+                    self.states.push(state.clone());
+                    StateId(self.states.len() as u32 - 1)
+                });
+                self.steps.insert((from, index), to);
+                to
+            }
+        };
+        self.latest.resize(code.len(), None);
+        self.latest[index as usize] = Some((from, to));
+        Ok(to)
+    }
+}

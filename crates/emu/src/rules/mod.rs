@@ -1,0 +1,16 @@
+//! What software must do that hardware does not check: waits for memory, and spacing around hazards.
+//!
+//! The rules see only each instruction's [`Footprint`], never a value, so they apply to any path through the code,
+//! whether it is executed or not.
+
+mod footprint;
+mod gcn;
+mod hazards;
+mod matrix;
+mod rdna;
+mod waits;
+
+pub use footprint::{Footprint, Span, Unit};
+pub use hazards::{BrokenRule, HazardCache, HazardState, Hazards, StateId};
+pub use matrix::MatrixTiming;
+pub use waits::{Counters, MissingWait, Reach};

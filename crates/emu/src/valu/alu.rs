@@ -1,0 +1,343 @@
+//! The path of a vector instruction's operands: fetch with modifiers, compute in every lane, write under EXEC.
+//!
+//! An operation is a closure over one lane's values, such as `|a: f32, b: u32| ...`. Its parameter and result types
+//! say how operands are fetched and written. The loop over the lanes has no branch on EXEC, so it vectorizes.
+
+use crate::float::{self, Bf16, F16, Float, Format, NanRule, Round};
+use crate::hardware::Hardware;
+use crate::instruction::{Dpp, Field, Instruction, Operand, Type, Unused};
+use crate::wave::{Lanes, Mode, Wave};
+
+/// The low and the high word of a value in every lane.
+pub type Words = [Lanes; 2];
+
+pub trait Lane: Copy {
+    const TYPE: Type;
+    fn of_words(low: u32, high: u32) -> Self;
+    fn words(self) -> u64;
+}
+
+macro_rules! lanes {
+    ($($type:ty: $kind:ident, $from:expr, $into:expr;)*) => {$(
+        impl Lane for $type {
+            const TYPE: Type = Type::$kind;
+
+            #[inline(always)]
+            fn of_words(low: u32, high: u32) -> Self {
+                $from(u64::from(low) | u64::from(high) << 32)
+            }
+
+            #[inline(always)]
+            fn words(self) -> u64 {
+                $into(self)
+            }
+        }
+    )*};
+}
+
+lanes! {
+    bool: Mask, |bits| bits as u32 != 0, u64::from;
+    u16: Int16, |bits| bits as u16, u64::from;
+    i16: Int16, |bits| bits as i16, |value| u64::from(value as u16);
+    u32: Int32, |bits| bits as u32, u64::from;
+    i32: Int32, |bits| bits as i32, |value| u64::from(value as u32);
+    u64: Int64, u64::from, u64::from;
+    i64: Int64, |bits| bits as i64, |value| value as u64;
+    F16: F16, F16::of_bits, F16::bits;
+    Bf16: Bf16, Bf16::of_bits, Bf16::bits;
+    f32: F32, f32::of_bits, f32::bits;
+    f64: F64, f64::of_bits, f64::bits;
+}
+
+/// Which elements of its operands an instruction is working on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    Low,
+    High,
+}
+
+/// An instruction's result, before it is written.
+#[derive(Clone)]
+pub struct Output {
+    pub words: Words,
+    /// A carry or a similar flag for each lane.
+    pub flags: Lanes,
+    pub ty: Type,
+    pub enabled: u64,
+}
+
+/// Space for operands, kept between instructions.
+pub struct Buffers {
+    pub sources: [Words; 4],
+    pub output: Output,
+}
+
+impl Default for Buffers {
+    fn default() -> Self {
+        let output = Output { words: [[0; 64]; 2], flags: [0; 64], ty: Type::Int32, enabled: 0 };
+        Buffers { sources: [[[0; 64]; 2]; 4], output }
+    }
+}
+
+pub struct Alu<'a> {
+    pub wave: &'a Wave,
+    pub hardware: &'a Hardware,
+    pub instruction: &'a Instruction,
+    pub buffers: &'a mut Buffers,
+    pub lanes: usize,
+    pub part: Part,
+    /// The mode to work in. An operation that ignores part of the wave's mode changes it.
+    pub mode: Mode,
+}
+
+/// Computes an instruction's result into the buffers.
+pub type Operation = fn(&mut Alu);
+
+#[inline(always)]
+fn get<L: Lane>(words: &Words, lane: usize) -> L {
+    L::of_words(words[0][lane], if L::TYPE.bits() == 64 { words[1][lane] } else { 0 })
+}
+
+impl Alu<'_> {
+    pub fn round<F: Float>(&self) -> Round {
+        self.mode.round(F::FORMAT)
+    }
+
+    pub fn clamps(&self) -> bool {
+        self.instruction.modifiers.clamp && self.hardware.integer_clamp
+    }
+
+    pub fn keep_denormals(&mut self) {
+        self.mode.0 |= 0xf0;
+    }
+
+    /// Prepares for a minimum or maximum, and says what it does with NaNs.
+    pub fn min_max_rule(&mut self) -> NanRule {
+        if !self.hardware.min_max_flush {
+            self.keep_denormals();
+        }
+        if self.hardware.ieee_mode_bit && self.mode.has(Mode::IEEE) { NanRule::IgnoreQuiet } else { NanRule::Ignore }
+    }
+
+    #[inline(always)]
+    pub fn unary<A: Lane, R: Lane>(&mut self, f: impl Fn(A) -> R) {
+        self.fetch(0, A::TYPE);
+        self.each_lane(|sources, lane| f(get(&sources[0], lane)));
+    }
+
+    #[inline(always)]
+    pub fn binary<A: Lane, B: Lane, R: Lane>(&mut self, f: impl Fn(A, B) -> R) {
+        self.fetch(0, A::TYPE);
+        self.fetch(1, B::TYPE);
+        self.each_lane(|sources, lane| f(get(&sources[0], lane), get(&sources[1], lane)));
+    }
+
+    #[inline(always)]
+    pub fn ternary<A: Lane, B: Lane, C: Lane, R: Lane>(&mut self, f: impl Fn(A, B, C) -> R) {
+        self.fetch(0, A::TYPE);
+        self.fetch(1, B::TYPE);
+        self.fetch(2, C::TYPE);
+        self.each_lane(|sources, lane| f(get(&sources[0], lane), get(&sources[1], lane), get(&sources[2], lane)));
+    }
+
+    /// For an operation with a flag as its second result. An absent third source is zero.
+    #[inline(always)]
+    pub fn flagged<A: Lane, B: Lane, C: Lane, R: Lane>(&mut self, f: impl Fn(A, B, C) -> (R, bool)) {
+        self.ternary(|a, b, c| f(a, b, c).0);
+        let Buffers { sources, output } = &mut *self.buffers;
+        for lane in 0..self.lanes.min(64) {
+            output.flags[lane] = f(get(&sources[0], lane), get(&sources[1], lane), get(&sources[2], lane)).1.into();
+        }
+    }
+
+    /// Computes the result from sources that have been fetched.
+    #[inline(always)]
+    pub fn each_lane<R: Lane>(&mut self, f: impl Fn(&[Words; 4], usize) -> R) {
+        compute(&self.buffers.sources, &mut self.buffers.output.words, self.lanes, f);
+        self.buffers.output.ty = R::TYPE;
+        match R::TYPE {
+            Type::F16 => self.finish::<F16>(),
+            Type::F32 => self.finish::<f32>(),
+            Type::F64 => self.finish::<f64>(),
+            _ => {}
+        }
+    }
+
+    /// Reads a source with all its modifiers.
+    #[inline(never)]
+    pub fn fetch(&mut self, index: usize, ty: Type) {
+        let modifiers = &self.instruction.modifiers;
+        let wide = ty.bits() == 64 || (self.part != Part::Whole && ty.bits() == 32);
+        self.fetch_raw(index, ty, wide);
+        let words = &mut self.buffers.sources[index];
+        let (selectors, negations) = match self.part {
+            Part::High => (modifiers.op_sel_hi, modifiers.neg_hi),
+            _ => (modifiers.op_sel, modifiers.neg),
+        };
+        if selectors >> index & 1 != 0 {
+            match ty.bits() {
+                16 => words[0].iter_mut().for_each(|word| *word >>= 16),
+                32 if wide => words[0] = words[1],
+                _ => {}
+            }
+        }
+        let (negate, absolute) = (negations >> index & 1 != 0, modifiers.abs >> index & 1 != 0);
+        if (negate || absolute) && ty != Type::Mask {
+            let sign = if ty.bits() == 16 { 0x8000 } else { 0x8000_0000 };
+            let (clear, flip) = (if absolute { sign } else { 0 }, if negate { sign } else { 0 });
+            words[usize::from(ty.bits() == 64)].iter_mut().for_each(|word| *word = (*word & !clear) ^ flip);
+        }
+        match ty {
+            Type::F16 if self.mode.flushes_inputs(Format::F16) => update(words, self.lanes, F16::flushed),
+            Type::F32 if self.mode.flushes_inputs(Format::F32) => update(words, self.lanes, f32::flushed),
+            Type::F64 if self.mode.flushes_inputs(Format::F64) => update(words, self.lanes, f64::flushed),
+            _ => {}
+        }
+    }
+
+    /// Reads a source through DPP or SDWA, but without the modifiers of VOP3.
+    #[inline]
+    pub fn fetch_raw(&mut self, index: usize, ty: Type, wide: bool) {
+        let (operand, modifiers) = (self.instruction.sources[index], &self.instruction.modifiers);
+        let words = &mut self.buffers.sources[index];
+        if let Operand::Vector { first, count } = operand {
+            words[0] = self.wave.vectors[usize::from(first)];
+            if wide && count > 1 {
+                words[1] = self.wave.vectors[usize::from(first) + 1];
+            }
+        } else if ty == Type::Mask {
+            words[0] = expand_mask(self.wave.uniform(operand));
+        } else {
+            let value = self.wave.uniform(operand);
+            words[0] = [value as u32; 64];
+            if wide {
+                words[1] = [(value >> 32) as u32; 64];
+            }
+        }
+        if let (Some(dpp), 0) = (&modifiers.dpp, index) {
+            self.buffers.output.enabled &= permute(dpp, self.wave, &mut words[..1 + usize::from(wide)]);
+        }
+        if let (Some(sdwa), 0 | 1) = (&modifiers.sdwa, index) {
+            let Field { shift, bits } = sdwa.sources[index];
+            let (left, right) = (32 - bits - shift, 32 - bits);
+            match sdwa.sign_extend[index] {
+                true => words[0].iter_mut().for_each(|word| *word = ((*word as i32) << left >> right) as u32),
+                false => words[0].iter_mut().for_each(|word| *word = *word << left >> right),
+            }
+        }
+    }
+
+    /// Applies the output modifier, the clamp and the denormal mode.
+    #[inline(never)]
+    fn finish<F: Float + Lane>(&mut self) {
+        let (modifiers, mode, lanes) = (&self.instruction.modifiers, self.mode, self.lanes);
+        let words = &mut self.buffers.output.words;
+        let flushes = mode.flushes_results(F::FORMAT);
+        let ieee = self.hardware.ieee_mode_bit && mode.has(Mode::IEEE);
+        if modifiers.omod != 0 && (self.hardware.omod_in_any_mode || (flushes && !ieee)) {
+            let factor = F::of([1.0, 2.0, 4.0, 0.5][usize::from(modifiers.omod)]);
+            let scaled = |value| float::mul(value, factor, mode.round(F::FORMAT)).flushed();
+            update(words, lanes, |value: F| if scaled(value).wide() == 0.0 { F::of_bits(0) } else { scaled(value) });
+        }
+        if flushes {
+            update(words, lanes, F::flushed);
+        }
+        if modifiers.clamp {
+            let nan_to_zero = mode.has(Mode::DX10_CLAMP) || !self.hardware.ieee_mode_bit;
+            update(words, lanes, |value: F| float::saturate(value, nan_to_zero));
+        }
+    }
+}
+
+#[inline(always)]
+fn compute<R: Lane>(sources: &[Words; 4], output: &mut Words, lanes: usize, f: impl Fn(&[Words; 4], usize) -> R) {
+    for lane in 0..lanes.min(64) {
+        put(output, lane, f(sources, lane));
+    }
+}
+
+#[inline(always)]
+fn put<L: Lane>(words: &mut Words, lane: usize, value: L) {
+    words[0][lane] = value.words() as u32;
+    if L::TYPE.bits() == 64 {
+        words[1][lane] = (value.words() >> 32) as u32;
+    }
+}
+
+#[inline(always)]
+fn update<L: Lane>(words: &mut Words, lanes: usize, f: impl Fn(L) -> L) {
+    for lane in 0..lanes.min(64) {
+        put(words, lane, f(get(words, lane)));
+    }
+}
+
+/// Each lane's bit within its half of the wave. Testing against a table vectorizes where shifting does not.
+const LANE_BITS: [u32; 32] = {
+    let (mut bits, mut lane) = ([0; 32], 0);
+    while lane < 32 {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+fn expand_mask(mask: u64) -> Lanes {
+    let mut lanes = [0; 64];
+    for (half, bits) in lanes.chunks_exact_mut(32).zip([mask as u32, (mask >> 32) as u32]) {
+        half.iter_mut().zip(LANE_BITS).for_each(|(lane, bit)| *lane = bits & bit);
+    }
+    lanes
+}
+
+/// The mask of the lanes that hold 1; the others hold 0.
+pub fn collect_mask(flags: &Lanes) -> u64 {
+    let half =
+        |flags: &[u32]| flags.iter().zip(LANE_BITS).fold(0, |mask, (flag, bit)| mask | flag.wrapping_neg() & bit);
+    u64::from(half(&flags[..32])) | u64::from(half(&flags[32..])) << 32
+}
+
+/// Moves values between lanes, and returns the lanes that may write their result.
+fn permute(dpp: &Dpp, wave: &Wave, registers: &mut [Lanes]) -> u64 {
+    let readable = if dpp.fetch_inactive { wave.all_lanes() } else { wave.exec() };
+    let has_source = |lane: usize| readable.checked_shr(dpp.sources[lane].into()).is_some_and(|bits| bits & 1 != 0);
+    for register in registers {
+        let old = *register;
+        for (lane, value) in register[..wave.lanes].iter_mut().enumerate() {
+            *value = if has_source(lane) { old[usize::from(dpp.sources[lane] & 63)] } else { 0 };
+        }
+    }
+    if dpp.zero_fill {
+        return dpp.writable;
+    }
+    dpp.writable & (0..wave.lanes).fold(0, |mask, lane| mask | u64::from(has_source(lane)) << lane)
+}
+
+impl Output {
+    /// Writes the result to vector registers. A 16-bit result in the low half keeps the other if `keeps_high`.
+    #[inline]
+    pub fn write(&mut self, wave: &mut Wave, instruction: &Instruction, keeps_high: bool) {
+        let (result, modifiers) = (instruction.results[0], &instruction.modifiers);
+        let (field, unused) = match &modifiers.sdwa {
+            _ if self.ty.bits() == 64 => (Field::WHOLE, Unused::Zeroed),
+            Some(sdwa) => (sdwa.result, sdwa.unused),
+            None if self.ty.bits() == 16 && modifiers.high_result() => (Field { shift: 16, bits: 16 }, Unused::Kept),
+            None if self.ty.bits() == 16 && keeps_high => (Field { shift: 0, bits: 16 }, Unused::Kept),
+            None => (Field::WHOLE, Unused::Zeroed),
+        };
+        if field != Field::WHOLE {
+            let (mask, spare) = (field.mask(), 32 - field.bits);
+            let kept = if unused == Unused::Kept { !mask } else { 0 };
+            for (word, old) in self.words[0].iter_mut().zip(&wave.registers(result)[0]) {
+                *word = match unused {
+                    Unused::SignExtended => (((*word as i32) << spare >> spare) << field.shift) as u32,
+                    _ => *word << field.shift & mask | old & kept,
+                };
+            }
+        }
+        wave.write_lanes(result, 0, &self.words[0], self.enabled);
+        if self.ty.bits() == 64 {
+            wave.write_lanes(result, 1, &self.words[1], self.enabled);
+        }
+    }
+}

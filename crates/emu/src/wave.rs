@@ -1,0 +1,234 @@
+//! The state of a wave, and of the workgroup that it belongs to.
+
+use crate::float::{Format, Round};
+use crate::instruction::{Operand, scalar};
+use crate::rules::{Counters, StateId};
+
+/// One vector register. A wave of 32 lanes uses the first half.
+pub type Lanes = [u32; 64];
+
+/// What uninitialized state holds: far from zero, no valid address, and a NaN as any kind of float.
+pub fn junk(seed: u32) -> u32 {
+    0x7ff0_7f80 | (seed.wrapping_mul(0x9e37_79b9) >> 8 & 0x000f_007f) | 0x8000_0041
+}
+
+/// Grows `bytes` to `size`, with junk.
+pub fn extend_with_junk(bytes: &mut Vec<u8>, size: usize) {
+    bytes.extend((bytes.len()..size).map(|at| junk(at as u32 / 4).to_le_bytes()[at % 4]));
+}
+
+/// The numbers of the set bits of `mask`.
+pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// The MODE register.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mode(pub u32);
+
+impl Mode {
+    pub const DX10_CLAMP: u32 = 1 << 8;
+    pub const IEEE: u32 = 1 << 9;
+    pub const FP16_OVERFLOW: u32 = 1 << 23;
+    pub const GPR_INDEXING: u32 = 1 << 27;
+
+    pub fn has(self, bit: u32) -> bool {
+        self.0 & bit != 0
+    }
+
+    #[inline]
+    fn field(self, first: u32, format: Format) -> u32 {
+        self.0 >> (first + if format.width() == 32 { 0 } else { 2 }) & 3
+    }
+
+    #[inline]
+    pub fn round(self, format: Format) -> Round {
+        Round::from_field(self.field(0, format))
+    }
+
+    #[inline]
+    pub fn flushes_inputs(self, format: Format) -> bool {
+        self.field(4, format) & 1 == 0
+    }
+
+    #[inline]
+    pub fn flushes_results(self, format: Format) -> bool {
+        self.field(4, format) & 2 == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Running,
+    AtBarrier,
+    Ended,
+}
+
+#[derive(Clone)]
+pub struct Wave {
+    /// Its number in the workgroup.
+    pub id: u32,
+    pub lanes: usize,
+    pub pc: u64,
+    pub status: Status,
+    pub scalars: [u32; scalar::COUNT],
+    pub scc: bool,
+    pub mode: Mode,
+    /// VGPRs, and AGPRs from [`crate::instruction::FIRST_AGPR`].
+    pub vectors: Vec<Lanes>,
+    /// The part of its private memory that has been touched, as hardware lays it out.
+    pub scratch: Vec<u8>,
+    /// How many times the barrier must have opened for this wave to pass it.
+    pub barrier_phase: Option<u64>,
+    pub counters: Counters,
+    pub hazards: StateId,
+}
+
+impl Wave {
+    /// A wave with junk in every register.
+    pub fn new(lanes: usize, vector_count: usize) -> Wave {
+        let register = |number: usize| std::array::from_fn(|lane| junk((number * 64 + lane) as u32));
+        Wave {
+            id: 0,
+            lanes,
+            pc: 0,
+            status: Status::Running,
+            scalars: std::array::from_fn(|number| junk(!number as u32)),
+            scc: true,
+            mode: Mode::default(),
+            vectors: (0..vector_count).map(register).collect(),
+            scratch: Vec::new(),
+            barrier_phase: None,
+            counters: Counters::default(),
+            hazards: StateId::default(),
+        }
+    }
+
+    #[inline]
+    pub fn all_lanes(&self) -> u64 {
+        u64::MAX >> (64 - self.lanes)
+    }
+
+    #[inline]
+    pub fn pair(&self, first: u16) -> u64 {
+        u64::from(self.scalars[usize::from(first)]) | u64::from(self.scalars[usize::from(first) + 1]) << 32
+    }
+
+    #[inline]
+    pub fn set_pair(&mut self, first: u16, value: u64) {
+        self.scalars[usize::from(first)] = value as u32;
+        self.scalars[usize::from(first) + 1] = (value >> 32) as u32;
+    }
+
+    #[inline]
+    pub fn exec(&self) -> u64 {
+        self.pair(scalar::EXEC) & self.all_lanes()
+    }
+
+    #[inline]
+    pub fn vcc(&self) -> u64 {
+        self.pair(scalar::VCC) & self.all_lanes()
+    }
+
+    pub fn m0(&self) -> u32 {
+        self.scalars[usize::from(scalar::M0)]
+    }
+
+    /// Writes a lane mask, which takes one register or two.
+    #[inline]
+    pub fn set_mask(&mut self, first: u16, mask: u64) {
+        self.write_scalar(Operand::Scalar { first, count: (self.lanes / 32) as u8 }, mask);
+    }
+
+    /// The value of an operand that is the same in all lanes.
+    #[inline]
+    pub fn uniform(&self, operand: Operand) -> u64 {
+        match operand {
+            Operand::Scalar { first, count: 1 } => self.scalars[usize::from(first)].into(),
+            Operand::Scalar { first, .. } => self.pair(first),
+            Operand::Scc => self.scc.into(),
+            Operand::VccZero => (self.vcc() == 0).into(),
+            Operand::ExecZero => (self.exec() == 0).into(),
+            Operand::Constant(bits) => bits,
+            Operand::None | Operand::Vector { .. } => 0,
+        }
+    }
+
+    #[inline]
+    pub fn word(&self, operand: Operand) -> u32 {
+        self.uniform(operand) as u32
+    }
+
+    #[inline]
+    pub fn write_scalar(&mut self, operand: Operand, value: u64) {
+        match operand {
+            Operand::Scalar { first, count: 1 } => self.scalars[usize::from(first)] = value as u32,
+            Operand::Scalar { first, .. } => self.set_pair(first, value),
+            _ => {}
+        }
+    }
+
+    /// The `index`th register of a vector operand; a uniform operand in every lane.
+    #[inline]
+    pub fn register(&self, operand: Operand, index: usize) -> Lanes {
+        match operand {
+            Operand::Vector { first, .. } => self.vectors[usize::from(first) + index],
+            _ => [self.word(operand); 64],
+        }
+    }
+
+    /// The registers of a vector operand; none for another kind.
+    #[inline]
+    pub fn registers(&self, operand: Operand) -> &[Lanes] {
+        match operand {
+            Operand::Vector { first, count } => &self.vectors[first.into()..][..count.into()],
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    pub fn registers_mut(&mut self, operand: Operand) -> &mut [Lanes] {
+        match operand {
+            Operand::Vector { first, count } => &mut self.vectors[first.into()..][..count.into()],
+            _ => &mut [],
+        }
+    }
+
+    /// Writes the `enabled` lanes of the `index`th register of a vector operand.
+    #[inline]
+    pub fn write_lanes(&mut self, operand: Operand, index: usize, values: &Lanes, enabled: u64) {
+        let everywhere = enabled == self.all_lanes();
+        let Some(register) = self.registers_mut(operand).get_mut(index) else { return };
+        if everywhere {
+            *register = *values;
+        } else {
+            lanes_of(enabled).for_each(|lane| register[lane] = values[lane]);
+        }
+    }
+}
+
+/// Why an instruction cannot complete.
+#[derive(Debug)]
+pub struct Trap {
+    pub kind: crate::FaultKind,
+    pub lane: Option<usize>,
+    pub message: String,
+}
+
+pub type Step<T = ()> = Result<T, Box<Trap>>;
+
+impl Trap {
+    #[cold]
+    pub fn new(kind: crate::FaultKind, message: impl ToString) -> Box<Trap> {
+        Box::new(Trap { kind, lane: None, message: message.to_string() })
+    }
+
+    pub fn in_lane(mut self: Box<Trap>, lane: usize) -> Box<Trap> {
+        self.lane = Some(lane);
+        self
+    }
+}
