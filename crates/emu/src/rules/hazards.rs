@@ -27,8 +27,7 @@ pub enum Check {
 pub enum Verdict {
     Open,
     Closed,
-    /// Closed, as is the same rule wherever the same unit opened it.
-    ClosedWithOthers,
+
     Broken,
 }
 
@@ -105,7 +104,7 @@ impl Hazards {
     pub fn step(&self, state: &HazardState, code: &[Footprint], index: u32) -> Result<HazardState, BrokenRule> {
         let next = &code[index as usize];
         let mut after = HazardState { open: Vec::new(), pairs_read: state.pairs_read };
-        let mut swept = None;
+
         for &(mut open) in &state.open {
             let (rule, first) = (self.rules[usize::from(open.rule)], &code[open.opener as usize]);
             let broken = |cure| Err(BrokenRule { name: rule.name, opener: open.opener, cure });
@@ -122,10 +121,7 @@ impl Hazards {
                 }
                 Check::Until { cure, step } => match step(first, &mut open.progress, next) {
                     Verdict::Broken => return broken(cure.to_owned()),
-                    Verdict::ClosedWithOthers => {
-                        swept = Some((open.rule, first.unit));
-                        false
-                    }
+
                     verdict => matches!(verdict, Verdict::Open),
                 },
             };
@@ -134,7 +130,7 @@ impl Hazards {
                 after.open.push(open);
             }
         }
-        after.open.retain(|open| swept != Some((open.rule, code[open.opener as usize].unit)));
+
         if self.hardware.sgpr_read_hazard && next.unit == Unit::Valu {
             after.pairs_read |= rdna::sgpr_pairs(next.read_spans());
         }

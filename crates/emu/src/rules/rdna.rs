@@ -123,7 +123,10 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "an SGPR pair that VALU has read is written, then read again",
         applies: |hardware| hardware.sgpr_read_hazard,
-        opens: |first| matches!(first.unit, Unit::Salu | Unit::Valu) && first.writes.iter().any(Span::is_sgpr_or_vcc),
+        opens: |first| {
+            let is_call = matches!(first.name, "s_swappc_b64" | "s_call_b64");
+            matches!(first.unit, Unit::Salu | Unit::Valu) && !is_call && first.writes.iter().any(Span::is_sgpr_or_vcc)
+        },
         check: Check::Until { cure: "s_wait_alu for the write", step: sgpr_reread },
     },
 ];
@@ -204,9 +207,14 @@ fn sgpr_reread(first: &Footprint, progress: &mut Progress, next: &Footprint) -> 
         _ if written.overlaps(Span::VCC) => AluWait::VALU_VCC,
         _ => AluWait::VALU_SGPRS,
     };
-    // To read one SGPR that the VALU wrote, the SALU waits for all such writes. Memory instructions always do.
-    if first.unit == Unit::Valu && next.unit != Unit::Valu && reads {
-        return Verdict::ClosedWithOthers;
+    // Before the SALU reads any SGPR, it waits for all that the VALU is writing; the same goes for VCC. Scalar memory
+    // and buffer instructions wait for every write.
+    let same_counter = |span: Span| span.is_sgpr_or_vcc() && span.overlaps(Span::VCC) == written.overlaps(Span::VCC);
+    if first.unit == Unit::Valu
+        && matches!(next.unit, Unit::Salu | Unit::Control)
+        && next.read_spans().any(same_counter)
+    {
+        return Verdict::Closed;
     }
     let interlocked = next.unit == Unit::Smem || (next.unit == Unit::Vmem && !next.is(Kind::FLAT_FAMILY));
     let broken = reads && matches!(next.unit, Unit::Valu | Unit::Salu);
