@@ -268,3 +268,31 @@ impl<'a> Program<'a> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use wavec_isa::{Op, Processor};
+
+    use super::*;
+
+    /// Parts of the mnemonics that the manual lists as not modelled.
+    const NOT_MODELLED: [&str; 1] = ["image_"];
+
+    #[test]
+    fn every_compute_instruction_has_semantics() {
+        let mut missing = std::collections::BTreeSet::new();
+        for target in ["gfx600", "gfx803", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1201"] {
+            let target = Target::new(Processor::named(target).unwrap());
+            let hardware = Hardware::of(&target);
+            for &op in Op::all().iter().filter(|&&op| target.supports(op)) {
+                let inst = Inst::new(op, &[], &[]);
+                let action = Action::of(&inst, &lower(&inst, &target).unwrap(), &hardware, 64);
+                let is_listed = NOT_MODELLED.iter().any(|part| op.name().contains(part));
+                if matches!(action, Action::Unsupported) && !is_listed {
+                    missing.insert(op.name());
+                }
+            }
+        }
+        assert!(missing.is_empty(), "{missing:?}");
+    }
+}

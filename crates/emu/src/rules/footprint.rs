@@ -139,6 +139,7 @@ impl Kind {
     /// A buffer access with an offset in an SGPR.
     pub const SGPR_OFFSET: Kind = Kind(1 << 16);
     pub const FLOAT_ATOMIC: Kind = Kind(1 << 17);
+    pub const SAMPLE: Kind = Kind(1 << 18);
 
     fn of(instruction: &Instruction, unit: Unit) -> Kind {
         let (name, modifiers) = (instruction.name, &instruction.modifiers);
@@ -163,6 +164,7 @@ impl Kind {
             (Kind::LITERAL, instruction.has_literal),
             (Kind::FLAT, starts(&["flat_"])),
             (Kind::FLAT_FAMILY, starts(&["flat_", "global_", "scratch_"])),
+            (Kind::SAMPLE, starts(&["image_sample", "image_gather", "image_get_lod", "image_msaa_load"])),
             (Kind::TO_LDS, modifiers.to_lds),
             (Kind::SGPR_OFFSET, starts(&["buffer_"]) && instruction.sources[2].count() > 0),
             (Kind::FLOAT_ATOMIC, unit == Unit::Vmem && (name.ends_with("_f32") || name.ends_with("_f64"))),
@@ -179,9 +181,12 @@ pub struct CounterWait {
     pub lds: Option<u8>,
     pub scalar: Option<u8>,
     pub export: Option<u8>,
+    pub sample: Option<u8>,
 }
 
 impl CounterWait {
+    const IDLE: CounterWait =
+        CounterWait { load: Some(0), store: Some(0), lds: Some(0), scalar: Some(0), export: Some(0), sample: Some(0) };
     fn of(instruction: &Instruction, hardware: &Hardware) -> CounterWait {
         let (bits, none) = (instruction.immediate() as u16, CounterWait::default());
         let field = |at: u32, width: u32| Some((bits >> at & ((1 << width) - 1)) as u8);
@@ -189,10 +194,8 @@ impl CounterWait {
         match instruction.name {
             // With a register, the count is not known until run time.
             _ if instruction.sources[0].count() > 0 => none,
-            "s_wait_idle" => with_lgkm(Some(0), CounterWait { load: Some(0), store: Some(0), export: Some(0), ..none }),
-            "s_waitcnt" if hardware.split_counters => {
-                with_lgkm(Some(0), CounterWait { load: Some(0), store: Some(0), export: Some(0), ..none })
-            }
+            "s_wait_idle" => CounterWait::IDLE,
+            "s_waitcnt" if hardware.split_counters => CounterWait::IDLE,
             "s_waitcnt" => {
                 let split_load = Some((bits & 15 | bits >> 14 << 4) as u8);
                 let (load, export, lgkm) = match hardware.wait_layout {
@@ -206,6 +209,7 @@ impl CounterWait {
             "s_waitcnt_vmcnt" | "s_wait_loadcnt" => CounterWait { load: field(0, 6), ..none },
             "s_waitcnt_vscnt" | "s_wait_storecnt" => CounterWait { store: field(0, 6), ..none },
             "s_waitcnt_lgkmcnt" => with_lgkm(field(0, 6), none),
+            "s_wait_samplecnt" => CounterWait { sample: field(0, 6), ..none },
             "s_wait_dscnt" => CounterWait { lds: field(0, 6), ..none },
             "s_wait_kmcnt" => CounterWait { scalar: field(0, 5), ..none },
             "s_wait_loadcnt_dscnt" => CounterWait { load: field(8, 6), lds: field(0, 6), ..none },

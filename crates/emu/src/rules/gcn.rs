@@ -192,11 +192,14 @@ fn reads_vccz(next: &Footprint) -> bool {
     next.operand(Role::ZeroFlag).overlaps(Span::VCC)
 }
 
-fn replayed_clause(first: &Footprint, _: &mut Progress, next: &Footprint) -> Verdict {
+fn replayed_clause(first: &Footprint, progress: &mut Progress, next: &Footprint) -> Verdict {
+    // The hazard has no such limit, but `llc` looks no further back, and its code must pass.
+    const WINDOW: u8 = 5;
+    progress.count += 1;
     let in_clause = next.unit == first.unit;
     let mut operands = first.reads.iter().filter(|read| read.role != Role::Kept);
     let clobbered = operands.any(|read| next.writes_to(read.span) || first.writes_to(read.span));
-    Verdict::of(in_clause && clobbered, !in_clause)
+    Verdict::of(in_clause && clobbered, !in_clause || progress.count == WINDOW)
 }
 
 fn corrupted_vccz(_: &Footprint, progress: &mut Progress, next: &Footprint) -> Verdict {

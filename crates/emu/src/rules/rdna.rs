@@ -218,5 +218,5 @@ fn sgpr_reread(first: &Footprint, progress: &mut Progress, next: &Footprint) -> 
     }
     let interlocked = next.unit == Unit::Smem || (next.unit == Unit::Vmem && !next.is(Kind::FLAT_FAMILY));
     let broken = reads && matches!(next.unit, Unit::Valu | Unit::Salu);
-    Verdict::of(broken, written.count == 0 || interlocked || next.waits_for(wait))
+    Verdict::of(broken, written.count == 0 || next.writes_to(written) || interlocked || next.waits_for(wait))
 }

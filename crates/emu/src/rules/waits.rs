@@ -22,13 +22,16 @@ enum Queue {
     FlatLds,
     /// A store reading its data from VGPRs.
     StoreData,
+    /// Image samples, where they have a counter of their own.
+    Sample,
 }
 
-const QUEUES: [Queue; 6] = [Queue::Load, Queue::Lds, Queue::Scalar, Queue::FlatLoad, Queue::FlatLds, Queue::StoreData];
+const QUEUES: [Queue; 7] =
+    [Queue::Load, Queue::Lds, Queue::Scalar, Queue::FlatLoad, Queue::FlatLds, Queue::StoreData, Queue::Sample];
 
 impl Queue {
     fn is_ordered(self) -> bool {
-        matches!(self, Queue::Load | Queue::Lds | Queue::StoreData)
+        matches!(self, Queue::Load | Queue::Lds | Queue::StoreData | Queue::Sample)
     }
 
     fn limit(self, wait: &CounterWait) -> Option<u8> {
@@ -36,6 +39,7 @@ impl Queue {
             Queue::Load | Queue::FlatLoad => wait.load,
             Queue::Lds | Queue::FlatLds => wait.lds,
             Queue::Scalar => wait.scalar,
+            Queue::Sample => wait.sample,
             Queue::StoreData => {
                 if wait.load == Some(0) {
                     Some(0)
@@ -57,6 +61,7 @@ impl Queue {
     fn instruction(self, hardware: &Hardware, count: u64) -> String {
         match (self, hardware.split_counters) {
             (Queue::StoreData, _) => format!("s_waitcnt expcnt({count})"),
+            (Queue::Sample, _) => format!("s_wait_samplecnt {count}"),
             (Queue::Load | Queue::FlatLoad, false) => format!("s_waitcnt vmcnt({count})"),
             (_, false) => format!("s_waitcnt lgkmcnt({count})"),
             (Queue::Load | Queue::FlatLoad, true) => format!("s_wait_loadcnt {count}"),
@@ -141,6 +146,7 @@ impl Counters {
         match instruction.unit {
             Unit::Smem => push(Queue::Scalar, result),
             Unit::Lds => push(Queue::Lds, result),
+            Unit::Vmem if hardware.split_counters && instruction.is(Kind::SAMPLE) => push(Queue::Sample, result),
             Unit::Vmem => {
                 let is_load = result.count > 0 || instruction.is(Kind::TO_LDS) || instruction.name == "global_inv";
                 let counts_as_load = is_load || !hardware.store_counter;
