@@ -1,7 +1,9 @@
 //! A function after register allocation: physical instructions on the wave CFG.
 
-use wavec_base::{Block, Loc, PrimaryMap};
-use wavec_isa::Inst;
+use std::fmt::Write;
+
+use wavec_base::{Block, Loc, PrimaryMap, Result};
+use wavec_isa::{Inst, Target};
 
 use crate::{Memory, Terminator};
 
@@ -64,4 +66,29 @@ pub struct Code {
     pub blocks: PrimaryMap<Block, CodeBlock>,
     pub usage: Usage,
     pub symbols: Vec<Reference>,
+}
+
+impl Code {
+    /// Checks that every instruction can be encoded.
+    pub fn verify(&self, target: &Target) -> Result<()> {
+        let mut bytes = Vec::new();
+        self.blocks.values().try_for_each(|block| {
+            let insts: Vec<Inst> = block.items.iter().map(|item| item.inst).collect();
+            wavec_isa::encode_all(target, &insts, &mut bytes)
+        })
+    }
+
+    /// The text for dumps.
+    pub fn print(&self, target: &Target, out: &mut String) {
+        _ = writeln!(out, "function {}", self.name);
+        for (block, data) in &self.blocks {
+            _ = writeln!(out, "{block}:");
+            for item in &data.items {
+                out.push_str("    ");
+                wavec_isa::print(target, &item.inst, out);
+                out.push('\n');
+            }
+            _ = writeln!(out, "    {:?}", data.terminator);
+        }
+    }
 }

@@ -25,7 +25,9 @@ pub mod code;
 mod function;
 mod inst;
 mod print;
+mod verify;
 
 pub use function::{BlockData, Condition, Function, Limits, Scratch, Terminator};
 pub use inst::{Bank, Class, Inst, Memory, Opcode, Operand, Part, Temp};
+pub use verify::verify;
 pub use wavec_base::Block;

@@ -7,6 +7,10 @@ use wavec_isa::{Form, Mods};
 use crate::{Bank, Function, Inst, Memory, Opcode, Operand};
 
 impl Function {
+    pub fn display<'a>(&'a self, inst: &'a Inst) -> impl Display + 'a {
+        fmt::from_fn(|f| self.write_inst(f, inst))
+    }
+
     fn write_operands(&self, f: &mut Formatter<'_>, operands: &[Operand]) -> fmt::Result {
         for (index, operand) in operands.iter().enumerate() {
             f.write_str(if index == 0 { " " } else { ", " })?;

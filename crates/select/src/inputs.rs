@@ -1,0 +1,240 @@
+//! What a kernel starts with: ids, pointers and arguments ("Initial Kernel Execution State" in LLVM's AMDGPU guide).
+
+use wavec_elf::{Hidden, HiddenSet, SystemSgpr, UserSgpr};
+use wavec_ir::{AddressSpace, Intrinsic, Op, Param, ParamFlags, Type};
+use wavec_isa::Op::{S_LOAD_B32, S_MOV_B64};
+use wavec_isa::{Feature, Reg};
+use wavec_mach::{Bank, Opcode, Operand, Part, Scratch};
+
+use crate::Selector;
+use crate::emit::{ZERO, halves_of, imm, word_of};
+use crate::memory::scalar_load_op;
+use crate::words::Binary;
+
+const MAX_USER_SGPRS: u32 = 16;
+const WORKGROUP_IDS: [SystemSgpr; 3] = [SystemSgpr::WorkgroupIdX, SystemSgpr::WorkgroupIdY, SystemSgpr::WorkgroupIdZ];
+
+/// The hidden arguments that cost the runtime work, and the attribute that says that a kernel does without each.
+const OPTIONAL_HIDDEN: [(Hidden, &str); 6] = [
+    (Hidden::HostcallBuffer, "amdgpu-no-hostcall-ptr"),
+    (Hidden::MultigridSyncArg, "amdgpu-no-multigrid-sync-arg"),
+    (Hidden::HeapV1, "amdgpu-no-heap-ptr"),
+    (Hidden::DefaultQueue, "amdgpu-no-default-queue"),
+    (Hidden::CompletionAction, "amdgpu-no-completion-action"),
+    (Hidden::QueuePtr, "amdgpu-no-queue-ptr"),
+];
+
+#[derive(Default)]
+pub struct Registers {
+    user: [Operand; 7],
+    workgroup_ids: [Operand; 3],
+    workitem_ids: [Operand; 3],
+    pub dynamic_lds: bool,
+    pub loads_to_lds: bool,
+}
+
+impl Selector<'_> {
+    pub(crate) fn receive_inputs(&mut self) {
+        self.enable_inputs();
+        let inputs = self.kernel.inputs;
+        let mut defs = Vec::new();
+        let mut arrive = |this: &mut Self, reg: Reg| {
+            let part = this.temp(if reg.is_vector() { Bank::Vector } else { Bank::Scalar }, reg.dwords);
+            defs.push(Part { pin: Some(reg), ..part }.into());
+            Operand::Temp(part)
+        };
+        for which in [UserSgpr::DispatchPtr, UserSgpr::QueuePtr, UserSgpr::KernargSegmentPtr, UserSgpr::DispatchId] {
+            if let Some(first) = inputs.user_sgpr(which) {
+                self.inputs.user[which as usize] = arrive(self, Reg::sgpr(first as u16, 2));
+            }
+        }
+        let first = inputs.first_preloaded_sgpr();
+        let mut arguments = Vec::new();
+        for sgpr in (first..first + inputs.preloaded_words).step_by(2) {
+            let dwords = (first + inputs.preloaded_words - sgpr).min(2) as u8;
+            let pair = arrive(self, Reg::sgpr(sgpr as u16, dwords));
+            arguments.extend((0..dwords).map(|index| word_of(pair, index)));
+        }
+        for (axis, which) in WORKGROUP_IDS.into_iter().enumerate() {
+            if let Some(sgpr) = inputs.system_sgpr(self.target, which) {
+                self.inputs.workgroup_ids[axis] = arrive(self, Reg::sgpr(sgpr as u16, 1));
+            }
+        }
+        for axis in 0..=if self.target.has(Feature::PackedTid) { 0 } else { inputs.last_workitem_id } {
+            self.inputs.workitem_ids[axis as usize] = arrive(self, Reg::vgpr(axis as u16, 1));
+        }
+        self.push(Opcode::Start, &defs, &[]);
+        self.define_parameters(arguments);
+    }
+
+    /// The code decides what is enabled: the `amdgpu-no-*` attributes can be wrong.
+    fn enable_inputs(&mut self) {
+        use Intrinsic::*;
+        let (mut hidden, mut flat_private) = (false, false);
+        let inputs = &mut self.kernel.inputs;
+        for &value in self.ir.blocks.values().flat_map(|data| &data.insts) {
+            self.inputs.loads_to_lds |= matches!(self.ir[value].op, Op::LoadToLds | Op::BufferLoadToLds);
+            flat_private |= self.ir[value].op.is_access()
+                && self.ir.args(value).next().is_some_and(|it| self.ir[it].ty.space() == Some(AddressSpace::Flat));
+            match self.ir.intrinsic(value) {
+                Some(id @ (WorkitemIdY | WorkitemIdZ)) if self.ir.attributes.max_workitem_id(id as usize) > 0 => {
+                    inputs.last_workitem_id = inputs.last_workitem_id.max(id as u32);
+                }
+                Some(id @ (WorkgroupIdY | WorkgroupIdZ)) => inputs.system[id as usize - WorkgroupIdX as usize] = true,
+                Some(DispatchPtr) => inputs.user[UserSgpr::DispatchPtr as usize] = true,
+                Some(DispatchId) => inputs.user[UserSgpr::DispatchId as usize] = true,
+                Some(KernargSegmentPtr) => inputs.user[UserSgpr::KernargSegmentPtr as usize] = true,
+                Some(QueuePtr) => inputs.user[UserSgpr::QueuePtr as usize] = true,
+                Some(Trap) if !self.target.has(Feature::ApertureRegs) => {
+                    inputs.user[UserSgpr::QueuePtr as usize] = true
+                }
+                Some(SharedAperture | PrivateAperture) => hidden |= !self.target.has(Feature::ApertureRegs),
+                Some(ImplicitargPtr) => hidden = true,
+                _ => {}
+            }
+        }
+        inputs.system[SystemSgpr::WorkgroupIdX as usize] = true;
+        inputs.user[UserSgpr::KernargSegmentPtr as usize] |= hidden || !self.kernel.arguments.is_empty();
+        if !self.target.has(Feature::ArchitectedFlatScratch) {
+            inputs.user[UserSgpr::PrivateSegmentBuffer as usize] = true;
+            inputs.user[UserSgpr::FlatScratchInit as usize] = flat_private && self.out.frame_bytes > 0;
+            self.out.scratch = Scratch::Buffer(Reg::sgpr(0, 4));
+        }
+        if hidden {
+            self.declare_hidden_arguments();
+        }
+        if self.target.has(Feature::KernargPreload) {
+            let room = (MAX_USER_SGPRS - self.kernel.inputs.first_preloaded_sgpr()) * 4;
+            let ends = self.kernel.arguments.iter().map(|argument| argument.offset + argument.size);
+            let wanted =
+                |(param, end): &(&Param, u32)| param.flags.has(ParamFlags::INREG) && !param.by_memory && *end <= room;
+            let last = self.ir.signature.params.iter().zip(ends).take_while(wanted).last();
+            self.kernel.inputs.preloaded_words = last.map_or(0, |(_, end)| end.div_ceil(4));
+        }
+        self.out.limits = crate::kernel::limits(self.ir, self.out.limits.lds_bytes);
+    }
+
+    fn declare_hidden_arguments(&mut self) {
+        let mut hidden = HiddenSet::GRID;
+        let wanted = OPTIONAL_HIDDEN.iter().filter(|(_, attribute)| self.ir.attributes.string(attribute).is_none());
+        wanted.for_each(|&(argument, _)| hidden.insert(argument));
+        if self.inputs.dynamic_lds {
+            hidden.insert(Hidden::DynamicLdsSize);
+        }
+        if !self.target.has(Feature::ApertureRegs) {
+            hidden.insert(Hidden::PrivateBase);
+            hidden.insert(Hidden::SharedBase);
+        }
+        self.kernel.hidden = hidden;
+    }
+
+    fn argument_address(&mut self, offset: u32) -> Operand {
+        let base = halves_of(self.inputs.user[UserSgpr::KernargSegmentPtr as usize]);
+        let sum = self.wide_add(base, [imm(offset), ZERO]);
+        self.pair(sum)
+    }
+
+    fn load_arguments(&mut self, offset: u32, dwords: u32) -> Operand {
+        let (excess, offset) = self.divide_offset(S_LOAD_B32, offset.into());
+        let (base, result) = (self.argument_address(excess as u32), self.temp(Bank::Scalar, dwords as u8).into());
+        self.push(Opcode::Real(scalar_load_op(dwords)), &[result], &[base]).mods.offset = offset;
+        result
+    }
+
+    /// `words` are the preloaded words of the argument block.
+    fn define_parameters(&mut self, mut words: Vec<Operand>) {
+        let offsets: Vec<u32> = self.kernel.arguments.iter().map(|argument| argument.offset).collect();
+        let mut pieces = Vec::new();
+        for (param, offset) in self.ir.signature.params.iter().zip(offsets) {
+            for piece in &param.pieces {
+                if self.usage.count(piece.value) == 0 {
+                    continue;
+                } else if param.by_memory {
+                    let address = self.argument_address(offset);
+                    self.define(piece.value, address);
+                } else {
+                    let start = (offset + piece.offset) as usize;
+                    pieces.push((
+                        piece.value,
+                        start % 4,
+                        start / 4..(start + self.ty(piece.value).bytes() as usize).div_ceil(4),
+                    ));
+                }
+            }
+        }
+        let total = self.kernel.kernarg_size().div_ceil(4) as usize;
+        let mut needed = vec![false; total];
+        pieces.iter().for_each(|(_, _, range)| needed[range.clone()].fill(true));
+        let mut next = words.len();
+        words.resize(total, Operand::Undef(1));
+        while let Some(start) = (next..total).find(|&index| needed[index]) {
+            // One wide load beats several narrow ones if most of it is wanted. An even start keeps pointers in pairs.
+            let start =
+                if start % 2 == 1 && start > next && needed.get(start + 1) == Some(&true) { start - 1 } else { start };
+            let pays = |&size: &usize| {
+                needed.get(start..start + size).is_some_and(|run| 2 * run.iter().filter(|&&it| it).count() > size)
+            };
+            let size = [16, 8, 4, 2].into_iter().find(pays).unwrap_or(if needed[start] { 1 } else { 2 });
+            let loaded = self.load_arguments(start as u32 * 4, size as u32);
+            (0..size).for_each(|index| words[start + index] = word_of(loaded, index as u8));
+            next = start + size;
+        }
+        for (value, byte, range) in pieces {
+            if self.ty(value) == Type::I1 {
+                let mask = self.bit_is_set(words[range.start], byte as u32 * 8);
+                self.define(value, mask);
+            } else {
+                self.define_at(value, &words[range], byte as u8);
+            }
+        }
+    }
+
+    /// The value of an intrinsic that reads what the kernel started with.
+    pub(crate) fn input(&mut self, intrinsic: Intrinsic) -> Option<Operand> {
+        use Intrinsic::*;
+        let in_trap_registers = self.target.has(Feature::ArchitectedSgprs);
+        let trap_register = |index| Operand::Reg(Reg::ttmp(index, 1));
+        Some(match intrinsic {
+            WorkitemIdX | WorkitemIdY | WorkitemIdZ => self.workitem_id(intrinsic as usize),
+            WorkgroupIdX if in_trap_registers => trap_register(9),
+            WorkgroupIdY if in_trap_registers => self.binary(Binary::And, trap_register(7), imm(0xffff)),
+            WorkgroupIdZ if in_trap_registers => self.binary(Binary::LShr, trap_register(7), imm(16)),
+            WorkgroupIdX | WorkgroupIdY | WorkgroupIdZ => {
+                self.inputs.workgroup_ids[intrinsic as usize - WorkgroupIdX as usize]
+            }
+            WaveId if in_trap_registers => self.bit_field(trap_register(8), 25, 5, false),
+            WaveId => {
+                self.refuse(format!("llvm.amdgcn.wave.id is not available on {}", self.target.name()));
+                ZERO
+            }
+            WavefrontSize => imm(self.target.wave_size()),
+            GroupStaticSize => imm(self.kernel.resources.lds_bytes),
+            DispatchPtr => self.inputs.user[UserSgpr::DispatchPtr as usize],
+            DispatchId => self.inputs.user[UserSgpr::DispatchId as usize],
+            QueuePtr => self.inputs.user[UserSgpr::QueuePtr as usize],
+            KernargSegmentPtr => self.argument_address(0),
+            ImplicitargPtr => self.argument_address(self.kernel.hidden_offset()),
+            SharedAperture => self.aperture(Reg::SHARED_BASE, Hidden::SharedBase),
+            PrivateAperture => self.aperture(Reg::PRIVATE_BASE, Hidden::PrivateBase),
+            _ => return None,
+        })
+    }
+
+    fn workitem_id(&mut self, axis: usize) -> Operand {
+        let packed = self.inputs.workitem_ids[0];
+        match axis {
+            _ if self.ir.attributes.max_workitem_id(axis) == 0 => ZERO,
+            _ if !self.target.has(Feature::PackedTid) => self.inputs.workitem_ids[axis],
+            // Ids that are not enabled arrive as zero.
+            0 if self.kernel.inputs.last_workitem_id == 0 && !self.target.has(Feature::Gfx11Insts) => packed,
+            _ => self.bit_field(packed, 10 * axis as u32, 10, false),
+        }
+    }
+
+    fn aperture(&mut self, register: Reg, hidden: Hidden) -> Operand {
+        match self.target.has(Feature::ApertureRegs) {
+            true => word_of(self.op(S_MOV_B64, &[Operand::Reg(register)]), 1),
+            false => self.load_arguments(self.kernel.hidden_offset() + hidden.offset(), 1),
+        }
+    }
+}

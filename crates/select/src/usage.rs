@@ -1,0 +1,105 @@
+//! What selection needs to know about a value's users before it reaches them.
+
+use rustc_hash::FxHashMap;
+use wavec_base::BitSet;
+use wavec_flow::{Shape, Uniformity};
+use wavec_ir::{Function, Op, Value};
+
+/// A 16-bit value whose only use is to be merged with `partner` into one dword.
+#[derive(Clone, Copy)]
+pub struct Half {
+    pub partner: Value,
+    pub high: bool,
+}
+
+pub struct Usage {
+    counts: Vec<u32>,
+    /// One instruction that uses the value, or the value itself if only terminators do.
+    users: Vec<Value>,
+    escaping: BitSet,
+    halves: FxHashMap<Value, Half>,
+}
+
+impl Usage {
+    pub fn new(function: &Function, shape: &Shape, uniformity: &Uniformity) -> Usage {
+        let count = function.value_count();
+        let (counts, users) = (vec![0; count], (0..count as u32).map(Value).collect());
+        let mut usage = Usage { counts, users, escaping: BitSet::default(), halves: FxHashMap::default() };
+        let mut merges = Vec::new();
+        let any_divergent_loop = shape.loops.iter().any(|it| uniformity.loop_is_divergent(shape.loops.header(it)));
+        for (block, data) in &function.blocks {
+            let mut note = |arg: Value, user: Value, at| {
+                usage.counts[arg.index()] += 1;
+                usage.users[arg.index()] = user;
+                let mut left = shape.loops_left(function[arg].block, at);
+                if any_divergent_loop && left.any(|it| uniformity.loop_is_divergent(shape.loops.header(it))) {
+                    usage.escaping.insert(arg.index());
+                }
+            };
+            data.terminator.args().iter().for_each(|&arg| note(arg, arg, block));
+            for &phi in &data.phis {
+                function.incoming(phi).for_each(|(pred, arg)| note(arg, phi, pred));
+            }
+            for &value in &data.insts {
+                function.args(value).for_each(|arg| note(arg, value, block));
+                if function[value].op == Op::Merge {
+                    merges.push(value);
+                }
+            }
+        }
+        merges.into_iter().for_each(|merge| usage.find_halves(function, merge));
+        usage
+    }
+
+    fn find_halves(&mut self, function: &Function, merge: Value) {
+        let (mut offset, mut low) = (0, None);
+        for piece in function.args(merge) {
+            let source = self.sole_source(function, piece);
+            match (offset % 32, low.take(), source) {
+                (0, ..) => low = source,
+                (16, Some(low), Some(high)) if function[low].block == function[high].block => {
+                    self.halves.insert(low, Half { partner: high, high: false });
+                    self.halves.insert(high, Half { partner: low, high: true });
+                }
+                _ => {}
+            }
+            offset += function[piece].ty.bits();
+        }
+    }
+
+    /// The instruction behind a 16-bit piece, if nothing else can see its result.
+    fn sole_source(&self, function: &Function, mut piece: Value) -> Option<Value> {
+        while function[piece].ty.bits() == 16 && self.is_single(piece) && !self.escapes(piece) {
+            if function[piece].op != Op::Bitcast {
+                return (function[piece].op > Op::Result).then_some(piece);
+            }
+            piece = function.arg(piece, 0);
+        }
+        None
+    }
+
+    #[inline]
+    pub fn count(&self, value: Value) -> u32 {
+        self.counts[value.index()]
+    }
+
+    #[inline]
+    pub fn is_single(&self, value: Value) -> bool {
+        self.count(value) == 1
+    }
+
+    pub fn sole_user(&self, value: Value) -> Option<Value> {
+        Some(self.users[value.index()]).filter(|&user| user != value && self.is_single(value))
+    }
+
+    /// Whether it is used after lanes have left its loop at different times. Its operands may then have moved on, so
+    /// nothing may read through it.
+    #[inline]
+    pub fn escapes(&self, value: Value) -> bool {
+        self.escaping.contains(value.index())
+    }
+
+    pub fn half(&self, value: Value) -> Option<Half> {
+        self.halves.get(&value).copied()
+    }
+}

@@ -1,0 +1,46 @@
+//! The command line: one file for each subcommand.
+
+mod compile;
+mod failure;
+mod files;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+
+/// A compiler back end for AMD GPUs: LLVM IR in, a loadable HSA code object out.
+#[derive(Parser)]
+#[command(name = "wavec", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  wavec compile kernel.ll --target gfx942 -o kernel.hsaco
+  wavec compile kernel.ll --target gfx1100 --emit asm -o -
+  wavec run kernel.hsaco --kernel add --grid 4 --block 256 --out results a.npy b.npy i32:1000";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile LLVM IR
+    Compile(compile::Args),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // A panic is reported once, as an internal error. With RUST_BACKTRACE set, Rust's own report comes too.
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    let outcome = wavec::Error::catching(|| "the command".into(), || Ok(run(cli.command)));
+    outcome.map_err(Failure::from).flatten().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
+        Command::Compile(args) => compile::run(&args),
+    }
+}

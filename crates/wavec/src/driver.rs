@@ -1,0 +1,212 @@
+//! Runs the pipeline over a module.
+
+use std::fmt::Write;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use wavec_base::{Diagnostic, Result};
+use wavec_ir::{Function, FunctionId, Module};
+use wavec_isa::Target;
+
+use crate::passes::{Context, FUNCTION_PASSES, MODULE_PASSES, Pass, Stage, Unit};
+use crate::program::{self, SymbolTable};
+use crate::{Emit, Error, Options, pass_names};
+
+/// A thread costs about as much to start as a few hundred values take to compile.
+const VALUES_PER_THREAD: usize = 5000;
+
+/// What happened on the way, whether or not the compilation succeeded.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// The IR after each pass of [`Options::dump_after`].
+    pub dumps: String,
+    /// The time in each step, summed over functions, in the pipeline's order.
+    pub times: Vec<(&'static str, Duration)>,
+}
+
+impl Report {
+    fn add_time(&mut self, name: &'static str, time: Duration) {
+        match self.times.iter_mut().find(|entry| entry.0 == name) {
+            Some(entry) => entry.1 += time,
+            None => self.times.push((name, time)),
+        }
+    }
+}
+
+/// Compiles a module of LLVM IR. Any number of threads may call it at once.
+pub fn compile(source: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
+    compile_with_report(source, options, &mut Report::default())
+}
+
+pub fn compile_with_report(source: &[u8], options: &Options, report: &mut Report) -> Result<Vec<u8>, Error> {
+    let mut run = Run { source, options, report, last_pass: None };
+    let (mut module, target) = run.read()?;
+    let bodies = take_bodies(&mut module);
+    let (context, symbols) = (Context { module: &module, target: &target, options }, SymbolTable::new(&module));
+    let size: usize = bodies.iter().map(|(_, function)| function.value_count()).sum();
+    let compiled = in_parallel(bodies, options.threads, size / VALUES_PER_THREAD, |(id, function)| {
+        let mut report = Report::default();
+        let result =
+            Run { source, options, report: &mut report, last_pass: None }.compile(function, &context, &symbols);
+        (id, report, result)
+    });
+    let mut functions = Vec::with_capacity(compiled.len());
+    for (id, report, result) in compiled {
+        run.report.dumps += &report.dumps;
+        report.times.into_iter().for_each(|(name, time)| run.report.add_time(name, time));
+        functions.push((id, result?));
+    }
+    run.step("write", "the module", || program::write(&context, functions))
+}
+
+/// The module as it stands after a pass on the generic IR, or as it is read, for the interpreter to run.
+pub fn read_after(source: &[u8], options: &Options, pass: &str) -> Result<(Module, Target), Error> {
+    let generic = FUNCTION_PASSES.iter().filter(|pass| pass.stage <= Stage::Legal).map(|pass| pass.name);
+    if !MODULE_PASSES.iter().map(|pass| pass.name).chain(generic).any(|name| name == pass) {
+        return Err(Error::input(format!("`{pass}` is not a pass on the generic IR")));
+    }
+    let mut run = Run { source, options, report: &mut Report::default(), last_pass: Some(pass) };
+    let (mut module, target) = run.read()?;
+    if FUNCTION_PASSES.iter().any(|candidate| candidate.name == pass) {
+        for (id, function) in take_bodies(&mut module) {
+            module.functions[id] =
+                run.function_passes(function, &Context { module: &module, target: &target, options })?.generic;
+        }
+    }
+    Ok((module, target))
+}
+
+/// Leaves each definition's symbol and signature behind, for the other functions to see.
+fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Function)> {
+    let definitions = module.functions.iter_mut().filter(|(_, function)| !function.is_declaration());
+    let take = |(id, function): (FunctionId, &mut Function)| {
+        let body = std::mem::take(function);
+        (function.symbol, function.signature) = (body.symbol.clone(), body.signature.clone());
+        (id, body)
+    };
+    definitions.map(take).collect()
+}
+
+/// Maps in order, on no more threads than are allowed or useful.
+fn in_parallel<T: Send, U: Send>(items: Vec<T>, allowed: usize, useful: usize, map: impl Fn(T) -> U + Sync) -> Vec<U> {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let useful = useful.min(items.len());
+    let threads = if useful < 2 { 1 } else { useful.min(if allowed == 0 { cores() } else { allowed }) };
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let next = || queue.lock().expect("nothing panics under the lock").next();
+    let work = || std::iter::from_fn(next).map(|(index, item)| (index, map(item))).collect::<Vec<_>>();
+    let mut results = std::thread::scope(|scope| {
+        let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+        let mut results = work();
+        results.extend(others.into_iter().flat_map(|thread| thread.join().expect("passes catch their panics")));
+        results
+    });
+    results.sort_unstable_by_key(|result| result.0);
+    results.into_iter().map(|result| result.1).collect()
+}
+
+struct Run<'a> {
+    source: &'a [u8],
+    options: &'a Options,
+    report: &'a mut Report,
+    last_pass: Option<&'a str>,
+}
+
+impl Run<'_> {
+    fn step<T>(&mut self, name: &'static str, subject: &str, work: impl FnOnce() -> Result<T>) -> Result<T, Error> {
+        let start = Instant::now();
+        let place = || format!("pass `{name}` on {subject}");
+        let result = Error::catching(place, || work().map_err(|refusal| Error::in_source(refusal, self.source)));
+        self.report.add_time(name, start.elapsed());
+        result
+    }
+
+    fn is_wanted<R>(&self, pass: &Pass<R>) -> bool {
+        pass.required || self.options.optimize && !self.options.skip.iter().any(|name| name == pass.name)
+    }
+
+    /// Dumps and verifies as asked. A verifier's finding is a fault of the pass.
+    fn after<R>(
+        &mut self,
+        pass: &Pass<R>,
+        subject: &str,
+        dump: impl FnOnce(&mut String),
+        verify: impl FnOnce() -> Result<()>,
+    ) -> Result<(), Error> {
+        if self.options.dump_after.iter().any(|name| name == pass.name || name == "all") {
+            _ = writeln!(self.report.dumps, "; after {}", pass.name);
+            dump(&mut self.report.dumps);
+        }
+        if self.options.verify {
+            let place = || format!("pass `{}` on {subject}", pass.name);
+            Error::catching(place, || verify().map_err(|finding| panic!("{finding}")))?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self) -> Result<(Module, Target), Error> {
+        let (source, options) = (self.source, self.options);
+        check_pass_names(options)?;
+        let mut module = self.step("read", "the module", || wavec_llvm::read(source))?;
+        let target = options.target_for(&module).map_err(|refusal| Error::in_source(refusal, source))?;
+        for pass in MODULE_PASSES {
+            self.step(pass.name, "the module", || {
+                (pass.run)(&mut module, options);
+                Ok(())
+            })?;
+            self.after(pass, "the module", |out| _ = write!(out, "{module}"), || wavec_ir::verify(&module))?;
+            if self.last_pass == Some(pass.name) {
+                break;
+            }
+        }
+        Ok((module, target))
+    }
+
+    fn function_passes(&mut self, function: Function, context: &Context) -> Result<Unit, Error> {
+        let subject = format!("`{}`", function.symbol.name);
+        let mut unit = Unit { generic: function, ..Unit::default() };
+        for pass in FUNCTION_PASSES {
+            if self.is_wanted(pass) {
+                self.step(pass.name, &subject, || (pass.run)(&mut unit, context))?;
+                let (stage, target) = (pass.stage, context.target);
+                self.after(pass, &subject, |out| unit.dump(stage, target, out), || unit.verify(stage, target))?;
+            }
+            if self.last_pass == Some(pass.name) {
+                break;
+            }
+        }
+        Ok(unit)
+    }
+
+    fn compile(
+        &mut self,
+        function: Function,
+        context: &Context,
+        symbols: &SymbolTable,
+    ) -> Result<wavec_elf::Function, Error> {
+        if !function.signature.is_kernel {
+            let message = format!(
+                "`{}` is not a kernel and cannot be inlined away, which is not supported",
+                function.symbol.name
+            );
+            return Err(Error::in_source(Diagnostic::at(function.symbol.loc, message), self.source));
+        }
+        let Unit { generic, mut code, kernel, .. } = self.function_passes(function, context)?;
+        let (globals, text) = (symbols.indices(&code.symbols), self.options.emit == Emit::Assembly);
+        let subject = format!("`{}`", generic.symbol.name);
+        self.step("encode", &subject, || wavec_finish::emit(&mut code, context.target, Some(kernel), &globals, text))
+    }
+}
+
+fn check_pass_names(options: &Options) -> Result<(), Error> {
+    let dumped = options.dump_after.iter().filter(|name| *name != "all").map(|name| (name, false));
+    for (name, skipped) in dumped.chain(options.skip.iter().map(|name| (name, true))) {
+        let fitting = || pass_names().filter(|&(_, required)| !(skipped && required)).map(|(known, _)| known);
+        if !fitting().any(|known| known == name) {
+            let kind = if skipped { "optional " } else { "" };
+            let known = fitting().collect::<Vec<_>>().join(", ");
+            return Err(Error::input(format!("`{name}` is none of the {kind}passes: {known}")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Errors, with their place in the input.
+
+use std::fmt;
+
+use wavec_base::Diagnostic;
+
+/// Of a longer line, only this many characters on each side of the place are kept.
+const EXCERPT_REACH: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The input is invalid, or uses something that wavec or the target lacks.
+    Input,
+    /// A fault in wavec.
+    Internal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// From 1, like the column, which counts characters.
+    pub line: usize,
+    pub column: usize,
+    /// The line's text before the place, and from it on.
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub location: Option<Box<Location>>,
+}
+
+impl Error {
+    /// Places a refusal in the text that it is about.
+    pub fn in_source(diagnostic: Diagnostic, source: &[u8]) -> Error {
+        let location =
+            diagnostic.loc.offset().and_then(|offset| source.split_at_checked(offset)).map(|(before, after)| {
+                let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+                let before = String::from_utf8_lossy(before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default());
+                let after = String::from_utf8_lossy(after.split(|&byte| byte == b'\n').next().unwrap_or_default());
+                let before = before.trim_start_matches('\u{feff}');
+                let column = before.chars().count() + 1;
+                let before = before.chars().skip((column - 1).saturating_sub(EXCERPT_REACH)).collect();
+                Box::new(Location {
+                    line,
+                    column,
+                    before,
+                    after: after.trim_end().chars().take(EXCERPT_REACH).collect(),
+                })
+            });
+        Error { kind: ErrorKind::Input, message: diagnostic.message, location }
+    }
+
+    pub fn input(message: impl fmt::Display) -> Error {
+        Error { kind: ErrorKind::Input, message: message.to_string(), location: None }
+    }
+
+    /// Runs `work`, and reports a panic as a fault of ours in `place`.
+    pub fn catching<T>(place: impl FnOnce() -> String, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let message = format!("in {}: {}", place(), cause.unwrap_or("no message"));
+            Err(Error { kind: ErrorKind::Internal, message, location: None })
+        })
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Error {
+        Error::input(diagnostic.message)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{}:{}: ", location.line, location.column)?;
+        }
+        write!(f, "{}: {}", if self.kind == ErrorKind::Internal { "internal error" } else { "error" }, self.message)
+    }
+}
+
+impl std::error::Error for Error {}

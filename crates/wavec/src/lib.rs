@@ -1,0 +1,23 @@
+//! wavec compiles LLVM IR for AMD GPUs, from gfx6 to gfx12, to code objects that the HSA runtime loads as they are.
+//!
+//! ```
+//! let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+//!             store i32 42, ptr addrspace(1) %out
+//!             ret void
+//!           }";
+//! let options = wavec::Options { target: Some("gfx942".into()), ..wavec::Options::default() };
+//! let code_object = wavec::compile(ir.as_bytes(), &options)?;
+//! assert!(code_object.starts_with(b"\x7fELF"));
+//! # Ok::<(), wavec::Error>(())
+//! ```
+
+mod driver;
+mod error;
+mod options;
+mod passes;
+mod program;
+
+pub use driver::{Report, compile, compile_with_report, read_after};
+pub use error::{Error, ErrorKind, Location};
+pub use options::{Emit, Options};
+pub use passes::pass_names;
