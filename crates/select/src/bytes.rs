@@ -201,7 +201,7 @@ impl Selector<'_> {
             let word = self.word(value);
             return (bytes, u32::from(bytes[0] != Byte::From(word, 0)));
         }
-        let word = self.word(value);
+        let word = if depth == 0 { Operand::Undef(1) } else { self.word(value) };
         ([0, 1, 2, 3].map(|at| self.byte_of(word, at)), 0)
     }
 

@@ -31,8 +31,8 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    // A panic is reported once, as an internal error. With RUST_BACKTRACE set, Rust's own report comes too.
-    if std::env::var_os("RUST_BACKTRACE").is_none() {
+    // A panic is reported once, as an internal error. With WAVEC_BACKTRACE set, Rust's own report comes too.
+    if std::env::var_os("WAVEC_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
     let outcome = wavec::Error::catching(|| "the command".into(), || Ok(run(cli.command)));
