@@ -411,7 +411,7 @@ impl Writer {
 
     fn counted_loop(&mut self, depth: usize) {
         let (ty, tests_first) = (self.any_type(), self.random.one_in(2));
-        let initial = self.value(&ty);
+        let (initial, first) = (self.value(&ty), self.index(3));
         let limit = if self.random.one_in(3) { self.index(3) } else { self.random.below(5).to_string() };
         let [head, body, latch, exit, next, carried] = [0; 6].map(|_| self.name());
         let before = self.block.clone();
@@ -419,9 +419,10 @@ impl Writer {
         self.start(&head);
         let counter = self.define("i32", format!("phi i32 [ 0, %{before} ], [ %{next}, %{latch} ]"));
         self.define(&ty, format!("phi {ty} [ {initial}, %{before} ], [ %{carried}, %{latch} ]"));
-        self.line(format!("%{next} = add i32 {counter}, 1"));
+        let flags = *self.random.pick(&["", "nsw", "nuw nsw"]);
+        self.line(format!("%{next} = add {flags} i32 {counter}, 1"));
         self.arithmetic("i32");
-        let tested = if self.random.one_in(2) { counter } else { format!("%{next}") };
+        let tested = if self.random.one_in(2) { counter.clone() } else { format!("%{next}") };
         let goes_on = self.define("", format!("icmp ult i32 {tested}, {limit}"));
         let scope = self.values.len();
         self.line(if tests_first {
@@ -430,6 +431,10 @@ impl Writer {
             format!("br label %{body}")
         });
         self.start(&body);
+        let (base, pointer, _) = *self.random.pick(&MEMORIES);
+        let index = self.define("", format!("add nsw i32 {counter}, {first}"));
+        let element = self.define("", format!("getelementptr inbounds i32, {pointer} {base}, i32 {index}"));
+        self.define("i32", format!("load i32, {pointer} {element}"));
         self.statements(3, depth + 1);
         let value = self.value(&ty);
         self.line(format!("br label %{latch}"));
