@@ -125,6 +125,6 @@ pub fn after_acc_write(producer: &Actor, consumer: &Actor, _: &Target) -> u32 {
     let written = producer.effects.writes[0];
     match consumer.is.has(Is::MATRIX) && !multiplies(consumer, written) {
         true => only_if(accumulator(consumer).overlaps(written), 1),
-        false => only_if(consumer.effects.reads_span(written), 3),
+        false => only_if(consumer.effects.reads_span(written) || consumer.effects.writes_span(written), 3),
     }
 }

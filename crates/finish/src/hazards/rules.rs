@@ -49,7 +49,7 @@ wavec_base::flags! {
         ODD_OFFSET = 1 << 28,
         FLOAT_ATOMIC = 1 << 29,
         DENORM_MODE = 1 << 30,
-        
+
         VGPR_WRITER = 1 << 31,
     }
 }
@@ -145,7 +145,7 @@ const RULES: &[Rule] = rules! {
     VGPR_TO_MATRIX: mai, NON_MATRIX => Is::MATRIX, Reads, 2;
     VALU_EXEC_TO_ACC_WRITE: cdna1, Is::MASK_WRITER => Is::ACC_WRITE, Writes(EXEC), 4;
     VGPR_TO_ACC_WRITE: cdna1, NON_MATRIX => Is::ACC_WRITE, Reads, 2;
-    ACC_WRITE_TO_READ: cdna1, Is::ACC_WRITE => any([Is::ACC_READ, Is::MATRIX]), Computed(matrix::after_acc_write), 3;
+    ACC_WRITE_TO_READ: cdna1, Is::ACC_WRITE => VALU, Computed(matrix::after_acc_write), 3;
     ACC_READ_TO_MEMORY: cdna1, Is::ACC_READ => MEMORY, Reads, 2;
     MATRIX_TO_AGPR_ACCESS: cdna1, Is::MATRIX => VALU, Computed(matrix::separate_files), 18;
     MATRIX_TO_MATRIX: cdna2, Is::MATRIX => Is::MATRIX, Computed(matrix::to_matrix), 20;
