@@ -1,8 +1,7 @@
 //! The optimizer for the generic IR.
 //!
-//! Each pass is a function, and any may be left out. [`optimize`] runs those that come before the legalizer, and
-//! [`clean_up`] and [`move_code`] follow it. No pass repeats to a fixed point, and each returns at once when a function
-//! has nothing for it.
+//! Each pass is a function, and the driver's table gives their order. [`clean_up`], [`simplify_branches`] and
+//! [`move_code`] keep legal IR legal. No pass repeats to a fixed point.
 
 mod alias;
 mod branches;
@@ -47,26 +46,6 @@ const MAX_UNROLLED_DEPTH: usize = 3;
 pub struct Context<'a> {
     pub target: &'a Target,
     pub globals: &'a PrimaryMap<GlobalId, Global>,
-}
-
-pub type Pass = fn(&mut Function, &Context);
-
-/// The function passes that come before the legalizer, in order.
-pub const PASSES: &[(&str, Pass)] = &[
-    ("promote-slots", |function, _| promote_slots(function)),
-    ("infer-spaces", |function, _| infer_address_spaces(function)),
-    ("rotate", |function, _| rotate_loops(function)),
-    ("unchanged", mark_unchanged_loads),
-    ("simplify", simplify),
-    ("branches", |function, _| simplify_branches(function)),
-    ("unroll", unroll_loops),
-    ("promote-arrays", promote_arrays),
-    ("phis", |function, _| reshape_phis(function)),
-    ("vectorize", vectorize),
-];
-
-pub fn optimize(function: &mut Function, context: &Context) {
-    PASSES.iter().for_each(|(_, pass)| pass(function, context));
 }
 
 /// Unrolls small constant loops, and folds what that has made constant.

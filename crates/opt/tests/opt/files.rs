@@ -28,7 +28,7 @@ fn output(input: &str) -> String {
     let (cpu, names) = input.lines().next().and_then(|line| line[1..].split_once(':')).expect("a command line");
     let (target, mut module) = (Target::parse(cpu).unwrap(), crate::read(input));
     for name in names.split_whitespace() {
-        match crate::pipeline().find(|pass| pass.0 == name) {
+        match crate::PIPELINE.iter().find(|pass| pass.0 == name) {
             None if name == "inline" => crate::run_module_passes(&mut module),
             pass => crate::run_pass(&mut module, &target, pass.expect("a pass of this name").1),
         }

@@ -6,18 +6,27 @@ mod random;
 
 use wavec_ir::{Function, Module};
 use wavec_isa::Target;
-use wavec_opt::{Context, Pass};
+use wavec_opt::{self as opt, Context};
 
-/// Every pass of the compiler up to selection, by name.
-fn pipeline() -> impl Iterator<Item = (&'static str, Pass)> {
-    let later: [(&str, Pass); 4] = [
-        ("legalize", legalize),
-        ("clean-up", wavec_opt::clean_up),
-        ("late-branches", |function, _| wavec_opt::simplify_branches(function)),
-        ("move", wavec_opt::move_code),
-    ];
-    wavec_opt::PASSES.iter().copied().chain(later)
-}
+type Pass = fn(&mut Function, &Context);
+
+/// The compiler's function passes up to selection.
+const PIPELINE: &[(&str, Pass)] = &[
+    ("promote-slots", |function, _| opt::promote_slots(function)),
+    ("infer-spaces", |function, _| opt::infer_address_spaces(function)),
+    ("rotate", |function, _| opt::rotate_loops(function)),
+    ("unchanged", opt::mark_unchanged_loads),
+    ("simplify", opt::simplify),
+    ("branches", |function, _| opt::simplify_branches(function)),
+    ("unroll", opt::unroll_loops),
+    ("promote-arrays", opt::promote_arrays),
+    ("phis", |function, _| opt::reshape_phis(function)),
+    ("vectorize", opt::vectorize),
+    ("legalize", legalize),
+    ("clean-up", opt::clean_up),
+    ("late-branches", |function, _| opt::simplify_branches(function)),
+    ("move", opt::move_code),
+];
 
 fn legalize(function: &mut Function, context: &Context) {
     wavec_legalize::lower(function, context.target).unwrap();
@@ -29,8 +38,8 @@ fn read(text: &str) -> Module {
 }
 
 fn run_module_passes(module: &mut Module) {
-    wavec_opt::inline_calls(module);
-    wavec_opt::drop_unused_symbols(module);
+    opt::inline_calls(module);
+    opt::drop_unused_symbols(module);
 }
 
 fn run_pass(module: &mut Module, target: &Target, pass: Pass) {
