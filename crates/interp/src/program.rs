@@ -95,7 +95,7 @@ impl<'a> Program<'a> {
                     bytes.copy_from_slice(&address.to_le_bytes());
                 }
                 if global.constant {
-                    memory.protect(base);
+                    memory.protect(base, global.size as usize);
                 }
             }
         }
