@@ -174,12 +174,20 @@ impl Directives {
         self.values[directive as usize].ok_or_else(|| directive.error("is required"))
     }
 
+    /// What is added to `.amdhsa_next_free_sgpr`.
+    pub(crate) fn special_sgprs(&self) -> u32 {
+        // LLVM's assembler reserves `flat_scratch` even where it does not exist and no directive can say otherwise.
+        if !self.target.has(Feature::FlatAddressSpace) {
+            return 4;
+        }
+        self.target.extra_sgprs(self.get(Directive::ReserveVcc) != 0, self.get(Directive::ReserveFlatScratch) != 0)
+    }
+
     /// The SGPRs that a wave occupies, with VCC, the flat scratch base and the replay mask.
     pub(crate) fn total_sgprs(&self) -> Result<u32> {
         let target = &self.target;
         let named = self.required(Directive::NextFreeSgpr)?;
-        let special =
-            target.extra_sgprs(self.get(Directive::ReserveVcc) != 0, self.get(Directive::ReserveFlatScratch) != 0);
+        let special = self.special_sgprs();
         let most = target.sgpr_budget(1, special);
         if named > most {
             return Err(Directive::NextFreeSgpr.error(format_args!("is {named}, but can be at most {most}")));
@@ -302,7 +310,7 @@ impl Descriptor {
         {
             directives.set(directive, self.get(directive).into())?;
         }
-        let special = target.extra_sgprs(true, directives.get(Directive::ReserveFlatScratch) != 0);
+        let special = directives.special_sgprs();
         let most = target.sgpr_budget(1, special);
         let sgprs = self.sgpr_count(target).map_or(most, |count| most.min(count - special));
         directives.set(Directive::NextFreeSgpr, sgprs.into())?;

@@ -353,7 +353,6 @@ impl Kernel {
             (WorkgroupInfo, system(SystemSgpr::WorkgroupInfo).into()),
             (WorkitemId, inputs.last_workitem_id),
             (NextFreeVgpr, self.vgpr_count(target)),
-            (NextFreeSgpr, used.sgprs.max(inputs.sgpr_count(target))),
             (ReserveVcc, used.uses_vcc.into()),
             (FloatRoundMode32, 0),
             (FloatRoundMode16And64, 0),
@@ -382,6 +381,9 @@ impl Kernel {
         for (directive, value) in where_present.into_iter().filter(|(directive, _)| directive.exists_on(target)) {
             directives.set(directive, value.into())?;
         }
+        let sgprs =
+            used.sgprs.max(inputs.sgpr_count(target)) + target.extra_sgprs(used.uses_vcc, used.uses_flat_scratch);
+        directives.set(NextFreeSgpr, sgprs.saturating_sub(directives.special_sgprs()).into())?;
         Ok(directives)
     }
 
