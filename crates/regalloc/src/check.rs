@@ -208,8 +208,10 @@ impl Checker<'_> {
         for (index, reg) in
             sources.enumerate().filter_map(|(index, operand)| Some((index, layout.reg(function, operand)?)))
         {
+            let exchanges = info.has(Flags::EXCHANGES) && index == 0;
             let accumulates = info.unit == Unit::Matrix && index == 2 && reg == result;
             let right = match tied {
+                _ if exchanges => layout.reg(function, inst.def_range().start + 1) == Some(reg),
                 Some(tied) if tied == index => reg.unit() == result.unit(),
                 _ => !info.has(Flags::EARLY_CLOBBER) || accumulates || !reg.overlaps(result),
             };

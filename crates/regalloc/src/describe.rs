@@ -128,16 +128,19 @@ impl Describer<'_> {
 
     fn add_instruction(&mut self, inst: &Inst) -> [u8; 3] {
         let (defs, sources) = (self.function.defs(inst), self.function.sources(inst));
-        let tie = inst.op().and_then(|op| self.tie(inst, op));
+        let ties = inst.op().map_or([None; 2], |op| self.ties(inst, op));
         let mut uses = [0; 3];
-        if let Some((index, tie)) = tie {
+        for (def, &(index, tie)) in ties.iter().flatten().enumerate() {
             let part = sources[index].part().expect("only temporaries are tied");
-            let def_pin = defs[0].part().and_then(|def| def.pin).filter(|_| tie == Tie::Required);
-            self.add_access(Part { pin: part.pin.or(def_pin), ..part }, inst.source_range().start + index).tie = tie;
-            uses[self.function.bank(part.temp) as usize] = 1;
+            let def_pin = defs[def].part().and_then(|def| def.pin).filter(|_| tie == Tie::Required);
+            let access = self.add_access(Part { pin: part.pin.or(def_pin), ..part }, inst.source_range().start + index);
+            (access.tie, access.partner) = (tie, def as u8);
+            uses[self.function.bank(part.temp) as usize] += 1;
         }
-        for (index, source) in sources.iter().enumerate().filter(|&(index, _)| tie.is_none_or(|tie| tie.0 != index)) {
-            if let Operand::Temp(part) = *source {
+        for (index, source) in sources.iter().enumerate() {
+            if let Operand::Temp(part) = *source
+                && !ties.iter().flatten().any(|tie| tie.0 == index)
+            {
                 self.add_access(part, inst.source_range().start + index);
                 uses[self.function.bank(part.temp) as usize] += 1;
             }
@@ -146,7 +149,7 @@ impl Describer<'_> {
             let Operand::Temp(part) = *def else { continue };
             let (bank, mut access) = self.define(part, inst.def_range().start + index);
             if let Some(op) = inst.op() {
-                access.tie = tie.filter(|_| index == 0).map_or(Tie::None, |tie| tie.1);
+                (access.tie, access.partner) = (ties[index].map_or(Tie::None, |tie| tie.1), index as u8);
                 access.early = uses[bank] > 0 && self.is_early(inst, op, index, access);
                 let cell = &mut self.programs[bank].cells[access.cell as usize];
                 cell.wants_vcc = op.info().defs().get(index).is_some_and(|ty| ty.kind == Kind::LaneMask)
@@ -158,7 +161,15 @@ impl Describer<'_> {
         uses
     }
 
-    /// The source that is bound to result 0, and how.
+    /// The source that is bound to each result, and how.
+    #[inline]
+    fn ties(&self, inst: &Inst, op: Op) -> [Option<(usize, Tie)>; 2] {
+        if op.info().has(Flags::EXCHANGES) {
+            return [Some((1, Tie::Required)), Some((0, Tie::Required))];
+        }
+        [self.tie(inst, op), None]
+    }
+
     #[inline]
     fn tie(&self, inst: &Inst, op: Op) -> Option<(usize, Tie)> {
         let (info, sources) = (op.info(), self.function.sources(inst));

@@ -177,7 +177,7 @@ impl Generator {
         let (target, v, s) = (self.builder.target, |dwords| (Bank::Vector, dwords), |dwords| (Bank::Scalar, dwords));
         let accumulator =
             if target.has(Feature::UnifiedVgprFile) && self.random.one_in(2) { v(16) } else { (Bank::Accumulator, 16) };
-        match self.random.below(15) {
+        match self.random.below(16) {
             0 => self.op(Op::S_ADD_CO_U32, s(1), &[s(1), s(1)]),
             1 => self.op(Op::S_LOAD_B256, s(8), &[s(2)]),
             2 => self.op(Op::S_AND_B64, s(2), &[s(2), s(2)]),
@@ -199,6 +199,13 @@ impl Generator {
             }
             11 if target.has(Feature::WmmaReplicatedInputs) => self.op(Op::V_WMMA_F32_16X16X16_F16, v(8), &[v(8); 3]),
             12 if target.supports(Op::V_FMAC_F32) => self.op(Op::V_FMAC_F32, v(1), &[v(1); 3]),
+            14 if target.supports(Op::V_SWAP_B32) => {
+                let sources = [0; 2].map(|_| self.source(Bank::Vector, 1).into());
+                let defs = [0; 2].map(|_| self.builder.function.new_temp(Bank::Vector, 1));
+                self.builder.emit(Opcode::Real(Op::V_SWAP_B32), &defs.map(Operand::Temp), &sources);
+                self.values.extend(defs);
+                defs[0]
+            }
             13 if target.supports(Op::BUFFER_LOAD_B96) => self.op(Op::BUFFER_LOAD_B96, v(3), &[v(0), s(4), s(1)]),
             _ => self.op(Op::V_FMA_F32, v(1), &[v(1), s(1), v(1)]),
         };

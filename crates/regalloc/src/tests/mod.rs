@@ -16,6 +16,8 @@ use generate::{Builder, random_function};
 fn compile(function: &Function, target: &Target) -> Code {
     let code = allocate(function, target, true).unwrap();
     for item in code.blocks.values().flat_map(|block| &block.items) {
+        wavec_isa::encode(target, &item.inst, &mut Vec::new())
+            .unwrap_or_else(|error| panic!("{target}: {error}: {:?}", item.inst));
         //ENC        wavec_isa::encode(target, &item.inst, &mut Vec::new()).unwrap_or_else(|error| panic!("{target}: {error}: {:?}", item.inst));
         for reg in item.inst.def_regs().chain(item.inst.src_regs()).filter(|reg| !reg.is_special()) {
             let count = [code.usage.sgprs, code.usage.vgprs, code.usage.agprs][reg.file as usize];
