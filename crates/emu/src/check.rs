@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use wavec_base::Result;
-use wavec_elf::{CodeObject, Directive, SymbolKind};
+use wavec_elf::{CodeObject, Directive, Symbol, SymbolKind};
 use wavec_isa::Target;
 
 use crate::FaultKind;
@@ -40,19 +40,30 @@ impl fmt::Display for Finding {
 pub fn check(code_object: &CodeObject) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let mut target = code_object.object.target()?;
+    let symbols = code_object.object.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Function);
+    let functions: BTreeMap<u64, &Symbol> =
+        symbols.filter_map(|symbol| Some((code_object.object.address(symbol)?, symbol))).collect();
+    let end_of = |entry: u64| {
+        functions.get(&entry).filter(|symbol| symbol.size > 0).map(|symbol| entry.wrapping_add(symbol.size))
+    };
     for kernel in &code_object.kernels {
         target = code_object.target_of(kernel)?;
         let hardware = Hardware::of(&target);
         let preloads = hardware.preloads_arguments && kernel.descriptor.get(Directive::KernargPreloadLength) > 0;
         let entries = [kernel.entry, kernel.entry.wrapping_add(if preloads { PRELOAD_HEADER_BYTES } else { 0 })];
         let allocation = Allocation::of(&kernel.descriptor, &hardware);
-        findings.extend(check_function(code_object, &kernel.name, target, allocation, &entries));
+        findings.extend(check_function(
+            code_object,
+            &kernel.name,
+            target,
+            Some(allocation),
+            &entries,
+            end_of(kernel.entry),
+        ));
     }
     let kernels: BTreeSet<u64> = code_object.kernels.iter().map(|kernel| kernel.entry).collect();
-    for symbol in code_object.object.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Function) {
-        if let Some(entry) = code_object.object.address(symbol).filter(|entry| !kernels.contains(entry)) {
-            findings.extend(check_function(code_object, &symbol.name, target, Allocation::EVERYTHING, &[entry]));
-        }
+    for (&entry, symbol) in functions.iter().filter(|(entry, _)| !kernels.contains(entry)) {
+        findings.extend(check_function(code_object, &symbol.name, target, None, &[entry], end_of(entry)));
     }
     Ok(findings)
 }
@@ -63,32 +74,45 @@ struct State {
     hazards: HazardState,
 }
 
+impl State {
+    fn after_unknown_code(hardware: &Hardware) -> State {
+        State { counters: Counters::default(), hazards: HazardState::after_unknown_code(hardware) }
+    }
+}
+
 struct Checker<'a> {
     program: Program<'a>,
     hardware: &'a Hardware,
     hazards: Hazards,
+    /// Where the function ends. Compilers let code that cannot be reached run into that place.
+    end: Option<u64>,
     states: BTreeMap<u64, State>,
     work: BTreeSet<u64>,
     /// The first fault at each address.
     faults: BTreeMap<u64, (FaultKind, String)>,
 }
 
+/// Only a kernel has an `allocation`.
 fn check_function(
     code_object: &CodeObject,
     name: &str,
     target: Target,
-    allocation: Allocation,
+    allocation: Option<Allocation>,
     entries: &[u64],
+    end: Option<u64>,
 ) -> Vec<Finding> {
     let hardware = &Hardware::of(&target);
     let mut checker = Checker {
-        program: Program::new(code_object, target, hardware, allocation, entries[0]),
+        program: Program::new(code_object, target, hardware, allocation.unwrap_or(Allocation::EVERYTHING), entries[0]),
         hardware,
         hazards: Hazards::new(hardware),
-        states: entries.iter().map(|&entry| (entry, State::default())).collect(),
-        work: entries.iter().copied().collect(),
+        end,
+        states: BTreeMap::new(),
+        work: BTreeSet::new(),
         faults: BTreeMap::new(),
     };
+    let state = if allocation.is_some() { State::default() } else { State::after_unknown_code(hardware) };
+    entries.iter().for_each(|&entry| checker.flow_to(entry, &state));
     while let Some(start) = checker.work.pop_first() {
         checker.walk(start);
     }
@@ -108,7 +132,9 @@ impl Checker<'_> {
         let (mut address, mut state) = (start, self.states[&start].clone());
         // An SGPR pair, and the address that `s_getpc_b64` and additions have put into it.
         let mut computed = None;
-        while let Some(index) = self.record(address, |checker| checker.program.index_at(address)) {
+        while Some(address) != self.end
+            && let Some(index) = self.record(address, |checker| checker.program.index_at(address))
+        {
             if self.record(address, |checker| checker.apply(&mut state, index)).is_none() {
                 state = State::default();
             }
@@ -136,7 +162,7 @@ impl Checker<'_> {
                 _ => None,
             };
             if matches!(instruction.name, "s_swappc_b64" | "s_call_b64") {
-                state = State::default();
+                state = State::after_unknown_code(self.hardware);
             }
             if let Some(to) = jump {
                 self.flow_to(to, &state);

@@ -6,7 +6,7 @@
 
 use wavec_isa::MatrixShape;
 
-use crate::float::{Float, Format, Round, power_of_two};
+use crate::float::{F16, Float, Format, Round, power_of_two};
 use crate::hardware::{Hardware, MatrixCore};
 use crate::instruction::{Instruction, Modifiers, Operand};
 use crate::rules::MatrixTiming;
@@ -37,11 +37,22 @@ impl Element {
         match self {
             Element::Float(Format::F64) => f64::from_bits(raw),
             Element::Float(Format::F32) => f32::of_bits(raw).into(),
-            Element::Float(Format::F16) => Format::F16.decode(raw),
+
             Element::Float(format) => format.decode(raw),
             Element::Xf32 => f32::of_bits(raw & !0x1fff).into(),
             Element::Integer { bits, signed: true } => ((raw << (64 - bits)) as i64 >> (64 - bits)) as f64,
             Element::Integer { .. } => raw as f64,
+        }
+    }
+
+    /// The element at bit `at` of every lane.
+    fn decode_lanes(self, registers: &[Lanes], at: u32) -> [f64; 64] {
+        let words = || registers[at as usize / 32].map(|word| word >> (at % 32));
+        match self {
+            Element::Float(Format::F32) => words().map(|word| f32::from_bits(word).into()),
+            Element::Float(Format::BF16) => words().map(|word| f32::from_bits(word << 16).into()),
+            Element::Float(Format::F16) => words().map(|word| F16(word as u16).wide()),
+            _ => std::array::from_fn(|lane| self.decode(item(registers, lane, at, self.bits()))),
         }
     }
 
@@ -78,6 +89,8 @@ pub struct Matrix {
     /// `cbsz` and `blgp` move lanes, and do not mean formats or negation.
     broadcasts: bool,
     flushes: bool,
+    /// [`Matrix::place`] for each result and run of lanes.
+    places: Vec<(usize, usize)>,
 }
 
 /// A and B, indexed by `k` and then by the lane that holds the start of that row or column.
@@ -94,6 +107,39 @@ pub struct MatrixBuffers {
 fn item(registers: &[Lanes], lane: usize, at: u32, bits: u32) -> u64 {
     let word = |index: u32| registers.get(index as usize).map_or(0, |register| u64::from(register[lane]));
     (word(at / 32) | word(at / 32 + 1) << 32) >> (at % 32) & u64::MAX >> (64 - bits)
+}
+
+/// The lane whose registers supply what the layout puts in `lane`.
+fn source_lane(modifiers: &Modifiers, index: usize, lane: usize) -> usize {
+    let span = 64 >> modifiers.cbsz.min(4);
+    match (index, modifiers.blgp) {
+        (0, _) => (lane % span + span * usize::from(modifiers.abid)) % 64,
+        (_, 0) => lane,
+        (_, 1) => lane % 32,
+        (_, 2) => lane % 32 + 32,
+        (_, 3) => (lane + 16) % 64,
+        (_, row) => lane % 16 + 16 * usize::from(row & 3),
+    }
+}
+
+/// Adds a row of A times some columns of B to `sums`, `N` columns at a time so that they stay in the host's registers.
+#[inline(always)]
+fn multiply<const N: usize>(
+    sums: &mut [f64],
+    a: &Factor,
+    b: &Factor,
+    row: usize,
+    column: usize,
+    step: impl Fn(f64, f64, f64) -> f64,
+) {
+    for (index, sums) in sums.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+        let mut totals = *sums;
+        for (a, b) in a.iter().zip(b) {
+            let (factor, terms) = (a[row], &b[column + index * N..][..N]);
+            totals.iter_mut().zip(terms).for_each(|(total, &term)| *total = step(factor, term, *total));
+        }
+        *sums = totals;
+    }
 }
 
 impl Matrix {
@@ -121,7 +167,7 @@ impl Matrix {
             _ => Layout::Wmma,
         };
         let inputs = [element(first, 0)?, element(last, 1)?];
-        Some(Matrix {
+        let mut matrix = Matrix {
             layout,
             size: shape.m.into(),
             depth: shape.k.into(),
@@ -132,7 +178,11 @@ impl Matrix {
             scaled: name.contains("scale"),
             broadcasts: family == "mfma" && !matches!(last, "f8f6f4" | "f64"),
             flushes: hardware.matrix_core == MatrixCore::Cdna2 && inputs[0].bits() == 16,
-        })
+            places: Vec::new(),
+        };
+        let groups = lanes / matrix.size;
+        matrix.places = (0..32 * groups).map(|at| matrix.place(at / groups, at % groups, groups)).collect();
+        Some(matrix)
     }
 
     pub fn timing(&self, hardware: &Hardware) -> Option<MatrixTiming> {
@@ -163,8 +213,12 @@ impl Matrix {
             let at = first_bit + index as u32 * stride;
             let mut sums = self.addends(wave, addend, modifiers, at);
             for group in 0..groups {
-                let (row, column) = self.place(index, group, groups);
+                let (row, column) = self.places[index * groups + group];
                 self.accumulate(&mut sums[group * self.size..][..self.size], a, b, row, column);
+            }
+            if self.result == Element::Float(Format::F32) && !self.flushes {
+                buffers.result[index] = sums.map(|sum| (sum as f32).to_bits());
+                continue;
             }
             for (lane, &sum) in sums[..wave.lanes].iter().enumerate() {
                 let raw = self.result.encode(self.flushed(sum, Format::F32), modifiers.clamp);
@@ -204,10 +258,7 @@ impl Matrix {
         let bits = self.result.bits();
         let mut values = match wave.registers(addend) {
             [] => [self.result.decode(wave.uniform(addend) & u64::MAX >> (64 - bits)); 64],
-            registers if self.result == Element::Float(Format::F32) => {
-                registers[at as usize / 32].map(|word| f32::from_bits(word).into())
-            }
-            registers => std::array::from_fn(|lane| self.result.decode(item(registers, lane, at, bits))),
+            registers => self.result.decode_lanes(registers, at),
         };
         if self.layout != Layout::Mfma && self.negates(modifiers, 2, true) {
             values = values.map(f64::abs);
@@ -217,15 +268,13 @@ impl Matrix {
 
     #[inline]
     fn accumulate(&self, sums: &mut [f64], a: &Factor, b: &Factor, row: usize, column: usize) {
-        for (a, b) in a.iter().zip(b) {
-            let (factor, terms) = (a[row], sums.iter_mut().zip(&b[column..]));
-            match self.inputs[0] {
-                Element::Float(Format::F64) => terms.for_each(|(sum, b)| *sum = factor.mul_add(*b, *sum)),
-                Element::Float(Format::F32) => {
-                    terms.for_each(|(sum, b)| *sum = (factor as f32).mul_add(*b as f32, *sum as f32).into());
-                }
-                _ => terms.for_each(|(sum, b)| *sum += factor * b),
+        match self.inputs[0] {
+            Element::Float(Format::F64) => multiply::<4>(sums, a, b, row, column, f64::mul_add),
+            Element::Float(Format::F32) => {
+                multiply::<4>(sums, a, b, row, column, |a, b, sum| (a as f32).mul_add(b as f32, sum as f32).into());
             }
+            _ if self.size == 4 => multiply::<4>(sums, a, b, row, column, |a, b, sum| sum + a * b),
+            _ => multiply::<16>(sums, a, b, row, column, |a, b, sum| sum + a * b),
         }
     }
 
@@ -247,20 +296,6 @@ impl Matrix {
         }
     }
 
-    /// The lane whose registers supply what the layout puts in `lane`.
-    fn source_lane(&self, modifiers: &Modifiers, index: usize, lane: usize) -> usize {
-        let span = 64 >> modifiers.cbsz.min(4);
-        match (index, modifiers.blgp) {
-            _ if !self.broadcasts => lane,
-            (0, _) => (lane % span + span * usize::from(modifiers.abid)) % 64,
-            (_, 0) => lane,
-            (_, 1) => lane % 32,
-            (_, 2) => lane % 32 + 32,
-            (_, 3) => (lane + 16) % 64,
-            (_, row) => lane % 16 + 16 * usize::from(row & 3),
-        }
-    }
-
     /// Reads A or B.
     fn gather(&self, wave: &Wave, instruction: &Instruction, index: usize, factor: &mut Factor) {
         let (modifiers, element) = (&instruction.modifiers, self.inputs[index]);
@@ -277,21 +312,34 @@ impl Matrix {
         };
         factor.clear();
         factor.resize(self.depth, [0.0; 64]);
-        for lane in 0..stored / count * width {
-            let (source, group) = (self.source_lane(modifiers, index, lane), lane / width);
-            for at in 0..count {
-                let mut k = group * count + at;
+
+        for at in 0..count {
+            let mut values = element.decode_lanes(registers, at as u32 * bits);
+            if self.broadcasts && modifiers.cbsz | modifiers.blgp != 0 {
+                values = std::array::from_fn(|lane| values[source_lane(modifiers, index, lane)]);
+            }
+            if let (Element::Float(format), true) = (element, self.flushes) {
+                values = values.map(|value| self.flushed(value, format));
+            }
+            if self.negates(modifiers, index, at % 2 == 1) {
+                values = values.map(|value| -value);
+            }
+            for (group, values) in values.chunks_exact(width).take(stored / count).enumerate() {
+                let k = group * count + at;
                 if compressed {
-                    let position = (usize::from(set) * count + at) as u32 * 2 % 32;
-                    k = k / 2 * 4 + item(wave.registers(instruction.sources[2]), lane, position, 2) as usize;
-                } else if halved {
-                    k = at / (count / 2) * (stored / 2) + group * (count / 2) + at % (count / 2);
+                    let (indices, position) =
+                        (wave.registers(instruction.sources[2]), (usize::from(set) * count + at) as u32 * 2 % 32);
+                    for (row, value) in values.iter().enumerate() {
+                        factor[k / 2 * 4 + item(indices, group * width + row, position, 2) as usize][row] += value;
+                    }
+                } else {
+                    let k = if halved {
+                        at / (count / 2) * (stored / 2) + group * (count / 2) + at % (count / 2)
+                    } else {
+                        k
+                    };
+                    factor[k][..width].copy_from_slice(values);
                 }
-                let mut value = element.decode(item(registers, source, at as u32 * bits, bits));
-                if let Element::Float(format) = element {
-                    value = self.flushed(value, format);
-                }
-                factor[k][lane % width] += if self.negates(modifiers, index, at % 2 == 1) { -value } else { value };
             }
         }
         if self.scaled {

@@ -133,6 +133,20 @@ impl Format {
         }
     }
 
+    /// [`Format::encode`] to nearest, for a narrow format with infinities. It has no branches, so loops vectorize.
+    #[inline(always)]
+    pub fn encode_nearest(self, value: f64) -> u64 {
+        // Adding a number whose last place is the result's makes the host round, and leaves the digits at the end.
+        let bounded = if value.abs() < power_of_two(self.bias + 1) { value.abs() } else { power_of_two(self.bias + 1) };
+        let normal = if bounded > power_of_two(1 - self.bias) { bounded } else { power_of_two(1 - self.bias) };
+        let exponent = normal.to_bits() >> 52;
+        let anchor = f64::from_bits((exponent + 52 - u64::from(self.fraction_bits)) << 52);
+        let digits = (bounded + anchor).to_bits() - anchor.to_bits();
+        let magnitude = ((exponent - (1024 - self.bias as u64)) << self.fraction_bits) + digits;
+        let payload = self.quiet_mask() | value.to_bits() >> (52 - self.fraction_bits) & (self.quiet_mask() - 1);
+        value.to_bits() >> (64 - self.width()) & self.sign_mask() | magnitude | if value.is_nan() { payload } else { 0 }
+    }
+
     /// Like [`Format::encode`], but a finite value beyond the range becomes the largest number.
     pub fn encode_saturating(self, value: f64, round: Round) -> u64 {
         let largest = self.decode(self.largest());
@@ -228,6 +242,10 @@ mod tests {
             let value = f64::from_bits(state & (1 << 63 | 0xf_ffff_f000_0001) | exponent << 52);
             let rounded = |round| f32::from_bits(Format::F32.encode(value, round) as u32);
             assert_eq!(rounded(Round::NearestEven).to_bits(), (value as f32).to_bits());
+            for format in [Format::F16, Format::BF16] {
+                let near = value * power_of_two((state >> 40) as i32 % 40);
+                assert_eq!(format.encode_nearest(near), format.encode(near, Round::NearestEven));
+            }
             let (down, up) = (rounded(Round::Down), rounded(Round::Up));
             assert!(f64::from(down) <= value && value <= f64::from(up) && up <= down.next_up());
             assert_eq!(rounded(Round::TowardZero), if value < 0.0 { up } else { down });

@@ -98,12 +98,15 @@ macro_rules! host_float {
             fn wide(self) -> f64 {
                 self.into()
             }
-            #[inline]
+            #[inline(always)]
             fn rounded(value: f64, round: Round) -> Self {
-                if round == Round::NearestEven && !value.is_nan() {
-                    value as Self
-                } else {
-                    Self::of_bits(encode(Self::FORMAT, value, round))
+                let nan = value.to_bits() >> (64 - Self::FORMAT.width()) & Self::FORMAT.sign_mask()
+                    | (value.to_bits() & !Format::F64.sign_mask()) >> (52 - Self::FORMAT.fraction_bits)
+                        & Self::FORMAT.largest();
+                match round {
+                    Round::NearestEven if value.is_nan() => Self::of_bits(nan | Self::FORMAT.exponent_mask()).quieted(),
+                    Round::NearestEven => value as Self,
+                    _ => Self::of_bits(encode(Self::FORMAT, value, round)),
                 }
             }
             #[inline(always)]
@@ -130,7 +133,7 @@ host_float!(f32, u32, Format::F32);
 host_float!(f64, u64, Format::F64);
 
 macro_rules! narrow_float {
-    ($type:ident, $format:expr) => {
+    ($type:ident, $format:expr, $widen:expr) => {
         impl Float for $type {
             const FORMAT: Format = $format;
             type Host = f64;
@@ -147,12 +150,16 @@ macro_rules! narrow_float {
             fn host(self) -> f64 {
                 self.wide()
             }
-            #[inline]
+            #[inline(always)]
             fn wide(self) -> f64 {
-                Self::FORMAT.decode(self.bits())
+                $widen(u32::from(self.0)).into()
             }
+            #[inline(always)]
             fn rounded(value: f64, round: Round) -> Self {
-                Self::of_bits(Self::FORMAT.encode(value, round))
+                Self::of_bits(match round {
+                    Round::NearestEven => Self::FORMAT.encode_nearest(value),
+                    _ => encode(Self::FORMAT, value, round),
+                })
             }
             // With more than twice the digits in between, rounding twice gives the same as rounding once.
             fn add_nearest(self, other: Self) -> Self {
@@ -172,8 +179,20 @@ macro_rules! narrow_float {
     };
 }
 
-narrow_float!(F16, Format::F16);
-narrow_float!(Bf16, Format::BF16);
+narrow_float!(F16, Format::F16, widen_half);
+narrow_float!(Bf16, Format::BF16, |bits| f32::from_bits(bits << 16));
+
+/// [`Format::decode`] for a half, without branches.
+#[inline(always)]
+fn widen_half(bits: u32) -> f32 {
+    let magnitude = bits & 0x7fff;
+    let widened = match magnitude {
+        ..0x400 => (magnitude as i32 as f32 / (1 << 24) as f32).to_bits(),
+        0x7c00.. => magnitude << 13 | 0xff << 23,
+        _ => (magnitude << 13) + ((127 - 15) << 23),
+    };
+    f32::from_bits(widened | (bits & 0x8000) << 16)
+}
 
 #[inline(never)]
 fn encode(format: Format, value: f64, round: Round) -> u64 {
@@ -357,6 +376,15 @@ mod tests {
             let [a, b, c] = [next(), next(), next()].map(|bits| F16((bits >> 40) as u16));
             let (got, want) = (scaled_fma(a, b, c, 0, Round::NearestEven), a.fma_nearest(b, c));
             assert!(got.0 == want.0 || want.nan(), "{a:?} {b:?} {c:?}");
+        }
+    }
+
+    #[test]
+    fn halves_widen_exactly() {
+        for half in (0..=u16::MAX).map(F16) {
+            let exact = Format::F16.decode(half.bits());
+            assert!(half.wide().to_bits() == exact.to_bits() || (exact.is_nan() && half.wide().is_nan()));
+            assert_eq!(F16::of(exact).0, if half.nan() { half.quieted().0 } else { half.0 });
         }
     }
 

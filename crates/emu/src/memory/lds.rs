@@ -85,8 +85,10 @@ impl Operation {
             Operation::Count { transfer, sign } => {
                 if let (Direction::Atomic(add), true) = (transfer.direction, exec != 0) {
                     let target = (Place::Lds((wave.m0() & 0xffff) + offset), 4);
-                    let (scratch, change) =
-                        (&mut Scratch { wave: wave.id, bytes: &mut wave.scratch }, sign * i64::from(exec.count_ones()));
+                    let (scratch, change) = (
+                        &mut Scratch { wave: wave.id, lanes: wave.lanes as u32, bytes: &mut wave.scratch },
+                        sign * i64::from(exec.count_ones()),
+                    );
                     let old = transfer.update(add, spaces, scratch, target, [change as u64, 0], false)?;
                     wave.write_lanes(result, 0, &[old as u32; 64], exec);
                 }

@@ -35,7 +35,7 @@ pub fn execute(
     if !place.is_aligned(transfer.bytes.min(4)) {
         return Err(memory_fault(format!("scalar memory would ignore the low bits of the address {address:#x}")));
     }
-    let scratch = &mut Scratch { wave: wave.id, bytes: &mut wave.scratch };
+    let scratch = &mut Scratch { wave: wave.id, lanes: wave.lanes as u32, bytes: &mut wave.scratch };
     let mut bytes = [[0; 4]; 16];
     bytes.iter_mut().zip(&wave.scalars[words(data)]).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
     match transfer.direction {

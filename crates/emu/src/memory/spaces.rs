@@ -16,6 +16,7 @@ pub const SCRATCH_BASE: u64 = (2 << 32) - 1024;
 const SCRATCH_WINDOW: std::ops::Range<u64> = 1 << 32..4 << 32;
 
 /// Where a wave's scratch starts, from [`SCRATCH_BASE`]. It is never 0, so that code must add it.
+#[inline]
 pub fn wave_scratch_offset(wave: u32, wave_bytes: u32) -> u32 {
     (wave + 1) * wave_bytes.next_multiple_of(1024).max(1024)
 }
@@ -36,6 +37,7 @@ pub enum Place {
 
 impl Place {
     /// The address of the byte at `at`, and how many bytes follow it without a gap.
+    #[inline(always)]
     fn run(self, at: usize) -> (u64, usize) {
         match self {
             Place::Global(address) => (address.wrapping_add(at as u64), usize::MAX),
@@ -140,6 +142,7 @@ pub struct Spaces<'a> {
 /// A wave's scratch memory.
 pub struct Scratch<'a> {
     pub wave: u32,
+    pub lanes: u32,
     pub bytes: &'a mut Vec<u8>,
 }
 
@@ -203,6 +206,7 @@ impl Spaces<'_> {
     }
 
     /// Visits the pieces of a swizzled access, each with its position in the access.
+    #[inline(always)]
     fn each_run(
         &mut self,
         scratch: &mut Scratch,
@@ -217,8 +221,8 @@ impl Spaces<'_> {
             visit(
                 at,
                 match place {
-                    Place::Swizzled { base, pitch, element, .. } if SCRATCH_WINDOW.contains(&base) => {
-                        self.scratch_run(scratch, address, length, pitch / element)?
+                    Place::Swizzled { base, .. } if SCRATCH_WINDOW.contains(&base) => {
+                        self.scratch_run(scratch, address, length)?
                     }
                     _ => self.memory.write(address, length).map_err(memory_fault)?,
                 },
@@ -228,10 +232,12 @@ impl Spaces<'_> {
         Ok(())
     }
 
-    fn scratch_run<'s>(&self, scratch: &'s mut Scratch, address: u64, size: usize, lanes: u32) -> Step<&'s mut [u8]> {
+    #[inline(always)]
+    fn scratch_run<'s>(&self, scratch: &'s mut Scratch, address: u64, size: usize) -> Step<&'s mut [u8]> {
         let start =
             address.wrapping_sub(SCRATCH_BASE + u64::from(wave_scratch_offset(scratch.wave, self.scratch_bytes)));
         if start.saturating_add(size as u64) > self.scratch_bytes.into() {
+            let lanes = scratch.lanes;
             let (offset, limit) = ((start as i64).div_euclid(i64::from(lanes) * 4) * 4, self.scratch_bytes / lanes);
             return Err(memory_fault(format!(
                 "private address {offset:#x} is outside the work-item's {limit} bytes of scratch"

@@ -114,7 +114,7 @@ impl Transfer {
         target: impl Fn(usize) -> Step<Target>,
     ) -> Step {
         let mut bytes = std::mem::take(&mut wave.scratch);
-        let scratch = &mut Scratch { wave: wave.id, bytes: &mut bytes };
+        let scratch = &mut Scratch { wave: wave.id, lanes: wave.lanes as u32, bytes: &mut bytes };
         let mut lanes = lanes_of(wave.exec());
         match self.direction {
             Direction::Load => lanes.try_for_each(|lane| {

@@ -197,7 +197,7 @@ fn replayed_clause(first: &Footprint, progress: &mut Progress, next: &Footprint)
     const WINDOW: u8 = 5;
     progress.count += 1;
     let in_clause = next.unit == first.unit;
-    let mut operands = first.reads.iter().filter(|read| read.role != Role::Kept);
+    let mut operands = first.reads.iter().chain(&next.reads).filter(|read| read.role != Role::Kept);
     let clobbered = operands.any(|read| next.writes_to(read.span) || first.writes_to(read.span));
     Verdict::of(in_clause && clobbered, !in_clause || progress.count == WINDOW)
 }

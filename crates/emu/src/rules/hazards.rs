@@ -69,6 +69,10 @@ pub struct HazardState {
 }
 
 impl HazardState {
+    /// The state on entering a function or returning from one, when any SGPR may have been read.
+    pub fn after_unknown_code(hardware: &Hardware) -> HazardState {
+        HazardState { open: Vec::new(), pairs_read: if hardware.sgpr_read_hazard { u64::MAX } else { 0 } }
+    }
     /// Adds the hazards of another path, and says whether any were new.
     pub fn join(&mut self, other: &HazardState) -> bool {
         let before = (self.open.len(), self.pairs_read);

@@ -115,10 +115,10 @@ pub const RULES: &[Rule] = &[
     partial_forwarding_rule::<1>(),
     partial_forwarding_rule::<2>(),
     Rule {
-        name: "VALU reads a lane mask, SALU writes it, then it is read (VALUMaskWriteHazard)",
+        name: "VALU reads a lane mask, it is written, then it is read (VALUMaskWriteHazard)",
         applies: |hardware| hardware.wave64_forwarding_hazards,
         opens: |first| first.unit == Unit::Valu && first.operand(Role::Mask).is_sgpr_or_vcc(),
-        check: Check::Until { cure: "s_waitcnt_depctr with sa_sdst(0) after the write", step: mask_write },
+        check: Check::Until { cure: "s_waitcnt_depctr for the write", step: mask_write },
     },
     Rule {
         name: "an SGPR pair that VALU has read is written, then read again",
@@ -176,15 +176,30 @@ fn partial_forwarding<const GAP: u8>(first: &Footprint, progress: &mut Progress,
     Verdict::of(broken, replaced || no_second || progress.count > GAP + 5)
 }
 
-fn mask_write(first: &Footprint, progress: &mut Progress, next: &Footprint) -> Verdict {
-    let mask = first.operand(Role::Mask);
-    if progress.stage != 0 {
-        let reads = matches!(next.unit, Unit::Salu | Unit::Valu) && next.read_spans().any(|span| span.overlaps(mask));
-        return Verdict::of(reads, next.waits_for(AluWait::SALU_SGPRS));
+/// The wait that completes a write of `span` by `unit`.
+fn wait_for_write(unit: Unit, span: Span) -> AluWait {
+    match unit {
+        Unit::Valu if span.overlaps(Span::VCC) => AluWait::VALU_VCC,
+        Unit::Valu => AluWait::VALU_SGPRS,
+        _ => AluWait::SALU_SGPRS,
     }
-    progress.stage = u8::from(next.unit == Unit::Salu && next.writes_to(mask));
-    let scalar_operand =
-        next.is(Kind::LITERAL) || next.read_spans().any(|span| span.is_scalar() && !span.overlaps(Span::EXEC));
+}
+
+fn alu_reads(next: &Footprint, span: Span) -> bool {
+    matches!(next.unit, Unit::Salu | Unit::Control | Unit::Valu) && next.read_spans().any(|read| read.overlaps(span))
+}
+
+fn mask_write(first: &Footprint, progress: &mut Progress, next: &Footprint) -> Verdict {
+    const WRITERS: [Unit; 2] = [Unit::Salu, Unit::Valu];
+    let mask = first.operand(Role::Mask);
+    if let Some(&writer) = WRITERS.get(usize::from(progress.stage).wrapping_sub(1)) {
+        return Verdict::of(alu_reads(next, mask), next.waits_for(wait_for_write(writer, mask)));
+    }
+    let is_scalar = |span: Span| span.is_scalar() && !span.overlaps(Span::EXEC);
+    let scalar_operand = next.is(Kind::LITERAL) || next.read_spans().any(is_scalar);
+    if next.writes_to(mask) && !(next.unit == Unit::Valu && scalar_operand) {
+        progress.stage = WRITERS.iter().position(|&unit| unit == next.unit).map_or(0, |index| index as u8 + 1);
+    }
     Verdict::of(false, (next.unit == Unit::Valu && scalar_operand) || next.waits_for(AluWait::SALU_SGPRS))
 }
 
@@ -201,12 +216,6 @@ pub fn written_after_read(instruction: &Footprint, pairs_read: u64) -> Span {
 
 fn sgpr_reread(first: &Footprint, progress: &mut Progress, next: &Footprint) -> Verdict {
     let written = progress.marked;
-    let reads = next.read_spans().any(|span| span.overlaps(written));
-    let wait = match first.unit {
-        Unit::Salu => AluWait::SALU_SGPRS,
-        _ if written.overlaps(Span::VCC) => AluWait::VALU_VCC,
-        _ => AluWait::VALU_SGPRS,
-    };
     // Before the SALU reads any SGPR, it waits for all that the VALU is writing; the same goes for VCC. Scalar memory
     // and buffer instructions wait for every write.
     let same_counter = |span: Span| span.is_sgpr_or_vcc() && span.overlaps(Span::VCC) == written.overlaps(Span::VCC);
@@ -217,6 +226,6 @@ fn sgpr_reread(first: &Footprint, progress: &mut Progress, next: &Footprint) -> 
         return Verdict::Closed;
     }
     let interlocked = next.unit == Unit::Smem || (next.unit == Unit::Vmem && !next.is(Kind::FLAT_FAMILY));
-    let broken = reads && matches!(next.unit, Unit::Valu | Unit::Salu);
-    Verdict::of(broken, written.count == 0 || next.writes_to(written) || interlocked || next.waits_for(wait))
+    let waits = next.waits_for(wait_for_write(first.unit, written));
+    Verdict::of(alu_reads(next, written), written.count == 0 || next.writes_to(written) || interlocked || waits)
 }

@@ -9,6 +9,7 @@ use crate::instruction::Type;
 fn to_float<A: Lane, F: Float + Lane>(x: &mut Alu, exact: impl Fn(A) -> f64) {
     match x.round::<F>() {
         round if saturates::<F>(x) => x.unary(|a| saturate_overflow(F::rounded(exact(a), round), [exact(a)])),
+        Round::NearestEven => x.unary(|a| F::of(exact(a))),
         round => x.unary(|a| F::rounded(exact(a), round)),
     }
 }
