@@ -104,6 +104,8 @@ pub struct Limits {
 pub struct Function {
     pub name: String,
     pub kernel: bool,
+    /// The code names the stack or frame pointer, or makes calls. In a callee, or if this is set, neither is allocated.
+    pub uses_stack: bool,
     pub blocks: PrimaryMap<Block, BlockData>,
     pub temps: PrimaryMap<Temp, Class>,
     pub operands: Vec<Operand>,

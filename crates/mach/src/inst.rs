@@ -95,6 +95,11 @@ pub enum Opcode {
     MaskPhi,
     /// The 64-bit address of `Code::symbols[n]`, from the program counter, in a scalar pair. Writes SCC.
     Address(u32),
+    /// (callee's address, arguments...): the arguments and the results are pinned. It destroys the return address, SCC,
+    /// M0 and all that [`convention::is_preserved`](crate::convention::is_preserved) leaves out.
+    Call,
+    /// (results...), pinned: last in the block that ends a function other than a kernel.
+    Return,
     /// (mask): `llvm.amdgcn.sched.barrier`. Hints stay until scheduling, and emit nothing.
     SchedBarrier,
     /// (mask, size, group)

@@ -22,6 +22,7 @@
 //! pass inserts must preserve them where they are live. VCC is an ordinary pair of scalar registers.
 
 pub mod code;
+pub mod convention;
 mod function;
 mod inst;
 mod print;
