@@ -50,7 +50,8 @@ struct Use {
     bytes: u32,
     /// `VOID` for a copy or a fill.
     ty: Type,
-    writer: Option<Block>,
+    block: Block,
+    writes: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -163,11 +164,20 @@ fn declare_variables(function: &mut Function, plans: &mut [Plan], ssa: &mut Ssa)
         plan.first_variable = count;
         count += plan.parts.len();
         let mut writers = vec![Vec::new(); plan.parts.len()];
+        // Only a part that some block reads before writing it needs phis.
+        let mut crosses_blocks = vec![false; plan.parts.len()];
         for access in &plan.uses {
             let range = access.offset.map_or(0..plan.parts.len(), |offset| plan.parts_within(offset, access.bytes));
-            writers[range].iter_mut().for_each(|writers| writers.extend(access.writer));
+            for part in range {
+                if writers[part].last() != Some(&access.block) {
+                    crosses_blocks[part] |= !access.writes || access.offset.is_none();
+                    writers[part].extend(access.writes.then_some(access.block));
+                }
+            }
         }
-        plan.parts.iter().zip(&mut writers).for_each(|(part, writers)| ssa.declare(function, part.ty, writers));
+        for ((part, writers), crosses_blocks) in plan.parts.iter().zip(writers).zip(crosses_blocks) {
+            ssa.declare(function, part.ty, if crosses_blocks { writers } else { Vec::new() });
+        }
     }
 }
 
@@ -187,7 +197,8 @@ impl Survey {
 
     fn visit_block(&mut self, function: &Function, block: Block) {
         for &value in function.blocks[block].insts.iter().filter(|&&value| function[value].op > Op::Removed) {
-            for (index, arg) in function.args(value).enumerate() {
+            // Last operand first, since a copy reads its source before it writes.
+            for (index, arg) in function.args(value).enumerate().rev() {
                 if let Some(place) = self.places[arg.index()] {
                     self.plans[place.slot].escapes |= self.visit_use(function, value, index, place).is_none();
                 }
@@ -237,8 +248,8 @@ impl Survey {
         let slot = function.slots[wavec_ir::Slot(place.slot as u32)];
         let fits = (0..=i64::from(slot.size) - i64::from(bytes)).contains(&place.offset.unwrap_or(0));
         let is_aligned = place.offset.is_some() || slot.align >= ty.element().bytes();
-        let writer = (inst.op != Op::Load && index == 0).then_some(inst.block);
-        self.plans[place.slot].uses.push(Use { offset: place.offset.map(|offset| offset as u32), bytes, ty, writer });
+        let (offset, writes) = (place.offset.map(|offset| offset as u32), inst.op != Op::Load && index == 0);
+        self.plans[place.slot].uses.push(Use { offset, bytes, ty, block: inst.block, writes });
         (fits && is_aligned && function.access(user).is_simple()).then_some(())
     }
 }

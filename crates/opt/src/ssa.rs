@@ -43,8 +43,8 @@ impl<'a> Ssa<'a> {
         Ssa { cfg, dominators, frontiers, phis, current: Vec::new(), undo: Vec::new(), block: Block::ENTRY }
     }
 
-    /// Adds the next variable, numbered from 0, and empties the list of blocks that write it.
-    pub fn declare(&mut self, function: &mut Function, ty: Type, writers: &mut Vec<Block>) {
+    /// Adds the next variable, numbered from 0, given the blocks that write it.
+    pub fn declare(&mut self, function: &mut Function, ty: Type, mut writers: Vec<Block>) {
         let variable = self.current.len();
         self.current.push(function.undef(ty));
         while let Some(block) = writers.pop() {

@@ -126,9 +126,19 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
         crate::motion::drop_moved(simplifier.function, block);
     }
     if folded_a_branch {
+        for block in function.blocks.keys() {
+            edit_phis(function, block, |function, incoming| {
+                incoming.retain(|entry| !jumps_past(function, entry.0, block))
+            });
+        }
         drop_unreachable_blocks(function);
     }
     function.sweep();
+}
+
+/// Whether folding a branch has removed this edge.
+fn jumps_past(function: &Function, from: Block, to: Block) -> bool {
+    matches!(function.blocks[from].terminator, Terminator::Jump(target) if target != to)
 }
 
 fn number_stretches(shape: &Shape) -> Vec<u32> {
@@ -170,8 +180,7 @@ impl Simplifier<'_> {
     }
 
     fn is_live_edge(&self, from: Block, to: Block) -> bool {
-        !self.dead.contains(from.index())
-            && !matches!(self.function.blocks[from].terminator, Terminator::Jump(target) if target != to)
+        !self.dead.contains(from.index()) && !jumps_past(self.function, from, to)
     }
 
     fn visit_block(&mut self, block: Block) {
@@ -273,7 +282,7 @@ impl Simplifier<'_> {
     fn only_entry(&mut self, phi: Value) -> Option<Value> {
         let (mut only, mut is_partial) = (None, false);
         for (pred, value) in self.function.incoming(phi) {
-            if value == phi || self.dead.contains(pred.index()) {
+            if value == phi || !self.is_live_edge(pred, self.block) {
                 continue;
             }
             if self.function[value].op == Op::Undef {
@@ -309,9 +318,6 @@ impl Simplifier<'_> {
             _ => return false,
         };
         function.blocks[block].terminator = Terminator::Jump(taken);
-        for &succ in self.shape.cfg.succs(block).iter().filter(|&&succ| succ != taken) {
-            edit_phis(function, succ, |_, incoming| incoming.retain(|entry| entry.0 != block));
-        }
         true
     }
 
