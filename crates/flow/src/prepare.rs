@@ -29,10 +29,10 @@ pub fn prepare(function: &mut Function, wave_size: u32) -> Uniformity {
         shape = Shape::of(function);
         uniformity = Uniformity::new(function, &shape, wave_size);
     }
-    insert_exit_phis(function, &shape, &mut uniformity);
     if split_uniform_edges(function, &shape, &uniformity) {
         shape = Shape::of(function);
     }
+    insert_exit_phis(function, &shape, &mut uniformity);
     let mut order = shape.loops.order().to_vec();
     if let Some(at) = order.iter().position(|&block| function.blocks[block].terminator.successors().next().is_none()) {
         order[at..].rotate_left(1);

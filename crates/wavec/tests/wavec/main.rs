@@ -1,0 +1,3 @@
+//! Tests of the whole compiler.
+
+mod control_flow;
