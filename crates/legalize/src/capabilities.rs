@@ -70,7 +70,7 @@ impl Capabilities {
 }
 
 wavec_base::flags! {
-    /// The float atomics that a processor has, and where its atomics work.
+    /// The rarer atomics that a processor has, and where its atomics work.
     Atomics: u16 {
         LDS_ADD_F32 = 1,
         GLOBAL_ADD_F32 = 1 << 1,
@@ -86,6 +86,8 @@ wavec_base::flags! {
         MIN_MAX_F64 = 1 << 9,
         /// Atomics work on fine-grained memory, if it is the agent's own or the scope is the agent.
         FINE_GRAINED = 1 << 10,
+        /// Conditional and saturating subtraction, in every space.
+        LIMITED_SUB = 1 << 11,
     }
 }
 
@@ -102,6 +104,7 @@ impl Atomics {
             (Self::GLOBAL_ADD_RESULT, target.has(Feature::AtomicAddF32Return)),
             (Self::MIN_MAX_F32, target.supports(Op::BUFFER_ATOMIC_MAX_F32)),
             (Self::MIN_MAX_F64, target.supports(Op::BUFFER_ATOMIC_MAX_F64)),
+            (Self::LIMITED_SUB, target.supports(Op::DS_COND_SUB_U32)),
             (Self::FINE_GRAINED, target.has(Feature::FineGrainedRemoteAtomics)),
         ];
         rows.into_iter().filter(|row| row.1).fold(Self::NONE, |set, row| set | row.0)

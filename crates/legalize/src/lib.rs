@@ -24,8 +24,9 @@
 //!   `Ctpop`, `BitReverse`, `SExtInReg`, `ICmp` and the four carry operations; `BSwap` and saturating sums where the
 //!   processor has them.
 //! - **`i64`**: `Add`, `Sub`, `Mul`, bitwise operations, `ICmp`, and shifts by an `i32`.
-//! - **`i16`**, with 16-bit instructions: `Add`, `Sub`, `Mul`, bitwise operations, shifts by an `i16`, minima, maxima
-//!   and `ICmp`. With packed instructions, the same but `ICmp` on two lanes. Bitwise operations also work on any vector
+//! - **`i16`**, with 16-bit instructions: `Add`, `Sub`, `Mul`, bitwise operations, shifts by an `i16`, minima, maxima,
+//!   `ICmp`, and saturating sums where the processor has them.
+//!   With packed instructions, the same but `ICmp` on two lanes. Bitwise operations also work on any vector
 //!   of narrow lanes that fills one or two dwords.
 //! - **Pointers** of 32 and 64 bits: `PtrAdd`, `ICmp`.
 //! - **`float`, `double`** and, with 16-bit instructions, **`half`**: `FAdd`, `FSub`, `FMul`, `FMa`, sign operations,

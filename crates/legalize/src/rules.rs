@@ -132,8 +132,14 @@ table! {
         legal(I32), expand(I16, integer::abs).needs(Has::INSTS_16), expand(V2I16, integer::abs).needs(Has::PACKED_16),
         PAIRS_I16, LANES, widen(NARROW, Op::SExt), expand(INTEGER, integer::abs),
     ],
-    UAddSat | USubSat => [legal(I32).needs(Has::UNSIGNED_CLAMP), LANES, expand(INTEGER, integer::saturate_unsigned)],
-    SAddSat | SSubSat => [legal(I32).needs(Has::SIGNED_CLAMP), LANES, expand(INTEGER, integer::saturate_signed)],
+    UAddSat | USubSat => [
+        legal(I16 | I32).needs(Has::UNSIGNED_CLAMP), PACKED_I16, PAIRS_I16, LANES,
+        expand(INTEGER, integer::saturate_unsigned),
+    ],
+    SAddSat | SSubSat => [
+        legal(I16 | I32).needs(Has::SIGNED_CLAMP), PACKED_I16, PAIRS_I16, LANES,
+        expand(INTEGER, integer::saturate_signed),
+    ],
     UShlSat | SShlSat => [LANES, expand(INTEGER, integer::saturate_shift)],
     UAddO | USubO | UAddE | USubE => [legal(I32), LANES, expand(INTEGER, integer::carry)],
     SAddO | SSubO => [LANES, expand(INTEGER, integer::signed_overflow)],
@@ -250,7 +256,7 @@ table! {
     Load | BufferLoad => [legal(REGISTER).when(memory::is_one_access), expand(ANY, memory::load)],
     Store | BufferStore => [legal(ANY).when(memory::is_one_access), expand(ANY, memory::store)],
     AtomicRmw | CmpXchg | BufferAtomic | BufferCmpXchg => [
-        legal(REGISTER).when(memory::is_one_atomic), expand(ANY, memory::refuse_access),
+        legal(REGISTER).when(memory::is_one_atomic), expand(ANY, memory::atomic),
     ],
     LoadToLds | BufferLoadToLds => [legal(ANY)],
     Intrinsic => [legal(ANY).when(intrinsic::is_native), expand(ANY, intrinsic::expand)],

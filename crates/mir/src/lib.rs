@@ -61,6 +61,7 @@ pub fn transform(text: &str, target: &Target, mut pass: impl FnMut(&mut Function
 
 /// The YAML documents, each from its `---` on.
 fn documents(text: &str) -> impl Iterator<Item = &str> {
+    let text = text.trim_start_matches('\u{feff}');
     let markers = text.match_indices("---").map(|(at, _)| at);
     let mut starts: Vec<usize> = markers.filter(|&at| at == 0 || text[..at].ends_with('\n')).collect();
     starts.push(text.len());

@@ -96,6 +96,8 @@ fn refined_quotient(l: &mut Legalizer, n: Value, d: Value, reciprocal: Value) ->
     l.fma(residual, reciprocal, quotient)
 }
 
+/// The sequence for which the hardware's division helpers are made. One Newton step gives the nearest reciprocal
+/// whichever way the hardware rounds, save for a significand of all ones (Markstein's exception).
 fn divide_single_exactly(l: &mut Legalizer, a: Value, b: Value) -> Value {
     let (d, n, off_scale) = scale_operands(l, a, b);
     let rough = l.apply(Intrinsic::Rcp, d);
@@ -298,7 +300,7 @@ pub fn pow(l: &mut Legalizer, value: Value) -> Value {
     let half = l.op(FMul, y, 0.5);
     let [has_fraction, is_uneven] = [y, half].map(|number| {
         let whole = l.unary(FTrunc, number);
-        l.fcmp(Is::ONE, whole, number)
+        l.fcmp(Is::UNE, whole, number)
     });
     let (signed, is_whole) = (l.op(FCopySign, size, x), l.not(has_fraction));
     let is_odd = l.op(And, is_whole, is_uneven);

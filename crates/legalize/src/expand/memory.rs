@@ -79,17 +79,17 @@ pub fn is_one_atomic(function: &Function, has: Capabilities, value: Value) -> bo
         }
 }
 
-pub fn refuse_access(l: &mut Legalizer, value: Value) -> Value {
+pub fn atomic(l: &mut Legalizer, value: Value) -> Value {
+    redirected(l, value).unwrap_or_else(|| refuse_access(l, value))
+}
+
+fn refuse_access(l: &mut Legalizer, value: Value) -> Value {
     let (function, ty) = (l.function(), data_type(l.function(), value));
     let (name, access, space) = (function[value].op.name(), function.access(value), function.space_of(value));
     let message = if space == Flat && !l.has.has(Capabilities::FLAT) {
         NO_FLAT.into()
     } else {
-        let atomic = match access.ordering {
-            Ordering::NotAtomic if access.is_simple() => "",
-            Ordering::NotAtomic => "volatile ",
-            _ => "atomic ",
-        };
+        let atomic = if access.ordering == Ordering::NotAtomic { "" } else { "atomic " };
         let (align, space) = (access.align(), space as u32);
         format!("{atomic}`{name}` of {ty} with alignment {align} is not supported in address space {space}")
     };
@@ -124,7 +124,7 @@ fn piece(l: &mut Legalizer, value: Value, ty: Type, mut args: Values, offset: u3
     l.out.access(op, ty, &args, access)
 }
 
-/// Makes a load or a store in the space that the hardware has for it, if that is another.
+/// Makes an access in the space that the hardware has for it, if that is another.
 fn redirected(l: &mut Legalizer, value: Value) -> Option<Value> {
     let (inst, access, mut args) = (l.function()[value], *l.function().access(value), l.args(value));
     match l.function().space_of(value) {
@@ -136,13 +136,19 @@ fn redirected(l: &mut Legalizer, value: Value) -> Option<Value> {
         Private if access.ordering != Ordering::NotAtomic => {
             Some(l.access(inst.op, inst.ty, &args, Access { ordering: Ordering::NotAtomic, ..access }))
         }
-        BufferFat if access.is_simple() => {
+        BufferFat => {
             let pointer = args.remove(0);
             args.insert_many(
                 0,
                 [l.extract(RESOURCE, pointer, 32), l.extract(Type::I32, pointer, 0), l.constant(Type::I32, 0)],
             );
-            Some(l.access(if inst.op == Op::Load { Op::BufferLoad } else { Op::BufferStore }, inst.ty, &args, access))
+            let op = match inst.op {
+                Op::Load => Op::BufferLoad,
+                Op::Store => Op::BufferStore,
+                Op::AtomicRmw => Op::BufferAtomic,
+                _ => Op::BufferCmpXchg,
+            };
+            Some(l.access(op, inst.ty, &args, access))
         }
         _ => None,
     }

@@ -60,6 +60,7 @@ fn is_native(function: &Function, has: Has, access: &Access, space: AddressSpace
         (Sub | And | Or | Xor | SMax | SMin | UMax | UMin | UIncWrap | UDecWrap, _) if !ty.is_vector() => {
             [Has::NONE; 3]
         }
+        (USubCond | USubSat, Type::I32) => [Has::LIMITED_SUB; 3],
         (FAdd, Type::F32) => [Has::LDS_ADD_F32, Has::GLOBAL_ADD_F32 | result, Has::FLAT_ADD_F32],
         (FAdd, Type::F64) => [Has::ADD_F64; 3],
         (FAdd, Type::V2F16) => [Has::ADD_PACKED, Has::GLOBAL_ADD_V2F16 | result, Has::ADD_PACKED],

@@ -3,6 +3,7 @@
 mod compile;
 mod failure;
 mod files;
+mod llc;
 
 use std::process::ExitCode;
 
@@ -27,10 +28,17 @@ const EXAMPLES: &str = "Examples:
 enum Command {
     /// Compile LLVM IR
     Compile(compile::Args),
+    /// Compile with the flags and defaults of LLVM's llc
+    Llc(llc::Args),
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let mut words: Vec<_> = std::env::args_os().collect();
+    // A link named `llc` stands for that subcommand.
+    if words.first().and_then(|program| std::path::Path::new(program).file_stem()).is_some_and(|name| name == "llc") {
+        words.insert(1, "llc".into());
+    }
+    let cli = Cli::parse_from(words);
     // A panic is reported once, as an internal error. With WAVEC_BACKTRACE set, Rust's own report comes too.
     if std::env::var_os("WAVEC_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
@@ -42,5 +50,6 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Compile(args) => compile::run(&args),
+        Command::Llc(args) => llc::run(&args),
     }
 }
