@@ -5,6 +5,7 @@
 //! | [`lay_out`] | drops empty blocks and needless jumps | yes |
 //! | [`shrink`] | picks the shortest encodings | yes |
 //! | [`avoid_errata`] | rewrites instructions that some processors get wrong | no |
+//! | [`delay_half_loads`] | lets loads of register halves overlap | yes |
 //! | [`pair`] | forms dual-issue pairs | yes |
 //! | [`fill_hazard_slots`] | moves real work to where `s_nop` would go | yes |
 //! | [`insert_waits`] | waits for memory results | no |
@@ -18,6 +19,7 @@ mod effects;
 mod emit;
 mod errata;
 mod fill;
+mod half_loads;
 mod hazards;
 mod hints;
 mod layout;
@@ -29,6 +31,7 @@ mod window;
 pub use emit::emit;
 pub use errata::avoid_errata;
 pub use fill::fill_hazard_slots;
+pub use half_loads::delay_half_loads;
 pub use hazards::resolve_hazards;
 pub use hints::add_hints;
 pub use layout::lay_out;

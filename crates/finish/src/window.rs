@@ -7,7 +7,7 @@ use wavec_mach::code::Item;
 use crate::layout::is_pure;
 
 /// How far ahead a partner or a filler is looked for.
-pub const WINDOW: usize = 16;
+pub const WINDOW: usize = 32;
 
 /// Only arithmetic moves, so memory accesses keep the order that the scheduler chose.
 pub fn can_move(item: &Item) -> bool {

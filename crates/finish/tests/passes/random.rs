@@ -13,8 +13,17 @@ use crate::generator::{BUFFER_BYTES, Generator};
 type Pass = fn(&mut Code, &Target);
 
 const REQUIRED: &[Pass] = &[avoid_errata, insert_waits, resolve_hazards];
-const ALL: &[Pass] =
-    &[lay_out, shrink, avoid_errata, pair, fill_hazard_slots, insert_waits, resolve_hazards, add_hints];
+const ALL: &[Pass] = &[
+    lay_out,
+    shrink,
+    avoid_errata,
+    delay_half_loads,
+    pair,
+    fill_hazard_slots,
+    insert_waits,
+    resolve_hazards,
+    add_hints,
+];
 
 fn targets() -> impl Iterator<Item = Target> {
     let cpus = "gfx600 gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201";
