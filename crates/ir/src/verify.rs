@@ -9,12 +9,20 @@ use crate::{Function, FunctionId, GlobalId, Module, Op, Terminator, Type, Value,
 
 /// Checks every function, and that each direct call and each address agrees with its target.
 pub fn verify(module: &Module) -> Result<()> {
-    module.functions.values().try_for_each(|function| check(function, Some(module)))
+    module.functions.values().try_for_each(|function| named(function, check(function, Some(module))))
 }
 
 /// Checks what a function shows by itself.
 pub fn verify_function(function: &Function) -> Result<()> {
-    check(function, None)
+    named(function, check(function, None))
+}
+
+/// A finding that has no place names its function.
+fn named(function: &Function, outcome: Result<()>) -> Result<()> {
+    outcome.map_err(|finding| match finding.loc {
+        Loc::UNKNOWN => Diagnostic::new(format!("in `@{}`: {finding}", function.symbol.name)),
+        _ => finding,
+    })
 }
 
 /// The position of a value that no reachable block lists. Floating values have 0, and listed ones count from 1.

@@ -1,6 +1,6 @@
 //! Reads LLVM IR into the generic IR, with no LLVM-shaped copy between.
 //!
-//! `text` knows the syntax, and `build` knows what each construct means: it flattens aggregates, expands constant
+//! `text` and `bitcode` know the two forms, and `build` knows what each construct means: it flattens aggregates, expands constant
 //! expressions and address arithmetic, and maps intrinsics to operations. `docs/input.md` lists what is accepted.
 
 use wavec_base::{Diagnostic, Loc};
@@ -13,8 +13,11 @@ macro_rules! refuse {
     };
 }
 
+mod bitcode;
 mod build;
 mod text;
+
+pub use bitcode::is_bitcode;
 
 const MAX_INPUT_BYTES: usize = 1 << 30;
 /// Of types, constants and aliases, which are read by recursion.
@@ -41,12 +44,12 @@ fn lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     String::from_utf8_lossy(bytes)
 }
 
-/// Reads and verifies a module. No function of the result has an unreachable block.
+/// Reads and verifies a module of text or bitcode. No function of the result has an unreachable block.
 pub fn read(bytes: &[u8]) -> wavec_base::Result<Module> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(Diagnostic::new("the input is larger than the limit of 1 GiB"));
     }
-    let module = text::read(bytes).map_err(|error| *error)?;
+    let module = if is_bitcode(bytes) { bitcode::read(bytes) } else { text::read(bytes) }.map_err(|error| *error)?;
     wavec_ir::verify(&module)?;
     Ok(module)
 }

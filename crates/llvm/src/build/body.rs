@@ -29,6 +29,16 @@ impl Operand {
     }
 }
 
+/// The operation and predicate for LLVM's number of a predicate.
+#[inline]
+pub fn comparison(predicate: u64) -> Result<(Op, u32)> {
+    match predicate {
+        0..=15 => Ok((Op::FCmp, predicate as u32)),
+        32..=41 => Ok((Op::ICmp, predicate as u32 - 32)),
+        _ => refuse!("{predicate} is not a predicate"),
+    }
+}
+
 #[derive(Default)]
 pub struct Body {
     pub function: Function,

@@ -30,8 +30,8 @@ pub enum Callee {
     InsertVector,
     /// `MemCpy`, `MemMove` or `MemSet`.
     Memory(Op),
-    /// `ICmp` or `FCmp`, then a ballot.
-    WaveCompare(Op),
+    /// A comparison, then a ballot.
+    WaveCompare,
     MovDpp,
     LoadToLds,
     /// What newer versions write as `atomicrmw`.
@@ -184,8 +184,7 @@ fn generic(name: &str) -> Option<Callee> {
 
 fn target(name: &str) -> Option<Callee> {
     Some(match name {
-        "icmp" => Callee::WaveCompare(Op::ICmp),
-        "fcmp" => Callee::WaveCompare(Op::FCmp),
+        "icmp" | "fcmp" => Callee::WaveCompare,
         "mov.dpp" => Callee::MovDpp,
         "ldexp" => Callee::Op(Op::FLdexp),
         "global.load.lds" | "load.to.lds" => Callee::LoadToLds,

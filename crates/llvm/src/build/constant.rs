@@ -42,6 +42,8 @@ pub enum Constant {
         flags: Flags,
         operands: Vec<ConstantId>,
     },
+    /// An error, if anything uses it.
+    Refused(String),
 }
 
 /// A number, or a symbol's address plus that number.
@@ -62,6 +64,7 @@ impl Context {
 
     fn constant(&self, id: ConstantId) -> Result<&(Ty, Constant)> {
         match self.constants.get(id.index()) {
+            Some((_, Constant::Refused(reason))) => refuse!("{reason}"),
             Some(constant) => Ok(constant),
             None => refuse!("a constant refers to one that does not exist"),
         }
@@ -177,7 +180,8 @@ impl Context {
         members.iter().copied().filter_map(symbol).collect()
     }
 
-    pub(super) fn initializer(&self, value: ConstantId) -> Result<Initializer> {
+    pub(super) fn initializer(&self, value: ConstantId, ty: Ty) -> Result<Initializer> {
+        self.types.expect(ty, self.constant(value)?.0)?;
         let mut initializer = Initializer::default();
         self.write(&mut initializer, value, 0, 0)?;
         Ok(initializer)
@@ -312,6 +316,7 @@ impl Body {
                 }
                 self.for_leaves(types, ty, |_, _, index| Ok(leaves[index]))?
             }
+            Constant::Refused(reason) => refuse!("{reason}"),
             Constant::Address(name) => self.address(context, *name, depth)?,
             Constant::Gep { source, flags, operands } => {
                 let operands = expand_all(self, operands)?;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use wavec_ir::{Flags, Intrinsic, Op, Type, Value};
 
-use super::{Body, Callee, Context, Item, Metadata, Name, Node, Operand, Ty};
+use super::{Body, Callee, Context, Item, Metadata, Name, Node, Operand, Ty, comparison};
 use crate::Result;
 
 /// A call as it is written.
@@ -128,14 +128,10 @@ impl Body {
                 }
                 vector
             }
-            Callee::WaveCompare(op) => {
+            Callee::WaveCompare => {
                 let [a, b, predicate] = exactly(args)?;
-                let predicate = match (op, self.immediate(predicate)?) {
-                    (Op::ICmp, number @ 32..=41) => number - 32,
-                    (Op::FCmp, number @ 0..=15) => number,
-                    (_, number) => refuse!("{number} is not a predicate of this comparison"),
-                };
-                let test = self.compare(op, predicate as u32, a, b, flags).value()?;
+                let (op, predicate) = comparison(self.immediate(predicate)?)?;
+                let test = self.compare(op, predicate, a, b, flags).value()?;
                 self.at().intrinsic(Intrinsic::Ballot, ty, &[test])
             }
             Callee::MovDpp => {

@@ -14,7 +14,7 @@ mod metadata;
 mod types;
 
 pub use attributes::{Attrs, denormal_mode};
-pub use body::{Body, Operand};
+pub use body::{Body, Operand, comparison};
 pub use callee::Callee;
 pub use constant::{Constant, ConstantId, Lane};
 pub use intrinsics::Call;
@@ -22,7 +22,6 @@ pub use memory::{alignment, sync_scope};
 pub use metadata::{Attachment, Item, Metadata, Node};
 pub use types::{Shape, Ty, Types, address_space};
 
-use wavec_base::Loc;
 use wavec_ir::{Function, FunctionId, Global, GlobalId, Linkage, Module, Op, Param, ParamFlags, Piece, Symbol};
 use wavec_ir::{SymbolId, Type};
 
@@ -68,7 +67,7 @@ pub struct Context {
     pub types: Types,
     pub constants: Vec<(Ty, Constant)>,
     names: Vec<NameData>,
-    initializers: Vec<(GlobalId, ConstantId)>,
+    initializers: Vec<(GlobalId, Ty, ConstantId)>,
     /// The lists of `llvm.used` and `llvm.compiler.used`.
     retained: Vec<ConstantId>,
 }
@@ -78,6 +77,11 @@ pub fn check_triple(triple: &str) -> Result<()> {
         refuse!("this module is for `{triple}`, not for an AMD GPU (`amdgcn-amd-amdhsa`)");
     }
     Ok(())
+}
+
+/// The name that a symbol without one gets in the output.
+pub fn unnamed_symbol(number: u32) -> String {
+    format!("__unnamed_{}", number + 1)
 }
 
 impl Context {
@@ -139,7 +143,7 @@ impl Context {
                     global.align = align.max(preferred);
                 }
                 let id = self.module.globals.push(global);
-                self.initializers.extend(value.map(|value| (id, value)));
+                self.initializers.extend(value.map(|value| (id, ty, value)));
                 self.define(name, Definition::Symbol(SymbolId::Global(id)))?;
             }
         }
@@ -190,9 +194,9 @@ impl Context {
 
     /// Evaluates initializers, once every symbol is defined.
     pub fn finish_globals(&mut self) -> Result<()> {
-        for (global, value) in std::mem::take(&mut self.initializers) {
-            let loc: Loc = self.module.globals[global].symbol.loc;
-            let initializer = self.initializer(value).map_err(|error| locate(error, loc))?;
+        for (global, ty, value) in std::mem::take(&mut self.initializers) {
+            let loc = self.module.globals[global].symbol.loc;
+            let initializer = self.initializer(value, ty).map_err(|error| locate(error, loc))?;
             self.module.globals[global].initializer = Some(initializer);
         }
         for list in std::mem::take(&mut self.retained) {

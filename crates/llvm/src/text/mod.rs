@@ -35,6 +35,9 @@ struct Pending<'a> {
     body: std::ops::Range<usize>,
 }
 
+/// The place, name and nodes of named metadata.
+type NamedList<'a> = (Loc, &'a [u8], Vec<Node>);
+
 struct Parser<'a> {
     cursor: Cursor<'a>,
     context: Context,
@@ -150,7 +153,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Returns a named list; numbered nodes are only noted.
-    fn metadata_definition(&mut self) -> Result<Option<(Loc, &'a [u8], Vec<Node>)>> {
+    fn metadata_definition(&mut self) -> Result<Option<NamedList<'a>>> {
         let name = self.cursor.ident(1)?;
         self.cursor.expect(b'=')?;
         match name {
@@ -173,7 +176,7 @@ impl<'a> Parser<'a> {
         let ident = self.cursor.ident(1)?;
         Ok(*self.names.entry(ident).or_insert_with(|| {
             self.context.add_name(match ident {
-                Ident::Number(number) => format!("__unnamed_{}", number + 1),
+                Ident::Number(number) => build::unnamed_symbol(number),
                 Ident::Text(_) => ident.to_string(),
             })
         }))
