@@ -99,7 +99,7 @@ impl Events {
         if !self.results.is_empty() && self.reads_too_early(effects, target) {
             fields |= VALU_VGPR_WRITES;
         }
-        fields |= self.missed_scalar_writes(effects);
+        fields |= self.missed_scalar_writes(effects, target);
         if fields != 0 {
             cure(wait_alu(fields, target));
         }
@@ -255,13 +255,18 @@ impl Events {
     }
 
     #[inline]
-    fn missed_scalar_writes(&self, effects: &Effects) -> u16 {
+    fn missed_scalar_writes(&self, effects: &Effects, target: &Target) -> u16 {
         let state = &self.scalar;
         let reads = if effects.leaves_function() { !0 } else { effects.scalar_reads };
-        if reads & (state.written_by_salu | state.written_by_valu) == 0 || effects.is_memory() {
+        if reads & (state.written_by_salu | state.written_by_valu) == 0 {
             return 0;
         }
-        let from_valu = if effects.unit == Unit::Salu { 0 } else { reads & state.written_by_valu };
+        // Only gfx12's manual says which readers are safe.
+        let (is_memory, is_salu) = (effects.is_memory(), effects.unit == Unit::Salu);
+        if is_memory && target.has(Feature::SgprReadHazard) {
+            return 0;
+        }
+        let from_valu = if is_salu && target.has(Feature::SgprReadHazard) { 0 } else { reads & state.written_by_valu };
         field_if(reads & state.written_by_salu != 0, SALU_WRITES)
             | field_if(from_valu & VCC != 0, VALU_VCC_WRITES)
             | field_if(from_valu & !VCC != 0, VALU_SGPR_WRITES)

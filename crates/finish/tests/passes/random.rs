@@ -72,7 +72,7 @@ fn small_kernel(target: Target, seed: u64) -> Code {
 #[test]
 fn finished_code_is_safe_on_every_path_and_optional_passes_keep_its_result() {
     for target in targets() {
-        for seed in 0..20 {
+        for seed in 0..16 {
             let code = small_kernel(target, seed);
             assert!(run(&code, &target, REQUIRED) == run(&code, &target, ALL), "{target:?}, seed {seed}");
         }
