@@ -1,9 +1,11 @@
 //! The command line: one file for each subcommand.
 
+mod check;
 mod compile;
 mod failure;
 mod files;
 mod llc;
+mod run;
 
 use std::process::ExitCode;
 
@@ -30,6 +32,10 @@ enum Command {
     Compile(compile::Args),
     /// Compile with the flags and defaults of LLVM's llc
     Llc(llc::Args),
+    /// Run a kernel on the emulator
+    Run(run::Args),
+    /// Check waits, hazards and register counts along every path of the code
+    Check(check::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -51,5 +57,7 @@ fn run(command: Command) -> Outcome {
     match command {
         Command::Compile(args) => compile::run(&args),
         Command::Llc(args) => llc::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::run(&args),
     }
 }
