@@ -219,6 +219,12 @@ impl Function {
         value
     }
 
+    /// Lets another value take a floating one's operation, type and number, before the old one is replaced.
+    pub fn detach(&mut self, value: Value) {
+        let inst = self[value];
+        self.floating.remove(&(inst.op, inst.ty, inst.imm.into()));
+    }
+
     pub fn undef(&mut self, ty: Type) -> Value {
         self.floating(Op::Undef, ty, 0)
     }
@@ -370,6 +376,12 @@ impl Function {
     #[inline]
     pub fn intrinsic(&self, value: Value) -> Option<Intrinsic> {
         (self[value].op == Op::Intrinsic).then(|| Intrinsic::ALL[self[value].imm as usize])
+    }
+
+    /// The function that an instruction calls, if it is a call that names one.
+    pub fn direct_callee(&self, call: Value) -> Option<crate::FunctionId> {
+        let callee = (self[call].op == Op::Call).then(|| self[self.arg(call, 0)])?;
+        (callee.op == Op::FunctionAddress).then_some(crate::FunctionId(callee.imm))
     }
 
     pub fn matrix(&self, value: Value) -> &'static Matrix {

@@ -120,6 +120,8 @@ wavec_base::flags! {
         SIGNEXT = 1 << 5,
         ZEROEXT = 1 << 6,
         NONNULL = 1 << 7,
+        /// Once calls are lowered to words: it travels on the stack even if a register is free.
+        STACK = 1 << 15,
     }
 }
 
@@ -138,6 +140,8 @@ pub struct Signature {
     pub params: Vec<Param>,
     /// The leaves of the return type.
     pub results: SmallVec<[Type; 1]>,
+    /// `signext` on the result. Other narrow results are extended with zeros.
+    pub signed_result: bool,
     pub variadic: bool,
 }
 

@@ -212,7 +212,7 @@ ops! {
 
     /// (size in bytes): a private pointer aligned to `imm` bytes.
     DynamicAlloca "dynamic_alloca",
-    /// (callee, argument pieces...): a direct callee is a `FunctionAddress`.
+    /// (callee, argument pieces...): a direct callee is a `FunctionAddress`. Bit `i` of `imm` marks piece `i` `signext`.
     Call "call",
     /// `imm` is an `Intrinsic`, and the operands are those of LLVM's.
     Intrinsic "intrinsic",

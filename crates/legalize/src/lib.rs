@@ -40,6 +40,7 @@
 //!   aligned halves. Aligned loads of unchanging global memory may have 32 or 64 bytes. Atomics are native.
 //! - **Intrinsics** that are instructions; those that move data between lanes move 32 bits.
 
+mod calls;
 mod capabilities;
 mod class;
 mod emit;
@@ -53,6 +54,7 @@ use wavec_base::{Diagnostic, Result};
 use wavec_ir::{Function, Terminator};
 use wavec_isa::Target;
 
+pub use calls::lower_calls;
 use capabilities::{Atomics, Capabilities};
 
 /// Replaces switches, memory intrinsics, float remainders, very wide divisions and atomics that the target lacks.

@@ -38,7 +38,7 @@ pub fn inline_calls(module: &mut Module) {
             states[id.index()] = State::Open;
             stack.push((id, true));
             let function = &module.functions[id];
-            for callee in function.listed().filter_map(|value| direct_callee(function, value)) {
+            for callee in function.listed().filter_map(|value| function.direct_callee(value)) {
                 recursive[callee.index()] |= states[callee.index()] == State::Open;
                 stack.push((callee, false));
             }
@@ -49,11 +49,6 @@ pub fn inline_calls(module: &mut Module) {
 fn can_be_inlined(function: &Function) -> bool {
     !(function.is_declaration() || function.signature.variadic || function.signature.is_kernel)
         && function.listed().all(|value| function[value].op != Op::DynamicAlloca)
-}
-
-fn direct_callee(function: &Function, call: Value) -> Option<FunctionId> {
-    let callee = (function[call].op == Op::Call).then(|| function[function.arg(call, 0)])?;
-    (callee.op == Op::FunctionAddress).then_some(FunctionId(callee.imm))
 }
 
 fn matches_signature(caller: &Function, call: Value, callee: &Function) -> bool {
@@ -74,7 +69,7 @@ fn inline_into<'m>(caller: &mut Function, body_of: impl Fn(FunctionId) -> Option
         let mut builder = Builder::new(caller, block);
         for (index, &value) in insts.iter().enumerate() {
             let function = &*builder.function;
-            let callee = direct_callee(function, value).and_then(&body_of).filter(|callee| {
+            let callee = function.direct_callee(value).and_then(&body_of).filter(|callee| {
                 function.value_count() + callee.value_count() < MAX_VALUES && matches_signature(function, value, callee)
             });
             match callee {

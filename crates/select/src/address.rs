@@ -183,11 +183,18 @@ impl Selector<'_> {
         Address::new(Family::Lds, &[base], offset)
     }
 
+    pub(crate) fn private_load_op(&self) -> Hw {
+        if self.out.scratch == Scratch::Flat { SCRATCH_LOAD_B32 } else { BUFFER_LOAD_B32 }
+    }
+
     fn private_address(&mut self, pointer: Value, extra: u32) -> Address {
         let split = self.split(pointer, Folding::NoWrap);
-        let op = if self.out.scratch == Scratch::Flat { SCRATCH_LOAD_B32 } else { BUFFER_LOAD_B32 };
-        let (excess, offset) = self.divide_offset(op, split.offset.wrapping_add(extra.into()));
+        let (excess, offset) = self.divide_offset(self.private_load_op(), split.offset.wrapping_add(extra.into()));
         let base = self.rebased_word(split.base, excess);
+        self.private_address_at(base, offset)
+    }
+
+    pub(crate) fn private_address_at(&mut self, base: Operand, offset: i32) -> Address {
         let Scratch::Buffer(descriptor) = self.out.scratch else {
             let operands = match base {
                 ZERO if self.target.has(Feature::ScratchNoAddress) => [Operand::None; 2],

@@ -134,9 +134,14 @@ impl Selector<'_> {
         let is_scalar =
             matches!(self.ir[condition].op, Op::ICmp | Op::FCmp) && self.facts(mask).is_some_and(|facts| !facts.clean);
         if !is_scalar || !matches!(self.evaluate(condition, false), Answer::Scc) {
-            self.mask_op(AND, mask, self.exec());
+            self.test_active_lanes(mask);
         }
         self.scc = Some(condition);
+    }
+
+    /// Sets SCC if the mask holds any active lane.
+    pub(crate) fn test_active_lanes(&mut self, mask: Operand) {
+        self.mask_op(AND, mask, self.exec());
     }
 
     pub(crate) fn compare(&mut self, value: Value) {

@@ -104,7 +104,12 @@ impl Selector<'_> {
                 let condition = if negated.is_some() { Condition::SccClear } else { Condition::SccSet };
                 Terminator::Branch { condition, taken: if_true, otherwise: if_false }
             }
-            ir::Terminator::Return(_) | ir::Terminator::Unreachable => Terminator::End,
+            ref end @ (ir::Terminator::Return(_) | ir::Terminator::Unreachable) => {
+                if !self.out.kernel {
+                    self.return_words(end.args());
+                }
+                Terminator::End
+            }
             ir::Terminator::Switch { .. } => panic!("a switch is not legal"),
         };
     }

@@ -1,7 +1,7 @@
 //! What a kernel starts with: ids, pointers and arguments ("Initial Kernel Execution State" in LLVM's AMDGPU guide).
 
 use wavec_elf::{Hidden, HiddenSet, SystemSgpr, UserSgpr};
-use wavec_ir::{AddressSpace, Intrinsic, Op, Param, ParamFlags, Type};
+use wavec_ir::{AddressSpace, Intrinsic, Op, Param, ParamFlags, Type, Value};
 use wavec_isa::Op::{S_LOAD_B32, S_MOV_B64};
 use wavec_isa::{Feature, Reg};
 use wavec_mach::{Bank, Opcode, Operand, Part, Scratch};
@@ -9,6 +9,7 @@ use wavec_mach::{Bank, Opcode, Operand, Part, Scratch};
 use crate::Selector;
 use crate::emit::{ZERO, halves_of, imm, word_of};
 use crate::memory::scalar_load_op;
+use crate::plan::Needs;
 use crate::words::Binary;
 
 const MAX_USER_SGPRS: u32 = 16;
@@ -29,76 +30,86 @@ pub struct Registers {
     user: [Operand; 7],
     workgroup_ids: [Operand; 3],
     workitem_ids: [Operand; 3],
+    /// A callee's pointer to the hidden arguments.
+    hidden_arguments: Operand,
+    /// Each stack slot and its alignment.
+    pub slots: Vec<(Value, u32)>,
     pub dynamic_lds: bool,
-    pub loads_to_lds: bool,
+}
+
+impl Registers {
+    /// Records what a callee was passed. Its three work-item ids come packed, as x.
+    pub fn set(&mut self, input: Intrinsic, operand: Operand) {
+        *match input {
+            Intrinsic::DispatchPtr => &mut self.user[UserSgpr::DispatchPtr as usize],
+            Intrinsic::QueuePtr => &mut self.user[UserSgpr::QueuePtr as usize],
+            Intrinsic::DispatchId => &mut self.user[UserSgpr::DispatchId as usize],
+            Intrinsic::ImplicitargPtr => &mut self.hidden_arguments,
+            Intrinsic::WorkitemIdX => &mut self.workitem_ids[0],
+            id => &mut self.workgroup_ids[id as usize - Intrinsic::WorkgroupIdX as usize],
+        } = operand;
+    }
 }
 
 impl Selector<'_> {
+    /// A temporary that an instruction is to define in `reg`.
+    pub(crate) fn arrive(&mut self, reg: Reg, defs: &mut Vec<Operand>) -> Operand {
+        let part = self.temp(if reg.is_vector() { Bank::Vector } else { Bank::Scalar }, reg.dwords);
+        defs.push(Part { pin: Some(reg), ..part }.into());
+        part.into()
+    }
+
     pub(crate) fn receive_inputs(&mut self) {
         self.enable_inputs();
         let inputs = self.kernel.inputs;
         let mut defs = Vec::new();
-        let mut arrive = |this: &mut Self, reg: Reg| {
-            let part = this.temp(if reg.is_vector() { Bank::Vector } else { Bank::Scalar }, reg.dwords);
-            defs.push(Part { pin: Some(reg), ..part }.into());
-            Operand::Temp(part)
-        };
         for which in [UserSgpr::DispatchPtr, UserSgpr::QueuePtr, UserSgpr::KernargSegmentPtr, UserSgpr::DispatchId] {
             if let Some(first) = inputs.user_sgpr(which) {
-                self.inputs.user[which as usize] = arrive(self, Reg::sgpr(first as u16, 2));
+                self.inputs.user[which as usize] = self.arrive(Reg::sgpr(first as u16, 2), &mut defs);
             }
         }
         let first = inputs.first_preloaded_sgpr();
         let mut arguments = Vec::new();
         for sgpr in (first..first + inputs.preloaded_words).step_by(2) {
             let dwords = (first + inputs.preloaded_words - sgpr).min(2) as u8;
-            let pair = arrive(self, Reg::sgpr(sgpr as u16, dwords));
+            let pair = self.arrive(Reg::sgpr(sgpr as u16, dwords), &mut defs);
             arguments.extend((0..dwords).map(|index| word_of(pair, index)));
         }
         for (axis, which) in WORKGROUP_IDS.into_iter().enumerate() {
             if let Some(sgpr) = inputs.system_sgpr(self.target, which) {
-                self.inputs.workgroup_ids[axis] = arrive(self, Reg::sgpr(sgpr as u16, 1));
+                self.inputs.workgroup_ids[axis] = self.arrive(Reg::sgpr(sgpr as u16, 1), &mut defs);
             }
         }
         for axis in 0..=if self.target.has(Feature::PackedTid) { 0 } else { inputs.last_workitem_id } {
-            self.inputs.workitem_ids[axis as usize] = arrive(self, Reg::vgpr(axis as u16, 1));
+            self.inputs.workitem_ids[axis as usize] = self.arrive(Reg::vgpr(axis as u16, 1), &mut defs);
         }
         self.push(Opcode::Start, &defs, &[]);
         self.define_parameters(arguments);
     }
 
-    /// The code decides what is enabled: the `amdgpu-no-*` attributes can be wrong.
     fn enable_inputs(&mut self) {
-        use Intrinsic::*;
-        let (mut hidden, mut flat_private) = (false, false);
-        let inputs = &mut self.kernel.inputs;
+        let (mut kernarg, mut flat) = (!self.kernel.arguments.is_empty(), false);
         for &value in self.ir.blocks.values().flat_map(|data| &data.insts) {
-            self.inputs.loads_to_lds |= matches!(self.ir[value].op, Op::LoadToLds | Op::BufferLoadToLds);
-            flat_private |= self.ir[value].op.is_access()
-                && self.ir.args(value).next().is_some_and(|it| self.ir[it].ty.space() == Some(AddressSpace::Flat));
-            match self.ir.intrinsic(value) {
-                Some(id @ (WorkitemIdY | WorkitemIdZ)) if self.ir.attributes.max_workitem_id(id as usize) > 0 => {
-                    inputs.last_workitem_id = inputs.last_workitem_id.max(id as u32);
-                }
-                Some(id @ (WorkgroupIdY | WorkgroupIdZ)) => inputs.system[id as usize - WorkgroupIdX as usize] = true,
-                Some(DispatchPtr) => inputs.user[UserSgpr::DispatchPtr as usize] = true,
-                Some(DispatchId) => inputs.user[UserSgpr::DispatchId as usize] = true,
-                Some(KernargSegmentPtr) => inputs.user[UserSgpr::KernargSegmentPtr as usize] = true,
-                Some(QueuePtr) => inputs.user[UserSgpr::QueuePtr as usize] = true,
-                Some(Trap) if !self.target.has(Feature::ApertureRegs) => {
-                    inputs.user[UserSgpr::QueuePtr as usize] = true
-                }
-                Some(SharedAperture | PrivateAperture) => hidden |= !self.target.has(Feature::ApertureRegs),
-                Some(ImplicitargPtr) => hidden = true,
-                _ => {}
-            }
+            let op = self.ir[value].op;
+            self.needs |= Needs::of(self.ir, value, self.target);
+            kernarg |= self.ir.intrinsic(value) == Some(Intrinsic::KernargSegmentPtr);
+            let is_flat_access = op.is_access() && op != Op::Fence && self.ir.space_of(value) == AddressSpace::Flat;
+            flat |= op == Op::Call || is_flat_access && self.out.frame_bytes > 0 || op == Op::DynamicAlloca;
         }
-        inputs.system[SystemSgpr::WorkgroupIdX as usize] = true;
-        inputs.user[UserSgpr::KernargSegmentPtr as usize] |= hidden || !self.kernel.arguments.is_empty();
-        if !self.target.has(Feature::ArchitectedFlatScratch) {
+        let (needs, inputs) = (self.needs, &mut self.kernel.inputs);
+        let hidden = needs.has(Needs::HIDDEN_ARGUMENTS);
+        let varies = |&axis: &u32| {
+            needs.has(Needs(Needs::WORKITEM_X.0 << axis)) && self.ir.attributes.max_workitem_id(axis as usize) > 0
+        };
+        inputs.last_workitem_id = (0..3).rfind(varies).unwrap_or(0);
+        inputs.system[..3].copy_from_slice(&[true, needs.has(Needs::WORKGROUP_Y), needs.has(Needs::WORKGROUP_Z)]);
+        inputs.user[UserSgpr::DispatchPtr as usize] = needs.has(Needs::DISPATCH_PTR);
+        inputs.user[UserSgpr::QueuePtr as usize] = needs.has(Needs::QUEUE_PTR);
+        inputs.user[UserSgpr::DispatchId as usize] = needs.has(Needs::DISPATCH_ID);
+        inputs.user[UserSgpr::KernargSegmentPtr as usize] = hidden || kernarg;
+        if self.out.scratch != Scratch::Flat {
             inputs.user[UserSgpr::PrivateSegmentBuffer as usize] = true;
-            inputs.user[UserSgpr::FlatScratchInit as usize] = flat_private && self.out.frame_bytes > 0;
-            self.out.scratch = Scratch::Buffer(Reg::sgpr(0, 4));
+            inputs.user[UserSgpr::FlatScratchInit as usize] = flat && self.target.has(Feature::FlatAddressSpace);
         }
         if hidden {
             self.declare_hidden_arguments();
@@ -111,7 +122,6 @@ impl Selector<'_> {
             let last = self.ir.signature.params.iter().zip(ends).take_while(wanted).last();
             self.kernel.inputs.preloaded_words = last.map_or(0, |(_, end)| end.div_ceil(4));
         }
-        self.out.limits = crate::kernel::limits(self.ir, self.out.limits.lds_bytes);
     }
 
     fn declare_hidden_arguments(&mut self) {
@@ -212,7 +222,9 @@ impl Selector<'_> {
             DispatchPtr => self.inputs.user[UserSgpr::DispatchPtr as usize],
             DispatchId => self.inputs.user[UserSgpr::DispatchId as usize],
             QueuePtr => self.inputs.user[UserSgpr::QueuePtr as usize],
+            KernargSegmentPtr if !self.out.kernel => ZERO,
             KernargSegmentPtr => self.argument_address(0),
+            ImplicitargPtr if !self.out.kernel => self.inputs.hidden_arguments,
             ImplicitargPtr => self.argument_address(self.kernel.hidden_offset()),
             SharedAperture => self.aperture(Reg::SHARED_BASE, Hidden::SharedBase),
             PrivateAperture => self.aperture(Reg::PRIVATE_BASE, Hidden::PrivateBase),
@@ -224,6 +236,7 @@ impl Selector<'_> {
         let packed = self.inputs.workitem_ids[0];
         match axis {
             _ if self.ir.attributes.max_workitem_id(axis) == 0 => ZERO,
+            _ if !self.out.kernel => self.bit_field(packed, 10 * axis as u32, 10, false),
             _ if !self.target.has(Feature::PackedTid) => self.inputs.workitem_ids[axis],
             // Ids that are not enabled arrive as zero.
             0 if self.kernel.inputs.last_workitem_id == 0 && !self.target.has(Feature::Gfx11Insts) => packed,
@@ -231,9 +244,27 @@ impl Selector<'_> {
         }
     }
 
+    /// The three work-item ids as a callee takes them.
+    pub(crate) fn packed_workitem_ids(&mut self) -> Operand {
+        let mut packed = self.inputs.workitem_ids[0];
+        if self.out.kernel && !self.target.has(Feature::PackedTid) {
+            for axis in 1..=self.kernel.inputs.last_workitem_id {
+                let shifted = self.binary(Binary::Shl, self.inputs.workitem_ids[axis as usize], imm(10 * axis));
+                packed = self.binary(Binary::Or, packed, shifted);
+            }
+        }
+        packed
+    }
+
     fn aperture(&mut self, register: Reg, hidden: Hidden) -> Operand {
         match self.target.has(Feature::ApertureRegs) {
             true => word_of(self.op(S_MOV_B64, &[Operand::Reg(register)]), 1),
+            false if !self.out.kernel => {
+                let result = self.temp(Bank::Scalar, 1).into();
+                self.push(Opcode::Real(S_LOAD_B32), &[result], &[self.inputs.hidden_arguments]).mods.offset =
+                    hidden.offset() as i32;
+                result
+            }
             false => self.load_arguments(self.kernel.hidden_offset() + hidden.offset(), 1),
         }
     }

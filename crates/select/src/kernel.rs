@@ -5,6 +5,7 @@ use wavec_ir::{AddressSpace, Denormals, Function, Module, Param, ParamFlags};
 use wavec_isa::Op::*;
 use wavec_isa::{Feature, Inst, Operand, Reg, Target};
 use wavec_mach::code::{Code, Item};
+use wavec_mach::convention::{STACK_ALIGN, STACK_POINTER};
 use wavec_mach::{Block, Limits};
 
 /// `hwreg(HW_REG_FLAT_SCR_LO)`; the high half is the next register.
@@ -98,15 +99,27 @@ pub fn limits(function: &Function, lds_bytes: u32) -> Limits {
 }
 
 /// Records what allocation used, and sets up scratch memory if there is any and the hardware does not.
-pub fn complete_kernel(kernel: &mut Kernel, code: &mut Code, target: &Target) {
-    let usage = code.usage;
-    if usage.frame_bytes > 0 && !target.has(Feature::ArchitectedFlatScratch) {
-        kernel.inputs.system[SystemSgpr::ScratchWaveOffset as usize] = true;
-        let prologue = scratch_prologue(kernel, target);
-        code.blocks[Block::ENTRY].items.splice(0..0, prologue.into_iter().map(Item::from));
+pub fn complete_kernel(kernel: &mut Kernel, code: &mut Code, uses_stack: bool, target: &Target) {
+    if !code.kernel {
+        return;
     }
+    let (usage, mut prologue) = (code.usage, Vec::new());
+    let through_buffer = !target.has(Feature::ArchitectedFlatScratch);
+    if through_buffer && (usage.frame_bytes > 0 || uses_stack) {
+        kernel.inputs.system[SystemSgpr::ScratchWaveOffset as usize] = true;
+        prologue = scratch_prologue(kernel, target);
+    }
+    if uses_stack {
+        let top = usage.frame_bytes.next_multiple_of(STACK_ALIGN) * if through_buffer { target.wave_size() } else { 1 };
+        prologue.push(Inst::new(S_MOV_B32, &[STACK_POINTER.into()], &[Operand::Const(top.into())]));
+    }
+    code.blocks[Block::ENTRY].items.splice(0..0, prologue.into_iter().map(Item::from));
     kernel.resources = elf::Resources {
-        sgprs: usage.sgprs.max(kernel.inputs.sgpr_count(target)),
+        sgprs: usage.sgprs.max(kernel.inputs.sgpr_count(target)).max(if uses_stack {
+            u32::from(STACK_POINTER.index) + 1
+        } else {
+            0
+        }),
         vgprs: usage.vgprs,
         agprs: usage.agprs,
         uses_vcc: usage.vcc,

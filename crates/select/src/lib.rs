@@ -16,6 +16,7 @@
 
 mod address;
 mod bytes;
+mod calls;
 mod compare;
 mod control;
 mod emit;
@@ -30,6 +31,7 @@ mod matrix;
 mod memory;
 mod modifiers;
 mod ordering;
+mod plan;
 mod usage;
 mod values;
 mod vector;
@@ -45,10 +47,13 @@ use wavec_isa::{Op as Hw, Target};
 use wavec_mach::{self as mach, Operand, Part, Temp};
 
 pub use kernel::complete_kernel;
+pub use plan::Plan;
 
-/// `module` supplies the globals and the other functions' symbols.
+/// `module` supplies the globals and the other functions' signatures. The description means something only for a kernel.
 pub fn select(
     module: &ir::Module,
+    plan: &Plan,
+    id: ir::FunctionId,
     function: &ir::Function,
     uniformity: &Uniformity,
     target: &Target,
@@ -56,6 +61,8 @@ pub fn select(
     let shape = Shape::of(function);
     let mut selector = Selector {
         module,
+        plan,
+        needs: plan.needs(Some(id)),
         ir: function,
         target,
         uniformity,
@@ -68,7 +75,11 @@ pub fn select(
         shared: FxHashMap::default(),
         accumulators: FxHashMap::default(),
         last_matrix: None,
-        out: mach::Function { name: function.symbol.name.clone(), kernel: true, ..mach::Function::default() },
+        out: mach::Function {
+            name: function.symbol.name.clone(),
+            kernel: function.signature.is_kernel,
+            ..mach::Function::default()
+        },
         kernel: kernel::describe(module, function),
         inputs: inputs::Registers::default(),
         block: Block::ENTRY,
@@ -83,6 +94,8 @@ pub fn select(
 
 struct Selector<'a> {
     module: &'a ir::Module,
+    plan: &'a Plan,
+    needs: plan::Needs,
     ir: &'a ir::Function,
     target: &'a Target,
     uniformity: &'a Uniformity,
@@ -113,7 +126,11 @@ impl Selector<'_> {
     fn run(&mut self) {
         self.create_blocks();
         self.lay_out_memory();
-        self.receive_inputs();
+        if self.out.kernel {
+            self.receive_inputs()
+        } else {
+            self.receive_arguments()
+        }
         for (block, data) in &self.ir.blocks {
             self.enter(block);
             data.phis.iter().for_each(|&phi| self.open_phi(phi));
@@ -161,8 +178,8 @@ impl Selector<'_> {
             Fence => self.fence(value),
             Intrinsic => self.intrinsic(value),
             Matrix => self.matrix(value),
-            Call => self.refuse("a call that cannot be inlined is not supported"),
-            DynamicAlloca => self.refuse("an alloca of variable size is not supported"),
+            Call => self.call(value),
+            DynamicAlloca => self.dynamic_alloca(value),
             op if (FAdd..=IsFpClass).contains(&op) || (FpTrunc..=UiToFp).contains(&op) => self.float(value),
             _ if inst.ty.bits() == 64 => self.wide_integer(value),
             _ => self.integer(value),

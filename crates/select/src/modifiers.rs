@@ -200,7 +200,8 @@ impl Selector<'_> {
         }
         // Where the assembler has no syntax for halves, only instructions that were born with `op_sel` may use it.
         let names_halves = self.target.has(Feature::RealTrue16);
-        let has_op_sel = self.target.caps(op).has(Caps::OP_SEL) && (names_halves || !self.target.has_form(op, Form::Short));
+        let has_op_sel =
+            self.target.caps(op).has(Caps::OP_SEL) && (names_halves || !self.target.has_form(op, Form::Short));
         for (index, source) in sources.iter().enumerate().filter(|(_, source)| source.field.byte != 0) {
             if has_op_sel && op.info().srcs()[index].bits == 16 && source.field.byte == 2 {
                 alu.mods.op_sel |= 1 << index;
@@ -208,8 +209,7 @@ impl Selector<'_> {
                 alu.sources[index] = self.lowered(source.field);
             }
         }
-        *placement =
-            placement.filter(|_| has_op_sel && names_halves && op.info().defs()[0].bits == 16);
+        *placement = placement.filter(|_| has_op_sel && names_halves && op.info().defs()[0].bits == 16);
         if let Some(placement) = placement {
             alu.mods.op_sel |= if placement.high { Mods::DEF_HI } else { 0 };
             alu.keep = placement.keep;

@@ -259,7 +259,7 @@ impl Selector<'_> {
     fn wait_for_earlier(&mut self, sync: &Synchronization, releases: bool) {
         let global = sync.global && (sync.reach > 0 || releases && caches(self.target).reorders_within_cu);
         // Loads into LDS write it, but count as vector memory.
-        let loads = global || releases && self.inputs.loads_to_lds;
+        let loads = global || releases && self.usage.loads_to_lds;
         self.wait(Waits { loads, stores: global, lds: sync.lds });
     }
 

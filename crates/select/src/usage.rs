@@ -18,13 +18,23 @@ pub struct Usage {
     users: Vec<Value>,
     escaping: BitSet,
     halves: FxHashMap<Value, Half>,
+    pub loads_to_lds: bool,
+    /// The number of each call's last result that is read, if past the first.
+    last_results: FxHashMap<Value, u32>,
 }
 
 impl Usage {
     pub fn new(function: &Function, shape: &Shape, uniformity: &Uniformity) -> Usage {
         let count = function.value_count();
         let (counts, users) = (vec![0; count], (0..count as u32).map(Value).collect());
-        let mut usage = Usage { counts, users, escaping: BitSet::default(), halves: FxHashMap::default() };
+        let mut usage = Usage {
+            counts,
+            users,
+            escaping: BitSet::default(),
+            halves: FxHashMap::default(),
+            loads_to_lds: false,
+            last_results: FxHashMap::default(),
+        };
         let mut merges = Vec::new();
         let any_divergent_loop = shape.loops.iter().any(|it| uniformity.loop_is_divergent(shape.loops.header(it)));
         for (block, data) in &function.blocks {
@@ -42,8 +52,14 @@ impl Usage {
             }
             for &value in &data.insts {
                 function.args(value).for_each(|arg| note(arg, value, block));
-                if function[value].op == Op::Merge {
-                    merges.push(value);
+                match function[value].op {
+                    Op::Merge => merges.push(value),
+                    Op::LoadToLds | Op::BufferLoadToLds => usage.loads_to_lds = true,
+                    Op::Result if function[function.arg(value, 0)].op == Op::Call => {
+                        let last = usage.last_results.entry(function.arg(value, 0)).or_default();
+                        *last = function[value].imm.max(*last);
+                    }
+                    _ => {}
                 }
             }
         }
@@ -97,6 +113,10 @@ impl Usage {
     #[inline]
     pub fn escapes(&self, value: Value) -> bool {
         self.escaping.contains(value.index())
+    }
+
+    pub fn result_count(&self, function: &Function, call: Value) -> u32 {
+        self.last_results.get(&call).map_or(function[call].ty.dwords(), |last| last + 1)
     }
 
     pub fn half(&self, value: Value) -> Option<Half> {

@@ -4,9 +4,11 @@ use std::fmt::Write;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use wavec_base::{Diagnostic, Result};
+use wavec_base::Result;
 use wavec_ir::{Function, FunctionId, Module};
 use wavec_isa::Target;
+use wavec_mach::code::Usage;
+use wavec_select::Plan;
 
 use crate::passes::{Context, FUNCTION_PASSES, MODULE_PASSES, Pass, Stage, Unit};
 use crate::program::{self, SymbolTable};
@@ -41,20 +43,27 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
 pub fn compile_with_report(source: &[u8], options: &Options, report: &mut Report) -> Result<Vec<u8>, Error> {
     let mut run = Run { source, options, report, last_pass: None };
     let (mut module, target) = run.read()?;
+    let plan = Plan::new(&module, &target);
     let bodies = take_bodies(&mut module);
-    let (context, symbols) = (Context { module: &module, target: &target, options }, SymbolTable::new(&module));
+    let (context, symbols) =
+        (Context { module: &module, plan: &plan, target: &target, options }, SymbolTable::new(&module));
     let size: usize = bodies.iter().map(|(_, function)| function.value_count()).sum();
     let compiled = in_parallel(bodies, options.threads, size / VALUES_PER_THREAD, |(id, function)| {
         let mut report = Report::default();
         let result =
-            Run { source, options, report: &mut report, last_pass: None }.compile(function, &context, &symbols);
+            Run { source, options, report: &mut report, last_pass: None }.compile(id, function, &context, &symbols);
         (id, report, result)
     });
-    let mut functions = Vec::with_capacity(compiled.len());
+    let (mut functions, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
     for (id, report, result) in compiled {
         run.report.dumps += &report.dumps;
         report.times.into_iter().for_each(|(name, time)| run.report.add_time(name, time));
-        functions.push((id, result?));
+        let (function, usage) = result?;
+        usages[id.index()] = usage;
+        functions.push((id, function));
+    }
+    for (id, kernel) in functions.iter_mut().filter_map(|(id, function)| Some((*id, function.kernel.as_mut()?))) {
+        plan.add_callees(id, &mut kernel.resources, &usages, &target);
     }
     run.step("write", "the module", || program::write(&context, functions))
 }
@@ -69,8 +78,8 @@ pub fn read_after(source: &[u8], options: &Options, pass: &str) -> Result<(Modul
     let (mut module, target) = run.read()?;
     if FUNCTION_PASSES.iter().any(|candidate| candidate.name == pass) {
         for (id, function) in take_bodies(&mut module) {
-            module.functions[id] =
-                run.function_passes(function, &Context { module: &module, target: &target, options })?.generic;
+            let context = Context { module: &module, plan: &Plan::default(), target: &target, options };
+            module.functions[id] = run.function_passes(id, function, &context)?.generic;
         }
     }
     Ok((module, target))
@@ -151,7 +160,7 @@ impl Run<'_> {
         let target = options.target_for(&module).map_err(|refusal| Error::in_source(refusal, source))?;
         for pass in MODULE_PASSES {
             self.step(pass.name, "the module", || {
-                (pass.run)(&mut module, options);
+                (pass.run)(&mut module, &target, options);
                 Ok(())
             })?;
             self.after(pass, "the module", |out| _ = write!(out, "{module}"), || wavec_ir::verify(&module))?;
@@ -162,9 +171,9 @@ impl Run<'_> {
         Ok((module, target))
     }
 
-    fn function_passes(&mut self, function: Function, context: &Context) -> Result<Unit, Error> {
+    fn function_passes(&mut self, id: FunctionId, function: Function, context: &Context) -> Result<Unit, Error> {
         let subject = format!("`{}`", function.symbol.name);
-        let mut unit = Unit { generic: function, ..Unit::default() };
+        let mut unit = Unit { id, generic: function, ..Unit::default() };
         for pass in FUNCTION_PASSES {
             if self.is_wanted(pass) {
                 self.step(pass.name, &subject, || (pass.run)(&mut unit, context))?;
@@ -180,21 +189,17 @@ impl Run<'_> {
 
     fn compile(
         &mut self,
+        id: FunctionId,
         function: Function,
         context: &Context,
         symbols: &SymbolTable,
-    ) -> Result<wavec_elf::Function, Error> {
-        if !function.signature.is_kernel {
-            let message = format!(
-                "`{}` is not a kernel and cannot be inlined away, which is not supported",
-                function.symbol.name
-            );
-            return Err(Error::in_source(Diagnostic::at(function.symbol.loc, message), self.source));
-        }
-        let Unit { generic, mut code, kernel, .. } = self.function_passes(function, context)?;
+    ) -> Result<(wavec_elf::Function, Usage), Error> {
+        let Unit { generic, mut code, kernel, .. } = self.function_passes(id, function, context)?;
         let (globals, text) = (symbols.indices(&code.symbols), self.options.emit == Emit::Assembly);
-        let subject = format!("`{}`", generic.symbol.name);
-        self.step("encode", &subject, || wavec_finish::emit(&mut code, context.target, Some(kernel), &globals, text))
+        let (subject, kernel) = (format!("`{}`", generic.symbol.name), code.kernel.then_some(kernel));
+        let encoded =
+            self.step("encode", &subject, || wavec_finish::emit(&mut code, context.target, kernel, &globals, text))?;
+        Ok((encoded, code.usage))
     }
 }
 

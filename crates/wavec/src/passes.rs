@@ -13,6 +13,7 @@ use crate::Options;
 /// One function on its way through the pipeline.
 #[derive(Default)]
 pub struct Unit {
+    pub id: ir::FunctionId,
     pub generic: ir::Function,
     pub uniformity: flow::Uniformity,
     pub machine: mach::Function,
@@ -23,6 +24,7 @@ pub struct Unit {
 /// What all functions share. The module's functions have no bodies here.
 pub struct Context<'a> {
     pub module: &'a ir::Module,
+    pub plan: &'a wavec_select::Plan,
     pub target: &'a Target,
     pub options: &'a Options,
 }
@@ -43,21 +45,21 @@ pub struct Pass<Run> {
     pub run: Run,
 }
 
-pub type ModulePass = Pass<fn(&mut ir::Module, &Options)>;
+pub type ModulePass = Pass<fn(&mut ir::Module, &Target, &Options)>;
 pub type FunctionPass = Pass<fn(&mut Unit, &Context) -> Result<()>>;
 
 const REQUIRED: bool = true;
 const OPTIONAL: bool = false;
 
+const fn required(name: &'static str, run: fn(&mut ir::Module, &Target, &Options)) -> ModulePass {
+    Pass { name, required: REQUIRED, stage: Stage::Generic, run }
+}
+
 pub const MODULE_PASSES: &[ModulePass] = &[
-    Pass { name: "inline", required: REQUIRED, stage: Stage::Generic, run: |module, _| opt::inline_calls(module) },
-    Pass {
-        name: "unused",
-        required: REQUIRED,
-        stage: Stage::Generic,
-        run: |module, _| opt::drop_unused_symbols(module),
-    },
-    Pass { name: "contract", required: REQUIRED, stage: Stage::Generic, run: allow_contraction },
+    required("inline", |module, _, _| opt::inline_calls(module)),
+    required("unused", |module, _, _| opt::drop_unused_symbols(module)),
+    required("calls", |module, target, _| legalize::lower_calls(module, target)),
+    required("contract", |module, _, options| allow_contraction(module, options)),
 ];
 
 macro_rules! passes {
@@ -92,12 +94,12 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "late-branches"  OPTIONAL Legal    opt::simplify_branches(&mut u.generic);
     "move-code"      OPTIONAL Legal    opt::move_code(&mut u.generic, &cx.for_opt());
     "prepare"        REQUIRED Legal    u.uniformity = flow::prepare(&mut u.generic, cx.target.wave_size());
-    "select"         REQUIRED Machine  (u.machine, u.kernel) = wavec_select::select(cx.module, &u.generic, &u.uniformity, cx.target)?;
+    "select"         REQUIRED Machine  (u.machine, u.kernel) = wavec_select::select(cx.module, cx.plan, u.id, &u.generic, &u.uniformity, cx.target)?;
     "wave"           REQUIRED Machine  flow::transform_to_wave(&mut u.machine, cx.target);
     "dead-code"      REQUIRED Machine  wavec_regalloc::remove_dead_code(&mut u.machine);
     "schedule"       OPTIONAL Machine  wavec_sched::schedule(&mut u.machine, cx.target);
     "allocate"       REQUIRED Physical u.code = wavec_regalloc::allocate(&u.machine, cx.target, cx.options.verify)?;
-    "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, cx.target);
+    "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, u.machine.uses_stack, cx.target);
     "lay-out"        OPTIONAL Physical finish::lay_out(&mut u.code, cx.target);
     "shrink"         OPTIONAL Physical finish::shrink(&mut u.code, cx.target);
     "errata"         REQUIRED Physical finish::avoid_errata(&mut u.code, cx.target);
