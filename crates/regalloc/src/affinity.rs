@@ -10,6 +10,8 @@
 //!
 //! the columns are {a, c[0], d[0]} and {b, c[1], d[1]}. Groups are only advice: assignment is right whatever they say.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 use wavec_mach::Function;
 
@@ -57,6 +59,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// The number of one of its columns among those of all groups.
+    pub fn column(&self, offset: u32) -> u32 {
+        self.columns + offset
+    }
+
     pub fn is_merged(&self) -> bool {
         self.size > u32::from(self.widest)
     }
@@ -137,8 +144,26 @@ impl Groups {
         (member.group as usize, (member.offset - self.groups[member.group as usize].low) as u32)
     }
 
-    pub fn column_cells(&self, group: &Group, column: u32) -> impl Iterator<Item = u32> {
-        self.cells(self.columns[(group.columns + column) as usize])
+    pub fn column(&self, cell: u32) -> u32 {
+        let (group, offset) = self.locate(cell);
+        self.groups[group].column(offset)
+    }
+
+    pub fn column_count(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Sets `stretches` to the ticks in which a column is live, in order.
+    #[inline]
+    pub fn stretches(&self, program: &Program, group: &Group, offset: u32, stretches: &mut Vec<Range<u32>>) {
+        stretches.clear();
+        for cell in self.cells(self.columns[group.column(offset) as usize]) {
+            program.lifetime(cell).for_each(|ticks| stretches.push(ticks));
+        }
+        if stretches.len() > 1 {
+            stretches.sort_unstable_by_key(|ticks| ticks.start);
+            join_ranges(stretches);
+        }
     }
 
     pub fn end(&self, group: &Group) -> u32 {
@@ -151,7 +176,7 @@ impl Groups {
         })
     }
 
-    fn column(&self, group: &Group, index: i32) -> Option<Column> {
+    fn column_at(&self, group: &Group, index: i32) -> Option<Column> {
         (0..i32::from(group.span)).contains(&index).then(|| self.columns[group.columns as usize + index as usize])
     }
 
@@ -169,7 +194,7 @@ impl Groups {
         let shift = kept.1 as i32 - gone.1 as i32;
         let Some(mut merged) = combine(&large, &small, shift) else { return };
         let clash = (0..i32::from(small.span)).any(|index| {
-            let pair = self.column(&large, index + shift).zip(self.column(&small, index));
+            let pair = self.column_at(&large, index + shift).zip(self.column_at(&small, index));
             pair.is_some_and(|(one, other)| self.interfere(program, one, other))
         });
         if clash {
@@ -178,7 +203,7 @@ impl Groups {
         let first = shift.min(0);
         let mut columns = SmallVec::<[Column; MAX_SPAN as usize]>::new();
         for index in first..first + i32::from(merged.span) {
-            let (old, new) = (self.column(&large, index), self.column(&small, index - shift));
+            let (old, new) = (self.column_at(&large, index), self.column_at(&small, index - shift));
             let mut cell = new.map_or(NONE, |column| column.first);
             while let Some(member) = self.members.get_mut(cell as usize) {
                 (member.group, member.offset, cell) = (kept.0 as u32, large.low + index, member.next);
@@ -253,4 +278,15 @@ fn combine(large: &Group, small: &Group, shift: i32) -> Option<Group> {
         phase,
         has_phi: large.has_phi || small.has_phi,
     })
+}
+
+/// Joins the ranges that touch. They must be ordered by their starts.
+pub fn join_ranges(ranges: &mut Vec<Range<u32>>) {
+    ranges.dedup_by(|later, earlier| {
+        let touches = later.start <= earlier.end;
+        if touches {
+            earlier.end = earlier.end.max(later.end);
+        }
+        touches
+    });
 }

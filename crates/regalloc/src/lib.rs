@@ -1,13 +1,15 @@
 //! Register allocation: from the machine IR in SSA form to physical [`Code`].
 //!
-//! Each bank is allocated on its own graph, scalars first, in four stages:
+//! Each bank is allocated on its own graph, scalars first, in stages:
 //!
 //! | Stage | Does |
 //! |---|---|
 //! | `describe`, `program` | Reduces the function to steps on dwords, with their lifetimes |
 //! | `affinity` | Groups dwords that should share registers or lie side by side |
+//! | `gaps` | If registers are short, decides when values are in memory |
 //! | `plan` | Packs the groups into the register file |
 //! | `assign` | Walks the code, placing everything else and moving or spilling where the plan falls short |
+//! | `slots` | Packs the spill slots |
 //!
 //! Then `sequence` orders the parallel copies, `check` proves the result if asked to, and `emit` writes instructions.
 
@@ -15,15 +17,18 @@ mod accumulators;
 mod affinity;
 mod assign;
 mod budget;
+mod calendar;
 mod check;
 mod dead_code;
 mod describe;
 mod emit;
+mod gaps;
 mod liveness;
 mod plan;
 mod program;
 mod sequence;
 mod set;
+mod slots;
 #[cfg(test)]
 mod tests;
 

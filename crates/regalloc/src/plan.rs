@@ -8,82 +8,14 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use wavec_mach::Bank;
+use wavec_mach::{Bank, Block, Function};
 
-use crate::affinity::{Group, Groups};
-use crate::program::Program;
+use crate::affinity::{Group, Groups, join_ranges};
+use crate::calendar::Calendar;
+use crate::gaps::Gaps;
+use crate::liveness::preds;
+use crate::program::{NONE, Program};
 use crate::set::RegSet;
-
-/// Which registers are promised when: two segment trees over the ticks at which promises begin.
-struct Calendar {
-    /// For each tick, how many beginnings lie before it.
-    ranks: Vec<u32>,
-    leaves: usize,
-    /// Promises that begin within a node's ticks.
-    beginning: Vec<RegSet>,
-    /// Promises that cover all of a node's ticks.
-    covering: Vec<RegSet>,
-}
-
-impl Calendar {
-    fn new(ticks: u32, beginnings: impl Iterator<Item = u32>) -> Calendar {
-        let mut ranks = vec![0; ticks as usize + 1];
-        beginnings.for_each(|tick| ranks[tick as usize] = 1);
-        let mut leaves = 0;
-        for rank in &mut ranks {
-            leaves += std::mem::replace(rank, leaves);
-        }
-        let nodes = vec![RegSet::EMPTY; 2 * leaves as usize];
-        Calendar { ranks, leaves: leaves as usize, beginning: nodes.clone(), covering: nodes }
-    }
-
-    #[inline]
-    fn leaves(&self, ticks: &Range<u32>) -> Range<usize> {
-        self.ranks[ticks.start as usize] as usize + self.leaves..self.ranks[ticks.end as usize] as usize + self.leaves
-    }
-
-    #[inline]
-    fn for_each_node(leaves: Range<usize>, mut visit: impl FnMut(usize)) {
-        let (mut low, mut high) = (leaves.start, leaves.end);
-        while low < high {
-            if low % 2 == 1 {
-                visit(low);
-            }
-            if high % 2 == 1 {
-                visit(high - 1);
-            }
-            (low, high) = (low.div_ceil(2), high / 2);
-        }
-    }
-
-    fn ancestors(leaf: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(leaf), |&node| (node > 1).then_some(node / 2))
-    }
-
-    #[inline]
-    fn beginning_in(&self, ticks: &Range<u32>) -> RegSet {
-        let mut regs = RegSet::EMPTY;
-        Self::for_each_node(self.leaves(ticks), |node| regs |= self.beginning[node]);
-        regs
-    }
-
-    /// `ticks` starts at one of the beginnings.
-    fn busy(&self, ticks: &Range<u32>) -> RegSet {
-        Self::ancestors(self.leaves(ticks).start)
-            .fold(self.beginning_in(ticks), |regs, node| regs | self.covering[node])
-    }
-
-    fn promise(&mut self, ticks: &Range<u32>, regs: RegSet) {
-        let leaves = self.leaves(ticks);
-        for node in Self::ancestors(leaves.start) {
-            if (regs - self.beginning[node]).is_empty() {
-                break;
-            }
-            self.beginning[node] |= regs;
-        }
-        Self::for_each_node(leaves, |node| self.covering[node] |= regs);
-    }
-}
 
 /// Neighbouring columns of a group that are live in the same ticks.
 #[derive(Clone, Debug)]
@@ -93,108 +25,231 @@ struct Patch {
     width: u32,
 }
 
+/// A group's stay in registers. It has one, unless it is spilled whole in between.
+#[derive(Clone, Debug)]
+struct Stay {
+    group: u32,
+    patches: Range<u32>,
+    /// The register of the group's first column. It may lie outside the file, if only some columns matter.
+    home: Option<i16>,
+}
+
 pub struct Plan {
-    /// The register of each group's first column. It may lie outside the file, if only some columns matter any more.
-    pub homes: Vec<Option<i16>>,
     /// One more than the highest register promised.
     pub top: u32,
-    /// Every group that needs a home has one.
+    /// Every stay has a home.
     pub is_complete: bool,
     calendar: Calendar,
     patches: Vec<Patch>,
-    patch_ranges: Vec<Range<u32>>,
+    stays: Vec<Stay>,
+    /// Each group's present stay, or `NONE` if it is not planned.
+    current: Vec<u32>,
+    /// (tick, stay) wherever a group returns from memory, latest first.
+    returns: Vec<(u32, u32)>,
 }
 
-/// Lone lane masks and pointers are too many to be worth planning, and scalar registers are seldom short.
-pub fn needs_home(bank: Bank, group: &Group) -> bool {
-    group.is_merged() || group.pin.is_some() || group.span > if bank == Bank::Scalar { 2 } else { 1 }
-}
+/// Where registers are short, lone values that live for so many ticks are planned too.
+const LONG_LIFE: u32 = 32;
 
 impl Plan {
-    pub fn new(program: &Program, groups: &Groups, allowed: RegSet) -> Plan {
-        let mut order = Vec::new();
-        let (mut patches, mut patch_ranges) = (Vec::new(), vec![0..0; groups.groups.len()]);
-        let mut stretches = Vec::new();
-        for (index, group) in groups.groups.iter().enumerate() {
-            if group.size > 0 && needs_home(program.bank, group) {
-                let first = patches.len() as u32;
-                add_patches(program, groups, group, &mut patches, &mut stretches);
-                patch_ranges[index] = first..patches.len() as u32;
-                order.push((group.pin.is_none(), Reverse(group.widest), group.start, index as u32));
-            }
-        }
-        order.sort_unstable();
-        let calendar = Calendar::new(program.ticks, patches.iter().map(|patch| patch.ticks.start));
-        let mut plan =
-            Plan { homes: vec![None; groups.groups.len()], top: 0, is_complete: true, calendar, patches, patch_ranges };
-        for (.., index) in order {
-            let group = &groups.groups[index as usize];
-            let home = group.pin.map(u32::from).or_else(|| plan.possible_homes(index as usize, group, allowed).first());
-            plan.is_complete &= home.is_some();
-            if let Some(home) = home {
-                plan.settle(index as usize, home);
-                if allowed.contains(home) {
-                    plan.top = plan.top.max(home + u32::from(group.span));
+    pub fn new(
+        function: &Function,
+        program: &Program,
+        groups: &Groups,
+        gaps: &Gaps,
+        allowed: RegSet,
+        tight: bool,
+    ) -> Plan {
+        let mut drafter = Drafter { function, program, patches: Vec::new(), stays: Vec::new(), returns: Vec::new() };
+        let (mut current, mut stretches) = (vec![NONE; groups.groups.len()], Vec::new());
+        // Lone lane masks and pointers are too many to be worth planning, and scalar registers are seldom short.
+        let lone_width = if program.bank == Bank::Scalar { 2 } else { 1 };
+        for (index, group) in groups.groups.iter().enumerate().filter(|(_, group)| group.size > 0) {
+            let has_gaps =
+                !gaps.is_empty() && (0..group.span).any(|offset| gaps.of(group.column(offset.into())).next().is_some());
+            let is_lone = !group.is_merged() && group.pin.is_none() && group.span <= lone_width;
+            if !is_lone || has_gaps || tight && groups.end(group) - group.start > LONG_LIFE {
+                let first = drafter.patches.len();
+                current[index] = drafter.stays.len() as u32;
+                drafter.add_patches(groups, gaps, group, &mut stretches);
+                if has_gaps {
+                    drafter.add_stays(index as u32, first)
+                } else {
+                    drafter.add_stay(index as u32, first..drafter.patches.len())
                 }
             }
         }
+        let Drafter { patches, stays, mut returns, .. } = drafter;
+        returns.sort_unstable_by_key(|&entry| Reverse(entry));
+        let calendar = Calendar::new(program.ticks, patches.iter().map(|patch| patch.ticks.start));
+        let mut plan = Plan { top: 0, is_complete: true, calendar, patches, stays, current, returns };
+        plan.find_homes(groups, allowed);
         plan
     }
 
-    fn patch_range(&self, group: usize) -> Range<usize> {
-        self.patch_ranges[group].start as usize..self.patch_ranges[group].end as usize
+    fn find_homes(&mut self, groups: &Groups, allowed: RegSet) {
+        let pin = |this: &Self, stay: usize| {
+            let group = this.stays[stay].group as usize;
+            groups.groups[group].pin.filter(|_| this.current[group] as usize == stay)
+        };
+        let key = |stay: usize| {
+            let (group, patches) = (&groups.groups[self.stays[stay].group as usize], self.patches(stay));
+            let start = patches.iter().map(|patch| patch.ticks.start).min();
+            let length = patches.iter().map(|patch| patch.ticks.len() as u32).sum::<u32>();
+            (
+                pin(self, stay).is_none(),
+                Reverse(group.widest),
+                Reverse(if group.widest == 1 { length } else { 0 }),
+                start,
+                stay as u32,
+            )
+        };
+        let mut order: Vec<_> = (0..self.stays.len()).map(key).collect();
+        order.sort_unstable();
+        for stay in order.into_iter().map(|key| key.4 as usize) {
+            let group = &groups.groups[self.stays[stay].group as usize];
+            let home = pin(self, stay).map(u32::from).or_else(|| self.possible_homes(stay, group, allowed).first());
+            self.is_complete &= home.is_some();
+            if let Some(home) = home {
+                self.promise(stay, home);
+                if allowed.contains(home) {
+                    self.top = self.top.max(home + u32::from(group.span));
+                }
+            }
+        }
     }
 
-    fn possible_homes(&self, index: usize, group: &Group, allowed: RegSet) -> RegSet {
+    fn patches(&self, stay: usize) -> &[Patch] {
+        &self.patches[self.stays[stay].patches.start as usize..self.stays[stay].patches.end as usize]
+    }
+
+    fn possible_homes(&self, stay: usize, group: &Group, allowed: RegSet) -> RegSet {
         let aligned = RegSet::aligned(group.align.into(), group.phase.into());
-        self.patches[self.patch_range(index)].iter().fold(aligned, |homes, patch| {
+        self.patches(stay).iter().fold(aligned, |homes, patch| {
             homes & (allowed - self.calendar.busy(&patch.ticks)).runs(patch.width).shifted_down(patch.column)
         })
     }
 
-    /// Makes `home` a group's home, and promises it the registers.
-    pub fn settle(&mut self, group: usize, home: u32) {
-        self.homes[group] = Some(home as i16);
-        for patch in &self.patches[self.patch_range(group)] {
+    fn promise(&mut self, stay: usize, home: u32) {
+        let Stay { patches, home: own, .. } = &mut self.stays[stay];
+        *own = Some(home as i16);
+        for patch in &self.patches[patches.start as usize..patches.end as usize] {
             self.calendar.promise(&patch.ticks, RegSet::window(home + patch.column, patch.width));
         }
     }
 
-    /// The registers that planned groups start to need while a cell lives, from `tick` on.
+    /// Enters the stays that begin by `tick`.
     #[inline]
-    pub fn promised(&self, program: &Program, cell: u32, tick: u32) -> RegSet {
-        let mut regs = RegSet::EMPTY;
-        for ticks in program.lifetime(cell).filter(|ticks| ticks.end > tick) {
-            regs |= self.calendar.beginning_in(&(ticks.start.max(tick)..ticks.end));
+    pub fn advance(&mut self, tick: u32) {
+        while let Some((_, stay)) = self.returns.pop_if(|entry| entry.0 <= tick) {
+            self.current[self.stays[stay as usize].group as usize] = stay;
         }
-        regs
+    }
+
+    #[inline]
+    pub fn is_planned(&self, group: usize) -> bool {
+        self.current[group] != NONE
+    }
+
+    #[inline]
+    pub fn home(&self, group: usize) -> Option<i16> {
+        self.stays.get(self.current[group] as usize)?.home
+    }
+
+    /// Changes a planned group's home. Only the first that it gets is promised to it.
+    pub fn set_home(&mut self, group: usize, home: i16) {
+        let stay = self.current[group] as usize;
+        match (self.stays[stay].home, u32::try_from(home)) {
+            (None, Ok(home)) => self.promise(stay, home),
+            _ => self.stays[stay].home = Some(home),
+        }
+    }
+
+    /// The registers that planned groups start to need in some ticks.
+    #[inline]
+    pub fn promised_in(&self, ticks: Range<u32>) -> RegSet {
+        self.calendar.beginning_in(&ticks)
     }
 }
 
-fn add_patches(
-    program: &Program,
-    groups: &Groups,
-    group: &Group,
-    patches: &mut Vec<Patch>,
-    stretches: &mut Vec<Range<u32>>,
-) {
-    let mut previous = patches.len();
-    for column in 0..u32::from(group.span) {
-        stretches.clear();
-        stretches.extend(groups.column_cells(group, column).flat_map(|cell| program.lifetime(cell)));
-        stretches.sort_unstable_by_key(|ticks| ticks.start);
-        stretches.dedup_by(|later, earlier| {
-            let joins = later.start <= earlier.end;
-            if joins {
-                earlier.end = earlier.end.max(later.end);
+/// Turns groups into stays.
+struct Drafter<'a> {
+    function: &'a Function,
+    program: &'a Program,
+    patches: Vec<Patch>,
+    stays: Vec<Stay>,
+    returns: Vec<(u32, u32)>,
+}
+
+impl Drafter<'_> {
+    fn add_patches(&mut self, groups: &Groups, gaps: &Gaps, group: &Group, stretches: &mut Vec<Range<u32>>) {
+        let mut previous = self.patches.len();
+        for column in 0..u32::from(group.span) {
+            groups.stretches(self.program, group, column, stretches);
+            let first = self.patches.len();
+            let mut gaps = gaps.of(group.column(column)).peekable();
+            let mut add = |ticks: Range<u32>| {
+                self.patches.extend((!ticks.is_empty()).then_some(Patch { ticks, column, width: 1 }))
+            };
+            for stretch in stretches.iter() {
+                let mut from = stretch.start;
+                while let Some(gap) = gaps.next_if(|gap| gap.start < stretch.end) {
+                    add(std::mem::replace(&mut from, gap.end)..gap.start);
+                }
+                add(from..stretch.end);
             }
-            joins
-        });
-        if patches[previous..].iter().map(|patch| &patch.ticks).eq(stretches.iter()) {
-            patches[previous..].iter_mut().for_each(|patch| patch.width += 1);
-        } else {
-            previous = patches.len();
-            patches.extend(stretches.iter().map(|ticks| Patch { ticks: ticks.clone(), column, width: 1 }));
+            let (before, own) = self.patches[previous..].split_at_mut(first - previous);
+            if before.iter().map(|patch| &patch.ticks).eq(own.iter().map(|patch| &patch.ticks)) {
+                before.iter_mut().for_each(|patch| patch.width += 1);
+                self.patches.truncate(first);
+            } else {
+                previous = first;
+            }
         }
+    }
+
+    fn add_stay(&mut self, group: u32, patches: Range<usize>) {
+        self.stays.push(Stay { group, patches: patches.start as u32..patches.end as u32, home: None });
+    }
+
+    /// Splits `patches[first..]` into stays: patches that touch, directly or along an edge, belong together.
+    fn add_stays(&mut self, group: u32, first: usize) {
+        let (spans, patches) = (&self.program.spans, &mut self.patches[first..]);
+        patches.sort_unstable_by_key(|patch| patch.ticks.start);
+        let mut clusters: Vec<Range<u32>> = patches.iter().map(|patch| patch.ticks.clone()).collect();
+        join_ranges(&mut clusters);
+        let cluster_at = |tick: u32| clusters.partition_point(|ticks| ticks.end <= tick);
+        let mut leaders: Vec<usize> = (0..clusters.len()).collect();
+        let leader = |leaders: &[usize], cluster| {
+            std::iter::successors(Some(cluster), |&at| Some(leaders[at]).filter(|&next| next != at)).last()
+        };
+        for (cluster, ticks) in clusters.iter().enumerate() {
+            let blocks = spans.partition_point(|span| span.ticks.start < ticks.start)
+                ..spans.partition_point(|span| span.ticks.start < ticks.end);
+            for pred in blocks.flat_map(|block| preds(&self.function.blocks[Block(block as u32)], self.program.bank)) {
+                let tick = spans[pred.index()].ticks.end - 1;
+                if clusters.get(cluster_at(tick)).is_some_and(|ticks| ticks.start <= tick) {
+                    let [one, other] = [cluster, cluster_at(tick)].map(|at| leader(&leaders, at).unwrap_or(at));
+                    leaders[one.max(other)] = one.min(other);
+                }
+            }
+        }
+        // Leaders come before their followers, so one pass numbers the stays.
+        let (mut numbers, mut count) = (Vec::new(), self.stays.len() as u32);
+        for (cluster, ticks) in clusters.iter().enumerate() {
+            let number = numbers.get(leaders[cluster]).copied().unwrap_or(count);
+            count += u32::from(number == count);
+            numbers.push(number);
+            self.returns.push((ticks.start & !1, number));
+        }
+        patches.sort_by_key(|patch| numbers[cluster_at(patch.ticks.start)]);
+        let same = |a: &Patch, b: &Patch| numbers[cluster_at(a.ticks.start)] == numbers[cluster_at(b.ticks.start)];
+        let mut lengths: Vec<usize> = patches.chunk_by(same).map(<[Patch]>::len).collect();
+        // A group that is never in registers still has its one stay.
+        lengths.resize(lengths.len().max(1), 0);
+        lengths.into_iter().fold(first, |start, length| {
+            self.add_stay(group, start..start + length);
+            start + length
+        });
     }
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use wavec_base::{Loop, Loops};
 use wavec_mach::{Bank, Block, Function};
 
 use crate::liveness::{Liveness, succs};
@@ -68,6 +69,12 @@ pub enum Source {
     },
     Const(u32),
     Undef,
+}
+
+impl Source {
+    pub fn cell(self) -> Option<u32> {
+        if let Source::Cell { cell, .. } = self { Some(cell) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -225,6 +232,11 @@ impl Program {
 
     pub fn start(&self, cell: u32) -> u32 {
         self.lifetime(cell).next().map_or(0, |ticks| ticks.start)
+    }
+
+    pub fn loop_ticks(&self, loops: &Loops, of: Loop) -> Range<u32> {
+        let end = loops.blocks(of).iter().map(|block| self.spans[block.index()].ticks.end).max();
+        self.spans[loops.header(of).index()].ticks.start..end.unwrap_or(0)
     }
 
     pub fn pressure(&self) -> u32 {

@@ -1,18 +1,14 @@
 //! The state at the borders of blocks, and the copies that reconcile it along edges.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use wavec_mach::Block;
 
-use super::steps::{Places, window};
-use super::{AWAY, Assigner, DEAD, EdgeCopy, Move, Place};
+use super::steps::Places;
+use super::{AWAY, Assigner, DEAD, EdgeCopy, Lifted, Move, Place};
 use crate::liveness::{preds, succs};
-use crate::program::{Phi, Source};
+use crate::program::{NONE, Phi, Source};
 use crate::set::RegSet;
-
-/// Registers freed beyond a loop's need: spilling around a loop is cheaper than moving tuples within it.
-const LOOP_SLACK: u32 = 4;
 
 /// For each block's start and end, the live cells that are not where they were defined.
 pub(super) struct Borders {
@@ -81,10 +77,13 @@ impl<'a> Assigner<'a> {
         }
         self.strays.clear();
         for cell in self.live_in(block) {
+            if self.is_in_gap(cell) {
+                self.regs[cell as usize] = AWAY;
+            }
             let reg = self.regs[cell as usize];
             if reg < AWAY {
                 self.attach(cell, reg.into());
-            } else if preds.len() > 1 {
+            } else {
                 let tick = self.tick;
                 self.spiller().secure(cell, block, tick);
             }
@@ -92,9 +91,13 @@ impl<'a> Assigner<'a> {
                 self.strays.push(cell);
             }
         }
-        let reloads = self.make_room_for_loop();
-        self.place_phis(edge, model);
-        self.reload_for_loop(reloads);
+        for phi in self.program.phis(block) {
+            self.place_phi(phi, edge, model);
+        }
+        if !self.gaps.is_empty() && preds.iter().any(|&pred| pred >= block) {
+            self.reload_for_loop();
+        }
+        self.rehouse();
         self.result.moves.truncate(self.first_move);
         self.borders.starts[block.index()] = self.record_strays();
         self.borders.occupied[block.index()] = self.occupied;
@@ -113,54 +116,18 @@ impl<'a> Assigner<'a> {
         first..self.borders.strays.len()
     }
 
-    /// Before a loop that is short of registers, spills what it does not use. Returns the spilled cells that it does
-    /// use, if it has room for them.
-    fn make_room_for_loop(&mut self) -> Vec<u32> {
-        let (block, tick) = (self.block, self.tick);
-        let Some(pressure) = self.spiller.as_ref().and_then(|spiller| spiller.loop_pressure(block)) else {
-            return Vec::new();
-        };
-        let (mut idle, mut wanted) = (Vec::new(), Vec::new());
-        let mut excess =
-            (pressure + LOOP_SLACK).saturating_sub((RegSet::below(self.room.most) - self.room.reserved).len()) as usize;
-        for cell in self.live_in(block) {
-            match (self.regs[cell as usize] == AWAY, self.spiller().is_used_in_loop(cell, block)) {
-                (true, true) => wanted.push(cell),
-                (true, false) => excess = excess.saturating_sub(1),
-                (false, false) => idle.push((Reverse(self.spiller().dispensability(cell, block, tick)), cell)),
-                (false, true) => {}
+    /// Loads, on the way into a loop, the cells that are meant to be in registers at its start.
+    fn reload_for_loop(&mut self) {
+        for cell in self.live_in(self.block) {
+            if self.regs[cell as usize] == AWAY && !self.is_in_gap(cell) {
+                self.sharers[cell as usize] = NONE;
+                self.lifted.push(Lifted { first: cell, from: Place::Undef });
             }
-        }
-        idle.sort_unstable();
-        for &(_, cell) in idle.iter().take(excess) {
-            self.detach(cell);
-            self.regs[cell as usize] = AWAY;
-            self.strays.push(cell);
-            self.spiller().secure(cell, block, tick);
-        }
-        if excess > idle.len() { Vec::new() } else { wanted }
-    }
-
-    fn reload_for_loop(&mut self, cells: Vec<u32>) {
-        let lifted = cells.into_iter().map(|first| super::Lifted { first, from: Place::Undef });
-        self.lifted.extend(lifted.inspect(|lifted| self.sharers[lifted.first as usize] = crate::program::NONE));
-        self.rehouse();
-    }
-
-    fn place_phis(&mut self, edge: usize, model: Block) {
-        let (block, tick) = (self.block, self.tick);
-        let live = self.program.phis(block).iter().filter(|phi| phi.def.dying.count_ones() < phi.def.dwords.into());
-        if self.spiller.is_none() {
-            live.for_each(|phi| self.place_phi(phi, edge, model));
-        } else {
-            let mut phis: Vec<&Phi> = live.collect();
-            phis.sort_by_cached_key(|phi| self.spiller().dispensability(phi.def.cell, block, tick));
-            phis.into_iter().for_each(|phi| self.place_phi(phi, edge, model));
         }
     }
 
     fn place_phi(&mut self, phi: &Phi, edge: usize, model: Block) {
-        let (def, block, tick) = (&phi.def, self.block, self.tick);
+        let (mut def, block, tick) = (phi.def, self.block, self.tick);
         let mut from = Places::from_elem(Place::Undef, def.dwords.into());
         for (cell, source) in self.program.incoming(phi, edge) {
             if let Source::Cell { cell: source, .. } = source {
@@ -170,16 +137,12 @@ impl<'a> Assigner<'a> {
                 }
             }
         }
-        let room = (RegSet::below(self.room.most) - self.room.reserved - self.occupied).len() as usize;
-        let deserves_registers = room >= self.lifted.len() + usize::from(def.dwords) || {
-            let own = self.spiller().dispensability(def.cell, block, tick);
-            self.rank_victims(self.written).get(usize::from(def.dwords) - 1).is_some_and(|victim| victim.0.0 > own)
-        };
-        if let Some(first) = deserves_registers.then(|| self.choose(def, &from, self.written, None)).flatten() {
-            debug_assert!(!window(first, def).meets(self.written));
-            return self.define(def, first);
-        }
-        for cell in def.cells().filter(|&cell| !def.dies(cell)) {
+        let away = def.cells().filter(|&cell| self.is_in_gap(cell)).fold(0, |bits, cell| bits | 1 << (cell - def.cell));
+        def.dying |= away;
+        let wants_registers = def.dying.count_ones() < def.dwords.into();
+        let first = wants_registers.then(|| self.choose(&def, &from, self.written, None)).flatten();
+        first.into_iter().for_each(|first| self.define(&def, first));
+        for cell in def.cells().filter(|&cell| !phi.def.dies(cell) && (def.dies(cell) || first.is_none())) {
             (self.regs[cell as usize], self.birthplaces[cell as usize]) = (AWAY, AWAY);
             self.spiller().define_in_memory(cell, block, tick);
         }
@@ -252,8 +215,7 @@ impl<'a> Assigner<'a> {
         let others_preds = preds(&self.function.blocks[other], bank);
         let edge = others_preds.iter().position(|&block| block == pred).expect("edges are listed at both ends");
         let incoming = self.program.phis(other).iter().flat_map(|phi| self.program.incoming(phi, edge));
-        let sources =
-            incoming.filter_map(|(_, source)| if let Source::Cell { cell, .. } = source { Some(cell) } else { None });
+        let sources = incoming.filter_map(|(_, source)| source.cell());
         // If the other edge is critical too, its copies may have run already.
         let mut needed = if others_preds.len() > 1 { self.borders.occupied[other.index()] } else { RegSet::EMPTY };
         for cell in self.live_in(other).chain(sources) {

@@ -1,11 +1,12 @@
 //! Picks registers: a window for an operand, a new place for what was in its way, and what to spill.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::{Assigner, Lifted, Place, VCC};
-use crate::plan::needs_home;
+use crate::gaps::SPILL_WIDTH;
 use crate::program::Access;
 use crate::set::{FILE_SIZE, RegSet};
 
@@ -15,9 +16,6 @@ const MOVE: u32 = 4;
 const DISPLACEMENT: u32 = 6;
 const AWAY_FROM_PHI: u32 = 5;
 const AWAY_FROM_GROUP: u32 = 2;
-
-/// The widest spill instruction, in dwords.
-const SPILL_WIDTH: u32 = 4;
 
 impl Assigner<'_> {
     #[inline]
@@ -42,14 +40,27 @@ impl Assigner<'_> {
     }
 
     #[inline]
-    fn home(&self, cell: u32) -> Option<u32> {
+    pub(super) fn home(&self, cell: u32) -> Option<u32> {
         let (group, column) = self.groups.locate(cell);
-        u32::try_from(i32::from(self.plan.homes[group]?) + column as i32).ok().filter(|&reg| reg < FILE_SIZE)
+        u32::try_from(i32::from(self.plan.home(group)?) + column as i32).ok().filter(|&reg| reg < FILE_SIZE)
     }
 
+    /// The registers that planned groups start to need while some cells stay in registers, from now on.
     #[inline]
-    fn promised(&self, access: &Access) -> RegSet {
-        access.cells().fold(RegSet::EMPTY, |regs, cell| regs | self.plan.promised(self.program, cell, self.tick))
+    fn promised(&self, cells: Range<u32>) -> RegSet {
+        let mut regs = RegSet::EMPTY;
+        for cell in cells {
+            let gap = if self.gaps.is_empty() {
+                None
+            } else {
+                self.gaps.of(self.groups.column(cell)).find(|gap| gap.start > self.tick)
+            };
+            let end = gap.map_or(u32::MAX, |gap| gap.start);
+            for ticks in self.program.lifetime(cell).filter(|ticks| ticks.end > self.tick && ticks.start < end) {
+                regs |= self.plan.promised_in(ticks.start.max(self.tick)..ticks.end.min(end));
+            }
+        }
+        regs
     }
 
     /// The lowest window, whatever it holds.
@@ -72,7 +83,7 @@ impl Assigner<'_> {
                 if self.is_usable(home, access, forbidden | self.occupied) {
                     return Some(home);
                 }
-            } else if !needs_home(self.program.bank, &self.groups.groups[group])
+            } else if !self.plan.is_planned(group)
                 && let Some(first) = self.choose_lone(access, forbidden, hint)
             {
                 return Some(first);
@@ -93,7 +104,7 @@ impl Assigner<'_> {
             return Some(VCC);
         }
         let free = self.free(forbidden);
-        let safe = Self::windows(free - self.promised(access), access);
+        let safe = Self::windows(free - self.promised(access.cells()), access);
         if let Some(hint) = hint.filter(|&hint| safe.contains(hint)) {
             return Some(hint);
         }
@@ -138,7 +149,7 @@ impl Assigner<'_> {
                 candidates.push(first);
             }
         }
-        let homeless = self.plan.homes[index].is_none() && needs_home(self.program.bank, &group);
+        let homeless = self.plan.is_planned(index) && self.plan.home(index).is_none();
         // A group's first member looks for room for the rest too.
         let wanted = if homeless && !self.entering() { dwords.max(group.widest.into()) } else { dwords };
         if !candidates.iter().any(|&first| price(self, first) <= away) {
@@ -147,7 +158,7 @@ impl Assigner<'_> {
             self.make_room(wanted - from.iter().filter(staying).count() as u32 + self.lifted.len() as u32, forbidden);
         }
         let free = self.free(forbidden);
-        let safe = free - self.promised(access);
+        let safe = free - self.promised(access.cells());
         let whole =
             |regs: RegSet| regs.runs(group.span.into()) & RegSet::aligned(group.align.into(), group.phase.into());
         let for_group = || whole(safe).first().or_else(|| whole(free).first()).map(|first| first + column);
@@ -159,12 +170,9 @@ impl Assigner<'_> {
             None => candidates.extend(Self::windows(self.allowed - forbidden, access).iter()),
         }
         let best = candidates.into_iter().min_by_key(|&first| price(self, first))?;
-        if homeless && best >= column {
-            self.plan.settle(index, best - column);
-        } else if homeless
-            || self.plan.homes[index].is_some() && access.dwords == group.widest && (!group.has_phi || self.entering())
-        {
-            self.plan.homes[index] = Some(best as i16 - column as i16);
+        let leads = access.dwords == group.widest && (!group.has_phi || self.entering());
+        if homeless || leads && self.plan.is_planned(index) {
+            self.plan.set_home(index, best as i16 - column as i16);
         }
         Some(best)
     }
@@ -234,7 +242,7 @@ impl Assigner<'_> {
         let aligned = if run.len() == 1 { self.allowed } else { aligned };
         let windows = |regs: RegSet| regs.runs(run.len() as u32) & aligned;
         let home = self.home(run[0].first).filter(|&home| windows(free).contains(home));
-        let safe = || windows(free - self.plan.promised(self.program, run[0].first, self.tick)).first();
+        let safe = || windows(free - self.promised(run[0].first..run[0].first + 1)).first();
         home.or_else(safe).or_else(|| windows(free).first())
     }
 

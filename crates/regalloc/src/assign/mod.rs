@@ -17,6 +17,7 @@ use std::ops::Range;
 use wavec_mach::{Bank, Block, Function};
 
 use crate::affinity::Groups;
+use crate::gaps::Gaps;
 use crate::liveness::Liveness;
 use crate::plan::Plan;
 use crate::program::{Known, NONE, Program};
@@ -30,6 +31,11 @@ const AWAY: u16 = 256;
 const DEAD: u16 = 257;
 /// How many registers beyond the pressure are taken in turn.
 const TURN_SLACK: u32 = 4;
+/// With fewer registers to spare than this, long-lived lone values are planned too.
+const TIGHT_SLACK: u32 = 8;
+/// Spilling leaves one register in so many free. On gfx11's attention kernels, half as much slack costs more in moves
+/// than it saves in spills.
+const SPILL_SLACK_SHARE: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -55,6 +61,7 @@ pub struct Move {
 pub struct Shuffle {
     pub block: Block,
     pub inst: u32,
+    pub tick: u32,
     pub moves: Range<usize>,
 }
 
@@ -110,6 +117,9 @@ struct Assigner<'a> {
     program: &'a Program,
     groups: &'a Groups,
     plan: Plan,
+    gaps: &'a Gaps,
+    /// The rest of `gaps.evictions`.
+    evictions: &'a [(u32, u32)],
     /// The first register of each operand.
     operand_regs: &'a mut [u8],
     result: Assignment,
@@ -151,7 +161,12 @@ pub fn assign(
 ) -> Result<Assignment, Overflow> {
     let count = program.cells.len();
     let allowed = RegSet::below(room.wanted) - room.reserved;
-    let plan = Plan::new(program, groups, allowed);
+    let (pressure, capacity) = (program.pressure(), (RegSet::below(room.most) - room.reserved).len());
+    let spiller = (pressure > capacity).then(|| Spiller::new(function, program, groups));
+    let limit = capacity - (capacity / SPILL_SLACK_SHARE).max(1).min(capacity);
+    let gaps =
+        &spiller.as_ref().map(|spiller| Gaps::select(program, groups, &spiller.loops, limit)).unwrap_or_default();
+    let plan = Plan::new(function, program, groups, gaps, allowed, pressure + TIGHT_SLACK > allowed.len());
     let cheap = RegSet::below(if plan.is_complete {
         plan.top.max(program.pressure() + TURN_SLACK).min(room.wanted.saturating_sub(1))
     } else {
@@ -163,11 +178,13 @@ pub fn assign(
         program,
         groups,
         plan,
+        gaps,
+        evictions: &gaps.evictions,
         cheap,
         turn: 0,
         operand_regs,
         result: Assignment::default(),
-        spiller: None,
+        spiller,
         room,
         allowed,
         occupied: RegSet::EMPTY,
@@ -185,9 +202,7 @@ pub fn assign(
         filled: RegSet::EMPTY,
         lifted: Vec::new(),
     };
-    if program.pressure() > (RegSet::below(room.most) - room.reserved).len() {
-        assigner.spiller();
-    }
+
     for (block, span) in function.blocks.keys().zip(&program.spans).filter(|(_, span)| !span.ticks.is_empty()) {
         assigner.enter(block);
         for index in span.steps.clone() {
@@ -198,6 +213,7 @@ pub fn assign(
     assigner.connect_blocks();
     if let Some(spiller) = &assigner.spiller {
         (assigner.result.slots, assigner.result.spilled_cells) = spiller.totals();
+        crate::slots::pack_slots(function, program, &mut assigner.result);
     }
     Ok(assigner.result)
 }
@@ -274,6 +290,7 @@ impl<'a> Assigner<'a> {
     }
 
     /// Where the content of a place was before the current step, whose moves all happen at once.
+    #[inline]
     fn origin(&self, place: Place) -> Place {
         self.result.moves[self.first_move..].iter().find(|step| step.to == place).map_or(place, |step| step.from)
     }
@@ -319,6 +336,25 @@ impl<'a> Assigner<'a> {
             self.regs[cell as usize] = AWAY;
             self.strays.push(cell);
             cell = self.sharers[cell as usize];
+        }
+    }
+
+    /// Whether a cell is meant to be out of its register now.
+    #[inline]
+    fn is_in_gap(&self, cell: u32) -> bool {
+        !self.gaps.is_empty() && self.gaps.covers(self.groups.column(cell), self.tick)
+    }
+
+    /// Spills the cells whose gaps begin with this step.
+    #[inline]
+    fn begin_gaps(&mut self) {
+        while let Some((&(tick, cell), rest)) = self.evictions.split_first().filter(|next| next.0.0 <= self.tick) {
+            self.evictions = rest;
+            let reg = self.regs[cell as usize];
+            if tick == self.tick && reg < AWAY {
+                let lifted = self.lift(reg.into());
+                self.spill(lifted);
+            }
         }
     }
 

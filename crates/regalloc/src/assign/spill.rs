@@ -1,9 +1,8 @@
-//! What spilling needs to know: how far away each cell's next use is, and which cells are in memory already.
+//! Spill slots, and which values are in them.
 //!
-//! The cell whose next use is farthest leaves its register first (Belady), and leaving a loop counts as a long way
-//! (Braun and Hack, "Register Spilling and Live-Range Splitting for SSA-Form Programs"). Distances are read off the
-//! block order instead of a dataflow solution. A value never changes, so one store serves every block that it
-//! dominates, and a value from outside a loop is stored on the way in. Built only when a bank runs out of registers.
+//! A value never changes, so one store serves all its copies in every block that it dominates, and a value from
+//! outside a loop is stored on the way in. [`Gaps`](crate::gaps::Gaps) decides most spills beforehand; where tuples
+//! still find no room, the cell whose next use is farthest goes. Built only when a bank runs out of registers.
 
 use std::ops::Range;
 
@@ -11,47 +10,41 @@ use wavec_base::{Dominators, Loop, Loops};
 use wavec_mach::{Bank, Block, Function};
 
 use crate::affinity::Groups;
-use crate::liveness::{Buckets, preds};
-use crate::program::{Known, NONE, Program, Source};
+use crate::gaps::SPILL_WIDTH;
+use crate::liveness::Buckets;
+use crate::program::{Known, NONE, Program};
 
 /// The distance of leaving a loop, in ticks.
 const LOOP_EXIT: u32 = 1 << 20;
-/// How many slots are looked at for reuse.
-const SLOT_SEARCH: usize = 1024;
 
 #[derive(Clone, Copy)]
 struct CellState {
     slot: u32,
     /// Its latest store in `Spiller::stores`.
     store: u32,
-    /// Where a phi reads it, and how much later that phi is first used.
-    phi_use: (u32, u32),
+    /// The tick after the last life of it or a copy.
+    end: u32,
     /// Its next use is at tick `due`, as seen from any tick before `valid_until`.
     due: u32,
     valid_until: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    busy_until: u32,
-    /// A group with a phi keeps its slots between its members' lives.
-    claimed_until: u32,
 }
 
 pub(super) struct Spiller<'a> {
     program: &'a Program,
     groups: &'a Groups,
     dominators: Dominators,
-    loops: Loops,
-    /// The ticks and the pressure of each loop.
-    loop_extents: Vec<(Range<u32>, u32)>,
-    uses: Buckets,
+    pub loops: Loops,
+    loop_ticks: Vec<Range<u32>>,
+    /// The ticks at which instructions read each cell, once they are asked for.
+    uses: Option<Buckets>,
     cells: Vec<CellState>,
     /// A block that stores a cell, and that cell's previous store.
     stores: Vec<(Block, u32)>,
     /// Cells that must be in memory at a block's start.
     pub edge_stores: Vec<(Block, u32)>,
-    slots: Vec<Slot>,
+    /// The tick until which each slot is taken.
+    slots: Vec<u32>,
+    /// The latest slots of each group's first column.
     group_slots: Vec<u32>,
 }
 
@@ -60,63 +53,37 @@ impl<'a> Spiller<'a> {
         let cfg = if program.bank == Bank::Scalar { function.wave_cfg() } else { function.lane_cfg() };
         let dominators = Dominators::new(&cfg);
         let loops = Loops::new(&cfg, &dominators);
-        let extent = |of: Loop| {
-            let spans = loops.blocks(of).iter().map(|block| &program.spans[block.index()]);
-            let (end, pressure) =
-                spans.fold((0, 0), |most, span| (span.ticks.end.max(most.0), span.pressure.max(most.1)));
-            (program.spans[loops.header(of).index()].ticks.start..end, pressure)
-        };
-        let unspilled = CellState { slot: NONE, store: NONE, phi_use: (NONE, 0), due: 0, valid_until: 0 };
-        let mut spiller = Spiller {
+        let mut cells =
+            vec![CellState { slot: NONE, store: NONE, end: 0, due: 0, valid_until: 0 }; program.cells.len()];
+        for cell in &program.cells {
+            cells[cell.root as usize].end = cells[cell.root as usize].end.max(cell.end);
+        }
+        Spiller {
             program,
             groups,
-            loop_extents: loops.iter().map(extent).collect(),
+            loop_ticks: loops.iter().map(|of| program.loop_ticks(&loops, of)).collect(),
             dominators,
             loops,
-            uses: Buckets::default(),
-            cells: vec![unspilled; program.cells.len()],
+            uses: None,
+            cells,
             stores: Vec::new(),
             edge_stores: Vec::new(),
             slots: Vec::new(),
             group_slots: vec![NONE; groups.groups.len()],
-        };
-        spiller.find_uses(function);
-        spiller
+        }
     }
 
-    fn find_uses(&mut self, function: &Function) {
-        let program = self.program;
-        let mut phi_uses = Vec::new();
-        for (block, data) in &function.blocks {
-            for (edge, pred) in preds(data, program.bank).iter().enumerate() {
-                for (def, source) in program.phis(block).iter().flat_map(|phi| program.incoming(phi, edge)) {
-                    if let Source::Cell { cell, .. } = source {
-                        phi_uses.push((program.spans[pred.index()].ticks.end - 1, cell, def));
-                    }
-                }
-            }
-        }
-        phi_uses.sort_unstable();
-        let (mut uses, mut pending) = (Vec::with_capacity(program.accesses.len()), phi_uses.iter().peekable());
+    fn find_uses(program: &Program) -> Buckets {
+        let mut uses = Vec::with_capacity(program.accesses.len());
         for span in &program.spans {
             for index in span.steps.clone() {
                 let step = &program.steps[index];
-                let copied = program.copied(step).iter().filter_map(|source| match *source {
-                    Source::Cell { cell, .. } => Some(cell),
-                    _ => None,
-                });
+                let copied = program.copied(step).iter().filter_map(|source| source.cell());
                 let cells = program.uses(step).iter().flat_map(|access| access.cells()).chain(copied);
                 uses.extend(cells.map(|cell| (cell, span.tick(index))));
             }
-            while let Some(&(tick, cell, _)) = pending.next_if(|next| next.0 < span.ticks.end) {
-                uses.push((cell, tick));
-            }
         }
-        self.uses = Buckets::new(program.cells.len(), &uses);
-        for (tick, cell, def) in phi_uses {
-            let wait = self.uses.get(def as usize).first().map_or(0, |first| first.saturating_sub(program.start(def)));
-            self.cells[cell as usize].phi_use = (tick, wait);
-        }
+        Buckets::new(program.cells.len(), &uses)
     }
 
     /// The slots taken and the cells stored.
@@ -128,64 +95,47 @@ impl<'a> Spiller<'a> {
         std::iter::successors(self.loops.innermost(block), |&inner| self.loops.parent(inner))
     }
 
-    /// The pressure of the loop that starts with `header`.
-    pub fn loop_pressure(&self, header: Block) -> Option<u32> {
-        self.loops.innermost(header).filter(|_| self.loops.is_header(header)).map(|of| self.loop_extents[of.index()].1)
-    }
-
-    pub fn is_used_in_loop(&self, cell: u32, header: Block) -> bool {
-        let Some(of) = self.loops.innermost(header) else { return false };
-        let ticks = &self.loop_extents[of.index()].0;
-        self.first_use(cell, ticks.start).is_some_and(|tick| tick < ticks.end)
-    }
-
-    fn first_use(&self, cell: u32, from: u32) -> Option<u32> {
-        let uses = self.uses.get(cell as usize);
-        uses.get(uses.partition_point(|&tick| tick < from)).copied()
-    }
-
-    /// The tick of a cell's next use, as if the loops around `block` were laid out twice.
-    fn due(&self, cell: u32, block: Block, next: Option<u32>) -> u32 {
-        let (phi_tick, wait) = self.cells[cell as usize].phi_use;
-        let mut detour = 0u32;
-        for (ticks, _) in self.enclosing_loops(block).map(|of| &self.loop_extents[of.index()]) {
-            if next.is_some_and(|next| next < ticks.end) {
-                break;
-            }
-            let again = self.first_use(cell, ticks.start).filter(|&tick| tick < ticks.end);
-            if let Some(again) = again.filter(|_| self.program.start(cell) < ticks.start) {
-                return detour.saturating_add(ticks.end + again - ticks.start);
-            }
-            detour = detour.saturating_add(LOOP_EXIT);
-        }
-        next.map_or(u32::MAX, |next| detour.saturating_add(next + if next == phi_tick { wait } else { 0 }))
-    }
-
-    /// The distance to a cell's next use, scaled up if dropping it needs no store, or no load either.
+    /// The distance to a cell's next use, as if the loops around `block` were laid out twice. It is scaled up if
+    /// dropping the cell needs no store, or no load either.
     pub fn dispensability(&mut self, cell: u32, block: Block, tick: u32) -> u32 {
+        let (program, info) = (self.program, &self.program.cells[cell as usize]);
         if tick >= self.cells[cell as usize].valid_until {
-            let next = self.first_use(cell, tick);
-            let block_end = self.program.spans[block.index()].ticks.end;
-            self.cells[cell as usize].due = self.due(cell, block, next);
-            self.cells[cell as usize].valid_until = next.map_or(block_end, |next| block_end.min(next + 1));
+            let uses = self.uses.get_or_insert_with(|| Self::find_uses(program)).get(cell as usize);
+            let first_from = |from: u32| uses.get(uses.partition_point(|&tick| tick < from)).copied();
+            // A cell with no further use is waiting for a phi.
+            let next = first_from(tick).unwrap_or(info.end);
+            let mut due = next;
+            let around = std::iter::successors(self.loops.innermost(block), |&inner| self.loops.parent(inner));
+            for ticks in around.map(|of| &self.loop_ticks[of.index()]).take_while(|ticks| next >= ticks.end) {
+                if let Some(again) = first_from(ticks.start).filter(|&again| again < ticks.end) {
+                    due = (due - next).saturating_add(ticks.end + again - ticks.start);
+                    break;
+                }
+                due = due.saturating_add(LOOP_EXIT);
+            }
+            let state = &mut self.cells[cell as usize];
+            (state.due, state.valid_until) = (due, program.spans[block.index()].ticks.end.min(next + 1));
         }
-        let state = &self.cells[cell as usize];
-        let weight = match self.program.cells[cell as usize].known {
-            Known::No if state.store == NONE => 2,
+        let weight = match info.known {
+            Known::No if self.slot(cell) == NONE => 2,
             Known::No => 3,
             Known::Const(_) | Known::Undef => 16,
         };
-        state.due.saturating_sub(tick).saturating_mul(weight)
+        self.cells[cell as usize].due.saturating_sub(tick).saturating_mul(weight)
+    }
+
+    fn root(&self, cell: u32) -> usize {
+        self.program.cells[cell as usize].root as usize
     }
 
     pub fn slot(&self, cell: u32) -> u32 {
-        self.cells[cell as usize].slot
+        self.cells[self.root(cell)].slot
     }
 
     /// Whether a cell is in memory at the end of `block`, or of as much of it as has been assigned.
     pub fn is_stored(&self, cell: u32, block: Block) -> bool {
         let at = |index: u32| self.stores.get(index as usize);
-        std::iter::successors(at(self.cells[cell as usize].store), |store| at(store.1))
+        std::iter::successors(at(self.cells[self.root(cell)].store), |store| at(store.1))
             .any(|store| self.dominators.dominates(store.0, block))
     }
 
@@ -196,8 +146,8 @@ impl<'a> Spiller<'a> {
             return None;
         }
         // Stores on edges can come as early as the end of the defining block.
-        let earliest =
-            if info.def_block == block { tick & !1 } else { self.program.spans[info.def_block.index()].ticks.end };
+        let origin = self.program.cells[info.root as usize].def_block;
+        let earliest = if origin == block { tick & !1 } else { self.program.spans[origin.index()].ticks.end };
         let outermost = self.enclosing_loops(block).take_while(|&of| !self.loops.contains(of, info.def_block)).last();
         let at_start = tick == self.program.spans[block.index()].ticks.start;
         let on_edges = outermost.map(|of| self.loops.header(of)).or(at_start.then_some(block));
@@ -212,49 +162,25 @@ impl<'a> Spiller<'a> {
     }
 
     fn record_store(&mut self, cell: u32, block: Block, earliest: u32) {
+        let root = self.root(cell);
         if self.slot(cell) == NONE {
-            self.cells[cell as usize].slot = self.take_slot(cell, earliest);
+            self.cells[root].slot = self.take_slot(cell, earliest);
         }
-        self.stores.push((block, self.cells[cell as usize].store));
-        self.cells[cell as usize].store = self.stores.len() as u32 - 1;
+        self.stores.push((block, self.cells[root].store));
+        self.cells[root].store = self.stores.len() as u32 - 1;
     }
 
     /// A group's slots mirror its columns, so that tuples are stored whole and phis in memory need no copies.
     fn take_slot(&mut self, cell: u32, from: u32) -> u32 {
-        let (index, column) = self.groups.locate(cell);
-        let group = &self.groups.groups[index];
-        let own = self.group_slots[index].checked_add(column).filter(|&slot| slot != NONE);
-        let slot = match own.filter(|&slot| self.slots.get(slot as usize).is_none_or(|slot| slot.busy_until <= from)) {
-            Some(slot) => slot,
-            None => {
-                let lead = if group.has_phi { column } else { column % 4 };
-                let count =
-                    if group.has_phi { group.span.into() } else { (u32::from(group.span) - (column - lead)).min(4) };
-                let slot = self.free_slots(count, from) + lead;
-                self.group_slots[index] = slot.checked_sub(column).unwrap_or(NONE);
-                if group.has_phi {
-                    let (end, claimed) =
-                        (self.groups.end(group), (slot - lead) as usize..(slot - lead + count) as usize);
-                    self.slots.resize(self.slots.len().max(claimed.end), Slot::default());
-                    self.slots[claimed].iter_mut().for_each(|slot| slot.claimed_until = end);
-                }
-                slot
-            }
-        };
-        self.slots.resize(self.slots.len().max(slot as usize + 1), Slot::default());
-        self.slots[slot as usize].busy_until = self.program.cells[cell as usize].end;
-        slot
-    }
-
-    fn free_slots(&self, count: u32, from: u32) -> u32 {
-        let mut first = self.slots.len().saturating_sub(SLOT_SEARCH);
-        for (index, slot) in self.slots.iter().enumerate().skip(first) {
-            if slot.busy_until.max(slot.claimed_until) > from {
-                first = index + 1;
-            } else if index + 1 - first == count as usize {
-                break;
-            }
+        let (group, column) = self.groups.locate(cell);
+        let first = &mut self.group_slots[group];
+        if *first == NONE || self.slots[(*first + column) as usize] > from {
+            *first = self.slots.len() as u32;
+            let span = u32::from(self.groups.groups[group].span).next_multiple_of(SPILL_WIDTH);
+            self.slots.resize((*first + span) as usize, 0);
         }
-        first as u32
+        let slot = *first + column;
+        self.slots[slot as usize] = self.cells[self.root(cell)].end;
+        slot
     }
 }

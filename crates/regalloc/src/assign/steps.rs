@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{AWAY, Assigner, Overflow, Place, Shuffle};
+use super::{AWAY, Assigner, Lifted, Overflow, Place, Shuffle};
 use crate::program::{Access, NONE, Source, Step, Tie};
 use crate::set::RegSet;
 
@@ -30,12 +30,14 @@ fn pins<'a>(accesses: impl IntoIterator<Item = &'a Access>) -> RegSet {
 impl Assigner<'_> {
     pub(super) fn begin_step(&mut self, tick: u32) {
         self.tick = tick;
+        self.plan.advance(tick);
         self.first_move = self.result.moves.len();
         (self.read, self.written, self.filled) = (RegSet::EMPTY, RegSet::EMPTY, RegSet::EMPTY);
     }
 
     pub(super) fn step(&mut self, step: &Step, tick: u32) -> Result<(), Overflow> {
         self.begin_step(tick);
+        self.begin_gaps();
         let (uses, defs) = (self.program.uses(step), self.program.defs(step));
         let done = if step.copied != NONE {
             self.copy(&defs[0], self.program.copied(step))
@@ -50,7 +52,7 @@ impl Assigner<'_> {
         }
         if self.result.moves.len() > self.first_move {
             let moves = self.first_move..self.result.moves.len();
-            self.result.shuffles.push(Shuffle { block: self.block, inst: step.inst, moves });
+            self.result.shuffles.push(Shuffle { block: self.block, inst: step.inst, tick, moves });
         }
         Ok(())
     }
@@ -144,13 +146,25 @@ impl Assigner<'_> {
 
     /// A dword that is in the right register already shares it with its source.
     fn copy(&mut self, def: &Access, sources: &[Source]) -> Option<()> {
-        let from: Places = sources.iter().map(|&source| self.source_place(source)).collect();
+        let from: Places = sources.iter().map(|&source| self.origin(self.source_place(source))).collect();
         for &source in sources {
             if let Source::Cell { cell, dies: true } = source {
                 self.detach(cell);
             }
         }
         self.tick += 1;
+        let mut def = *def;
+        for (cell, &from) in def.cells().zip(&from) {
+            if !def.dies(cell) && self.is_in_gap(cell) {
+                def.dying |= 1 << (cell - def.cell);
+                (self.sharers[cell as usize], self.birthplaces[cell as usize]) = (NONE, AWAY);
+                self.spill(Lifted { first: cell, from });
+            }
+        }
+        if def.dying.count_ones() == def.dwords.into() {
+            return Some(());
+        }
+        let def = &def;
         let in_registers = from.iter().any(|place| matches!(place, Place::Reg(_)));
         let known = if in_registers { &from[..] } else { &[] };
         let first = match def.pin {
