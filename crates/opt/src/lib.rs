@@ -4,6 +4,7 @@
 //! [`move_code`] keep legal IR legal. No pass repeats to a fixed point.
 
 mod alias;
+mod atomics;
 mod branches;
 mod copy;
 mod cost;
@@ -27,6 +28,7 @@ use wavec_base::PrimaryMap;
 use wavec_ir::{AddressSpace, Function, Global, GlobalId};
 use wavec_isa::{Feature, Target};
 
+pub use atomics::combine_atomics;
 pub use branches::simplify_branches;
 pub use inline::inline_calls;
 pub use motion::move_code;

@@ -86,6 +86,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "branches"       OPTIONAL Generic  opt::simplify_branches(&mut u.generic);
     "unroll"         OPTIONAL Generic  opt::unroll_loops(&mut u.generic, &cx.for_opt());
     "promote-arrays" OPTIONAL Generic  opt::promote_arrays(&mut u.generic, &cx.for_opt());
+    "atomics"        OPTIONAL Generic  opt::combine_atomics(&mut u.generic, &cx.for_opt());
     "phis"           OPTIONAL Generic  opt::reshape_phis(&mut u.generic);
     "vectorize"      OPTIONAL Generic  opt::vectorize(&mut u.generic, &cx.for_opt());
     "lower"          REQUIRED Generic  legalize::lower(&mut u.generic, cx.target)?;

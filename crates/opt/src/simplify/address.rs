@@ -113,7 +113,7 @@ impl Simplifier<'_> {
         self.number(sum)
     }
 
-    fn is_divergent(&self, value: Value) -> bool {
+    pub(super) fn is_divergent(&self, value: Value) -> bool {
         self.uniformity.as_ref().is_some_and(|uniformity| uniformity.is_divergent(value))
     }
 

@@ -19,7 +19,7 @@ impl Simplifier<'_> {
         let folded = match inst.op {
             Op::Add => self.fold_add(value),
             Op::Sub => self.fold_sub(value),
-            Op::Mul => self.fold_mul(value),
+            Op::Mul => self.fold_mul(value).or_else(|| self.share_wide_product(value)),
             Op::UDiv | Op::SDiv | Op::URem | Op::SRem => self.fold_division(value),
             Op::And => self.fold_and(value),
             Op::Or | Op::Xor => self.fold_or(value),
@@ -30,7 +30,10 @@ impl Simplifier<'_> {
             Op::SExtInReg => (self.known(a).signed_bits() <= inst.imm).then_some(a),
             _ => None,
         };
-        folded.or_else(|| if inst.ty == Type::I64 { self.narrow(value) } else { None })
+        if folded.is_some() || inst.ty != Type::I64 {
+            return folded;
+        }
+        self.narrow(value).or_else(|| matches!(inst.op, Op::And | Op::Or | Op::Xor).then(|| self.split_logic(value))?)
     }
 
     /// The one rule for vectors and wider integers.
@@ -232,6 +235,18 @@ impl Simplifier<'_> {
         if outer == 0 {
             return Some(a);
         }
+        let kept =
+            if inst.op == Op::Shl { low_mask(bits as u32) >> outer } else { low_mask(bits as u32) >> outer << outer };
+        if let Some(simpler) = self.same_in_bits(a, kept) {
+            return Some(self.binary(inst.op, simpler, amount, Flags::NONE));
+        }
+        if inst.op == Op::Shl
+            && inst.ty == Type::I32
+            && outer == 16
+            && let Some(raised) = self.raise_half(a)
+        {
+            return Some(raised);
+        }
         let inner_op = Some(self.function[a].op).filter(|op| matches!(op, Op::Shl | Op::LShr | Op::AShr))?;
         let (base, inner) = self.with_constant(a, inner_op).filter(|&(_, inner)| inner < bits)?;
         if inner_op == inst.op {
@@ -255,6 +270,18 @@ impl Simplifier<'_> {
         let mask = if inst.op == Op::Shl { u64::MAX << outer } else { low_mask(bits as u32) >> outer };
         (outer == inner && inst.op != Op::AShr && self.can_compute_in(inst.ty))
             .then(|| self.binary_constant(Op::And, base, mask, Flags::NONE))
+    }
+
+    /// A widened half of a register, shifted to the top: one instruction on that register.
+    fn raise_half(&mut self, widened: Value) -> Option<Value> {
+        let half = self.source(widened, Op::ZExt).filter(|&half| self.ty(half) == Type::I16)?;
+        let (whole, offset) = (self.source(half, Op::Unmerge)?, self.function[half].imm);
+        if !self.ty(whole).bits().is_multiple_of(32) || !offset.is_multiple_of(16) {
+            return None;
+        }
+        let dword = self.extract(Type::I32, whole, offset / 32 * 32);
+        let (op, bits) = if offset % 32 == 0 { (Op::Shl, 16) } else { (Op::And, 0xffff_0000) };
+        Some(self.binary_constant(op, dword, bits, Flags::NONE))
     }
 
     fn fold_funnel_shift(&mut self, value: Value) -> Option<Value> {
@@ -290,26 +317,5 @@ impl Simplifier<'_> {
             Some(constant) => (constant.into(), constant.into()),
             None => (-1 << (known.signed_bits() - 1), (1 << (known.signed_bits() - 1)) - 1),
         }
-    }
-
-    /// Computes in 32 bits what fits there.
-    fn narrow(&mut self, value: Value) -> Option<Value> {
-        let op = self.function[value].op;
-        let fits = |this: &mut Self, value| this.known(value).unsigned_bits() <= 32;
-        let is_exact = match op {
-            Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor => fits(self, value),
-            Op::Shl => fits(self, value) && self.known(self.arg(value, 1)).max() < 32,
-            Op::LShr => fits(self, self.arg(value, 0)) && self.known(self.arg(value, 1)).max() < 32,
-            Op::UDiv | Op::URem | Op::UMin | Op::UMax => {
-                fits(self, self.arg(value, 0)) && fits(self, self.arg(value, 1))
-            }
-            _ => false,
-        };
-        if !is_exact {
-            return None;
-        }
-        let [a, b] = self.function.operands(value).map(|arg| self.resize(Op::ZExt, Type::I32, arg));
-        let narrow = self.binary(op, a, b, self.function[value].flags & Flags::DISJOINT);
-        Some(self.cast(Op::ZExt, Type::I64, narrow))
     }
 }

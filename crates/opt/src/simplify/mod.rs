@@ -15,6 +15,7 @@ mod cast;
 mod compare;
 mod constant;
 mod float;
+mod halves;
 mod integer;
 mod memory;
 mod numbering;
@@ -76,6 +77,7 @@ struct Simplifier<'a> {
     plumbing: pieces::Plumbing,
     memory: memory::History,
     addresses: address::Cache,
+    wide_products: halves::WideProducts,
     uniformity: Option<Uniformity>,
     dead: BitSet,
     /// Blocks with the same number were visited with no start or end of a loop between them.
@@ -86,7 +88,12 @@ struct Simplifier<'a> {
 
 fn run(function: &mut Function, context: &Context, stage: Stage) {
     let shape = Shape::new(drop_unreachable_blocks(function));
-    let (uses, size) = count_uses(function);
+    let mut wide_products = halves::WideProducts::default();
+    let (uses, size) = count_uses(function, |value| {
+        if stage == Stage::Legal {
+            wide_products.note(function, value);
+        }
+    });
     let mut simplifier = Simplifier {
         context,
         shape: &shape,
@@ -101,6 +108,7 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
         plumbing: pieces::Plumbing::default(),
         memory: memory::History::new(function),
         addresses: address::Cache::default(),
+        wide_products,
         uniformity: (stage == Stage::Generic).then(|| Uniformity::new(function, &shape, context.wave_size())),
         dead: BitSet::default(),
         stretches: number_stretches(&shape),
@@ -151,7 +159,7 @@ fn number_stretches(shape: &Shape) -> Vec<u32> {
 }
 
 /// Also returns the number of instructions that are not plumbing.
-fn count_uses(function: &Function) -> (Vec<Uses>, usize) {
+fn count_uses(function: &Function, mut visit: impl FnMut(Value)) -> (Vec<Uses>, usize) {
     let (mut uses, mut size) = (vec![Uses::default(); function.value_count()], 0);
     let mut add = |arg: Value, is_needed: bool, has_results: bool| {
         let uses = &mut uses[arg.index()];
@@ -163,6 +171,7 @@ fn count_uses(function: &Function) -> (Vec<Uses>, usize) {
         for &value in data.phis.iter().chain(&data.insts).filter(|&&value| function[value].op > Op::Removed) {
             let is_needed = !pieces::is_plumbing(function, value);
             size += usize::from(is_needed);
+            visit(value);
             function.args(value).for_each(|arg| add(arg, is_needed, function[value].op == Op::Result));
         }
         data.terminator.args().iter().for_each(|&arg| add(function.resolve(arg), true, false));

@@ -299,6 +299,9 @@ impl Simplifier<'_> {
                 return folded;
             }
         }
+        if ty == from.element() && offset.is_multiple_of(ty.bits()) && self.has_idle_lanes(source) {
+            return self.make_lane(source, offset / ty.bits());
+        }
         let op = if from.bits() == ty.bits() { Op::Bitcast } else { Op::Unmerge };
         let value = self.create(op, ty, &[source], offset, Flags::NONE);
         self.number(value)
@@ -341,24 +344,38 @@ impl Simplifier<'_> {
         }
         let is_lanewise = (Op::Add..=Op::Abs).contains(&inst.op)
             || matches!(inst.op, Op::ICmp | Op::Trunc | Op::ZExt | Op::SExt | Op::PtrAdd);
-        let args: SmallVec<[Value; 3]> = self.function.args(value).collect();
+        let first = self.ty(self.arg(value, 0));
         let is_wide = |ty: Type| ty.element_bits() >= 32 || ty.element_bits() == 1;
-        if !(is_lanewise && (is_wide(inst.ty) || is_wide(self.ty(args[0])))
-            || inst.op == Op::Select && self.ty(args[0]).is_vector())
-        {
+        if !(is_lanewise && (is_wide(inst.ty) || is_wide(first)) || inst.op == Op::Select && first.is_vector()) {
             return None;
         }
-        let mut lanes = SmallVec::<[Value; 8]>::new();
-        for lane in 0..inst.ty.lanes() {
-            let mut operands = args.clone();
-            for operand in &mut operands {
-                let ty = self.ty(*operand);
-                if ty.is_vector() {
-                    *operand = self.extract(ty.element(), *operand, lane * ty.element_bits());
-                }
-            }
-            lanes.push(self.make(inst.op, inst.ty.element(), &operands, inst.imm, inst.flags));
-        }
+        let lanes: SmallVec<[Value; 8]> = (0..inst.ty.lanes()).map(|lane| self.make_lane(value, lane)).collect();
         Some(self.make(Op::Merge, inst.ty, &lanes, 0, Flags::NONE))
+    }
+
+    /// One lane of an operation that works lane by lane.
+    fn make_lane(&mut self, value: Value, lane: u32) -> Value {
+        let inst = self.function[value];
+        let mut operands: SmallVec<[Value; 3]> = self.function.args(value).collect();
+        for operand in &mut operands {
+            let ty = self.ty(*operand);
+            if ty.is_vector() {
+                *operand = self.extract(ty.element(), *operand, lane * ty.element_bits());
+            }
+        }
+        self.make(inst.op, inst.ty.element(), &operands, inst.imm, inst.flags)
+    }
+
+    /// Whether it is arithmetic on a vector with undefined lanes, as vectorizers leave at the end of a reduction.
+    fn has_idle_lanes(&self, value: Value) -> bool {
+        let function = &*self.function;
+        let is_padded = |arg: Value| {
+            function[arg].op == Op::Merge && function.args(arg).any(|piece| function[piece].op == Op::Undef)
+        };
+        matches!(function[value].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMa | Op::FMulAdd)
+            && self.stage != Stage::Legal
+            && self.depth < super::MAX_DEPTH
+            && self.has_one_use(value)
+            && function.args(value).any(is_padded)
     }
 }

@@ -1,6 +1,6 @@
 //! Rules for selects.
 
-use wavec_ir::{Flags, Function, IntPredicate, Op, Type, Value};
+use wavec_ir::{Flags, FloatPredicate, Function, IntPredicate, Op, Type, Value};
 
 use super::Simplifier;
 
@@ -41,8 +41,28 @@ impl Simplifier<'_> {
         match inst.ty {
             Type::I1 => self.fold_boolean_select(condition, a, b),
             Type::I32 => self.fold_select_of_compared(condition, a, b),
+            Type::F32 | Type::F64 => self.fold_select_of_bound(value),
             _ => None,
         }
+    }
+
+    /// `x > c ? x : c` is a maximum if a NaN gives `c`, that NaN cannot be signalling, and zeros need not be told apart.
+    fn fold_select_of_bound(&mut self, select: Value) -> Option<Value> {
+        let [condition, a, b] = self.function.operands(select);
+        let (number, bound) = (self.source(condition, Op::FCmp)?, self.arg(condition, 1));
+        let predicate = match self.function.float_predicate(condition) {
+            predicate if [a, b] == [number, bound] => predicate,
+            predicate => ([b, a] == [number, bound]).then_some(predicate.inverse())?,
+        };
+        let op = match predicate {
+            FloatPredicate::OGT | FloatPredicate::OGE => Op::FMaxNum,
+            FloatPredicate::OLT | FloatPredicate::OLE => Op::FMinNum,
+            _ => return None,
+        };
+        let is_zero = super::constant::decode(self.ty(bound), self.function.as_constant(bound)?)? == 0.0;
+        let flags = self.function[select].flags;
+        let is_quiet = matches!(self.function[number].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMa | Op::FMulAdd);
+        (is_quiet && (!is_zero || flags.has(Flags::NSZ))).then(|| self.binary(op, number, bound, flags))
     }
 
     fn fold_boolean_select(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {

@@ -1,5 +1,6 @@
 //! Tests of the optimizer: files with expected output, and random kernels run before and after.
 
+mod atomics;
 mod files;
 mod programs;
 mod random;
@@ -20,6 +21,7 @@ const PIPELINE: &[(&str, Pass)] = &[
     ("branches", |function, _| opt::simplify_branches(function)),
     ("unroll", opt::unroll_loops),
     ("promote-arrays", opt::promote_arrays),
+    ("atomics", opt::combine_atomics),
     ("phis", |function, _| opt::reshape_phis(function)),
     ("vectorize", opt::vectorize),
     ("legalize", legalize),
