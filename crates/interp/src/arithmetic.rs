@@ -34,10 +34,13 @@ impl Step<'_> {
                     registers.copy_bits((out, element * width), (chosen, element * width), lane, width);
                 }),
                 Op::Select => registers.copy(out, args[2 - registers.get(args[0], lane) as usize], lane),
-                Op::Merge => drop(args.iter().fold(0, |first, &piece| {
-                    registers.copy_bits((out, first), (piece, 0), lane, piece.ty.bits());
-                    first + piece.ty.bits()
-                })),
+                Op::Merge => {
+                    let mut first = 0;
+                    for &piece in args {
+                        registers.copy_bits((out, first), (piece, 0), lane, piece.ty.bits());
+                        first += piece.ty.bits();
+                    }
+                }
                 Op::Unmerge => registers.copy_bits((out, 0), (args[0], inst.imm), lane, inst.ty.bits()),
                 Op::ExtractElement | Op::InsertElement => match registers.get(args[args.len() - 1], lane) {
                     index if index >= args[0].ty.lanes().into() => registers.spoil(out, lane),

@@ -9,7 +9,7 @@ fn main() -> std::io::Result<()> {
         let input = std::fs::read(path)?;
         let start = Instant::now();
         match wavec_llvm::read(&input) {
-            Ok(module) if paths.len() == 1 => print!("{module}"),
+            Ok(module) if paths.len() == 1 => print!("{module:#}"),
             Ok(_) => (bytes, time) = (bytes + input.len(), time + start.elapsed()),
             Err(error) => {
                 let line = input[..error.loc.offset().unwrap_or(0)].split(|&byte| byte == b'\n').count();

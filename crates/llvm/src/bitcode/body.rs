@@ -86,9 +86,10 @@ impl<'a> Reader<'a> {
             inst::LOCATION | inst::SAME_LOCATION | inst::FIRST_DEBUG_RECORD..=inst::LAST_DEBUG_RECORD => {}
             // Operand bundles only add facts.
             inst::BUNDLE => {}
-            inst::BLOCK_COUNT => (0..fields.take()?.min(4 * body_bytes as u64)).for_each(|_| {
-                self.body.function.add_block();
-            }),
+            inst::BLOCK_COUNT if self.body.function.is_declaration() => (0..fields.take()?.min(4 * body_bytes as u64))
+                .for_each(|_| {
+                    self.body.function.add_block();
+                }),
             _ if self.body.block.index() >= self.body.function.blocks.len() => refuse!("an instruction is in no block"),
             _ => {
                 self.locals.starts.push(self.body.function.value_count() as u32);

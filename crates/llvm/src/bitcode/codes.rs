@@ -57,14 +57,19 @@ fn listed<T: Copy>(list: &[T], code: u64, what: &str) -> Result<T> {
 #[inline]
 pub fn binary(code: u64, is_float: bool) -> Result<Op> {
     use Op::*;
-    Ok(match (listed(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], code, "operation")?, is_float) {
-        (Add, true) => FAdd,
-        (Sub, true) => FSub,
-        (Mul, true) => FMul,
-        (SDiv, true) => FDiv,
-        (SRem, true) => FRem,
-        (op, _) => op,
-    })
+    Ok(
+        match (
+            listed(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], code, "operation")?,
+            is_float,
+        ) {
+            (Add, true) => FAdd,
+            (Sub, true) => FSub,
+            (Mul, true) => FMul,
+            (SDiv, true) => FDiv,
+            (SRem, true) => FRem,
+            (op, _) => op,
+        },
+    )
 }
 
 #[inline]
@@ -135,7 +140,7 @@ pub fn flags(op: Op, bits: u64) -> Flags {
         Or => flag(0, Flags::DISJOINT),
         ZExt | UiToFp => flag(0, Flags::NNEG),
         PtrAdd => flag(0, Flags::INBOUNDS | Flags::NSW) | flag(1, Flags::NSW) | flag(2, Flags::NUW),
-        FAdd | FSub | FMul | FDiv | FRem | FNeg | FCmp | FpTrunc | FpExt | Select => fast_math(bits),
+        FAdd | FSub | FMul | FDiv | FRem | FNeg | FCmp | FpTrunc | FpExt | SiToFp | Select => fast_math(bits),
         _ => Flags::NONE,
     }
 }

@@ -128,14 +128,17 @@ impl Reader<'_> {
     fn ordering_and_scope(&self, fields: &mut Fields, access: &mut Access) -> Result<()> {
         let [ordering, scope] = fields.take_all()?;
         access.ordering = codes::ordering(ordering)?;
-        let Some(name) = self.sync_scopes.get(scope as usize) else { refuse!("synchronization scope {scope} has no name") };
+        let Some(name) = self.sync_scopes.get(scope as usize) else {
+            refuse!("synchronization scope {scope} has no name")
+        };
         sync_scope(name.as_bytes(), access)
     }
 
     fn load_or_store(&mut self, code: u64, fields: &mut Fields) -> Result<Operand> {
         let pointer = self.typed_use(fields)?;
         let is_store = matches!(code, inst::STORE | inst::ATOMIC_STORE);
-        let data = if is_store { self.typed_operand(fields)? } else { Operand { ty: self.ty(fields.take()?)?, index: 0 } };
+        let data =
+            if is_store { self.typed_operand(fields)? } else { Operand { ty: self.ty(fields.take()?)?, index: 0 } };
         let (pointer, [align, volatile]) = (self.build(pointer)?.value()?, fields.take_all()?);
         let (align, mut access) = (codes::align(align)?, volatility(volatile));
         if matches!(code, inst::ATOMIC_LOAD | inst::ATOMIC_STORE) {

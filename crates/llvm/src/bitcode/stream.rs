@@ -294,7 +294,8 @@ impl Fields<'_> {
 
     /// Up to a zero, or to the end.
     pub fn string(&mut self) -> String {
-        let bytes: Vec<u8> = std::iter::from_fn(|| self.optional()).map(|it| it as u8).take_while(|&it| it != 0).collect();
+        let bytes: Vec<u8> =
+            std::iter::from_fn(|| self.optional()).map(|it| it as u8).take_while(|&it| it != 0).collect();
         crate::lossy(&bytes).into_owned()
     }
 

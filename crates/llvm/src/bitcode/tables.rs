@@ -159,8 +159,8 @@ impl Reader<'_> {
             let mut fields = Fields(&block.operands);
             match (code, &ty) {
                 (constant::SET_TYPE, _) => ty = self.ty(fields.take()?),
-                (_, Ok(ty)) => drop(self.context.add_constant(*ty, self.constant(code, *ty, fields)?)),
-                (_, Err(error)) => drop(self.context.add_constant(Ty::Unsized, Constant::Refused(error.message.clone()))),
+                (_, Ok(ty)) => self.context.constants.push((*ty, self.constant(code, *ty, fields)?)),
+                (_, Err(error)) => self.context.constants.push((Ty::Unsized, Constant::Refused(error.message.clone()))),
             }
         }
         Ok(())
@@ -199,7 +199,9 @@ impl Reader<'_> {
                 let operands = fields.0.iter().skip(1).step_by(2).map(|&id| ConstantId(id as u32)).collect();
                 Constant::Gep { source, flags: codes::flags(Op::PtrAdd, flags), operands }
             }
-            (constant::ASSEMBLY | constant::OLD_ASSEMBLY, _) => Constant::Refused("inline assembly is not supported".into()),
+            (constant::ASSEMBLY | constant::OLD_ASSEMBLY, _) => {
+                Constant::Refused("inline assembly is not supported".into())
+            }
             _ => Constant::Refused(format!("the kind of constant with code {code} is not supported")),
         })
     }

@@ -9,6 +9,8 @@ use crate::{MAX_NESTING, Result};
 
 /// Up to the last byte that is not zero.
 const MAX_INITIALIZER_BYTES: u64 = 1 << 28;
+/// Bitcode shares constants, so a few records can describe a huge tree.
+const MAX_CONSTANT_STEPS: u32 = 1 << 26;
 
 wavec_base::id!(
     /// An index into [`Context::constants`].
@@ -49,14 +51,19 @@ pub enum Constant {
 /// A number, or a symbol's address plus that number.
 type Relocatable = (Option<SymbolId>, u64);
 
-fn deeper(depth: u32) -> Result<u32> {
-    if depth >= MAX_NESTING {
-        refuse!("constants and aliases may nest at most {MAX_NESTING} deep");
-    }
-    Ok(depth + 1)
-}
-
 impl Context {
+    /// Accounts for one more level of a constant.
+    fn deeper(&self, depth: u32) -> Result<u32> {
+        self.constant_steps.set(self.constant_steps.get() + 1);
+        if depth >= MAX_NESTING {
+            refuse!("constants and aliases may nest at most {MAX_NESTING} deep");
+        }
+        if self.constant_steps.get() > MAX_CONSTANT_STEPS {
+            refuse!("the module's constants expand to more than {MAX_CONSTANT_STEPS} parts");
+        }
+        Ok(depth + 1)
+    }
+
     pub fn add_constant(&mut self, ty: Ty, constant: Constant) -> ConstantId {
         self.constants.push((ty, constant));
         ConstantId(self.constants.len() as u32 - 1)
@@ -108,7 +115,7 @@ impl Context {
     }
 
     fn relocatable(&self, id: ConstantId, depth: u32) -> Result<Relocatable> {
-        let depth = deeper(depth)?;
+        let depth = self.deeper(depth)?;
         let (ty, constant) = self.constant(id)?;
         let ty = ty.simple()?;
         let value = match constant {
@@ -188,7 +195,7 @@ impl Context {
     }
 
     fn write(&self, image: &mut Initializer, id: ConstantId, offset: u64, depth: u32) -> Result<()> {
-        let depth = deeper(depth)?;
+        let depth = self.deeper(depth)?;
         let &(ty, ref constant) = self.constant(id)?;
         let mut lanes = Vec::new();
         match (constant, ty) {
@@ -268,7 +275,7 @@ impl Body {
 
     /// Makes a constant's value. Expressions become instructions of the current block.
     pub fn expand(&mut self, context: &Context, id: ConstantId, depth: u32) -> Result<Operand> {
-        let depth = deeper(depth)?;
+        let depth = context.deeper(depth)?;
         self.spend(1)?;
         let &(ty, ref constant) = context.constant(id)?;
         let types = &context.types;

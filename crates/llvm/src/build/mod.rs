@@ -70,6 +70,7 @@ pub struct Context {
     initializers: Vec<(GlobalId, Ty, ConstantId)>,
     /// The lists of `llvm.used` and `llvm.compiler.used`.
     retained: Vec<ConstantId>,
+    constant_steps: std::cell::Cell<u32>,
 }
 
 pub fn check_triple(triple: &str) -> Result<()> {

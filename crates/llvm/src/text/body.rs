@@ -88,6 +88,10 @@ impl<'a> Parser<'a> {
         locals.numbered.clear();
         locals.numbered.resize(at.len() / BYTES_PER_VALUE + params.len() + 16, Local::Unused);
         locals.named = FxHashMap::default();
+        if matches!(params.first(), Some((Some(Ident::Text(_)), _))) {
+            // A producer that names its parameters names most values.
+            locals.named.reserve(at.len() / (2 * BYTES_PER_VALUE));
+        }
         locals.early_uses.clear();
         locals.next_number = 0;
         let types: Vec<Ty> = params.iter().map(|param| param.1).collect();
