@@ -10,6 +10,11 @@ impl Simplifier<'_> {
         let inst = self.function[value];
         let a = self.arg(value, 0);
         let inner = self.function[a].op;
+        if inst.ty.lanes() == 2
+            && let Some(scalar) = self.drop_idle_lane(value)
+        {
+            return Some(scalar);
+        }
         match inst.op {
             Op::FNeg => self.source(a, Op::FNeg),
             Op::FAbs if matches!(inner, Op::FNeg | Op::FAbs) => {
@@ -48,6 +53,24 @@ impl Simplifier<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Vectorizers end a reduction with operations whose upper lane is undefined. Taking that as a NaN settles the lane.
+    fn drop_idle_lane(&mut self, value: Value) -> Option<Value> {
+        let (function, element) = (&*self.function, self.ty(value).element());
+        let nan = wavec_ir::low_mask(element.bits() - 1);
+        let is_idle = |lane: Value| function[lane].op == Op::Undef || function.as_constant(lane) == Some(nan);
+        let has_idle_lane = |arg: Value| {
+            function[arg].op == Op::Merge
+                && function[function.arg(arg, 0)].ty == element
+                && function.arg_count(arg) == 2
+                && is_idle(function.arg(arg, 1))
+        };
+        let is_arithmetic = matches!(function[value].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMa | Op::FMulAdd);
+        (is_arithmetic && self.stage != Stage::Legal && function.args(value).any(has_idle_lane)).then(|| {
+            let lanes = [self.make_lane(value, 0), self.function.constant(element, nan)];
+            self.make(Op::Merge, self.ty(value), &lanes, 0, Flags::NONE)
+        })
     }
 
     fn fold_float_compare(&mut self, value: Value) -> Option<Value> {

@@ -299,9 +299,6 @@ impl Simplifier<'_> {
                 return folded;
             }
         }
-        if ty == from.element() && offset.is_multiple_of(ty.bits()) && self.has_idle_lanes(source) {
-            return self.make_lane(source, offset / ty.bits());
-        }
         let op = if from.bits() == ty.bits() { Op::Bitcast } else { Op::Unmerge };
         let value = self.create(op, ty, &[source], offset, Flags::NONE);
         self.number(value)
@@ -354,7 +351,7 @@ impl Simplifier<'_> {
     }
 
     /// One lane of an operation that works lane by lane.
-    fn make_lane(&mut self, value: Value, lane: u32) -> Value {
+    pub(super) fn make_lane(&mut self, value: Value, lane: u32) -> Value {
         let inst = self.function[value];
         let mut operands: SmallVec<[Value; 3]> = self.function.args(value).collect();
         for operand in &mut operands {
@@ -364,18 +361,5 @@ impl Simplifier<'_> {
             }
         }
         self.make(inst.op, inst.ty.element(), &operands, inst.imm, inst.flags)
-    }
-
-    /// Whether it is arithmetic on a vector with undefined lanes, as vectorizers leave at the end of a reduction.
-    fn has_idle_lanes(&self, value: Value) -> bool {
-        let function = &*self.function;
-        let is_padded = |arg: Value| {
-            function[arg].op == Op::Merge && function.args(arg).any(|piece| function[piece].op == Op::Undef)
-        };
-        matches!(function[value].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMa | Op::FMulAdd)
-            && self.stage != Stage::Legal
-            && self.depth < super::MAX_DEPTH
-            && self.has_one_use(value)
-            && function.args(value).any(is_padded)
     }
 }

@@ -1,6 +1,6 @@
 //! Rules for selects.
 
-use wavec_ir::{Flags, FloatPredicate, Function, IntPredicate, Op, Type, Value};
+use wavec_ir::{Flags, FloatPredicate, Function, Inst, IntPredicate, Op, Type, Value};
 
 use super::Simplifier;
 
@@ -61,8 +61,14 @@ impl Simplifier<'_> {
         };
         let is_zero = super::constant::decode(self.ty(bound), self.function.as_constant(bound)?)? == 0.0;
         let flags = self.function[select].flags;
-        let is_quiet = matches!(self.function[number].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMa | Op::FMulAdd);
-        (is_quiet && (!is_zero || flags.has(Flags::NSZ))).then(|| self.binary(op, number, bound, flags))
+        let Inst { ty, imm, .. } = self.function[number];
+        let maker =
+            self.source(number, Op::Unmerge).filter(|&whole| self.ty(whole).element() == ty && imm % ty.bits() == 0);
+        let is_quiet =
+            matches!(self.function[maker.unwrap_or(number)].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMa | Op::FMulAdd);
+        // The maximum of the two zeros is +0.0.
+        let is_relu = predicate == FloatPredicate::OGT && self.function.as_constant(bound) == Some(0);
+        (is_quiet && (!is_zero || is_relu || flags.has(Flags::NSZ))).then(|| self.binary(op, number, bound, flags))
     }
 
     fn fold_boolean_select(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
