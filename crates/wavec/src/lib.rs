@@ -21,3 +21,5 @@ pub use driver::{Report, compile, compile_with_report, read_after};
 pub use error::{Error, ErrorKind, Location};
 pub use options::{Emit, Options};
 pub use passes::pass_names;
+pub use wavec_elf::CodeObject;
+pub use wavec_emu as emulator;

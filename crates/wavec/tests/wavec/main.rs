@@ -1,3 +1,6 @@
 //! Tests of the whole compiler.
 
+mod cases;
+mod command;
+mod compile;
 mod control_flow;

@@ -1,0 +1,65 @@
+#!/usr/bin/env python3
+"""Runs every conformance check: each script in this folder but the helpers.
+
+Needs LLVM 22 (Debian's llvm-22, llvm-22-tools, lld-22 and clang-22), NumPy, PyYAML, a release build of wavec, and the
+archives corpus, cases, llvm-tests and isa (.tar.xz), which are unpacked into target/data. Fails if any is missing.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TOOLS = ("llc-22", "opt-22", "llvm-as-22", "llvm-mc-22", "llvm-objdump-22", "llvm-readelf-22", "ld.lld-22", "clang-22")
+DATA_SETS = ("cases", "corpus", "isa", "llvm-tests")
+HELPERS = ("run.py", "common.py")
+
+
+def missing_prerequisites(archives: Path) -> list[str]:
+    """Unpacks what it can, and lists the rest."""
+    missing = [tool for tool in TOOLS if not shutil.which(tool)]
+    binary = Path(os.environ.get("WAVEC", "target/release/wavec"))
+    if not binary.exists():
+        missing.append(f"{binary} (cargo build --release)")
+    for name in DATA_SETS:
+        archive = archives / f"{name}.tar.xz"
+        if Path("target/data", name).is_dir():
+            continue
+        if archive.exists():
+            with tarfile.open(archive) as opened:
+                opened.extractall("target/data", filter="data")
+        else:
+            missing.append(str(archive))
+    return missing
+
+
+def main() -> int:
+    scripts = {path.stem: path for path in sorted((ROOT / "conformance").glob("*.py")) if path.name not in HELPERS}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="the folder of the archives")
+    parser.add_argument("--only", action="append", choices=scripts, help="run this check only; may be repeated")
+    options = parser.parse_args()
+    archives = options.data.resolve()
+    os.chdir(ROOT)
+    if missing := missing_prerequisites(archives):
+        sys.exit("conformance needs: " + ", ".join(missing))
+    failed = []
+    names = options.only or list(scripts)
+    for name in names:
+        start = time.monotonic()
+        if subprocess.run([sys.executable, scripts[name]], check=False).returncode:
+            failed.append(name)
+        print(f"-- {name} {'FAILED' if name in failed else 'passed'} in {time.monotonic() - start:.0f} s", flush=True)
+    print(f"conformance: {len(names) - len(failed)} passed, {len(failed)} failed")
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
