@@ -11,15 +11,35 @@ import subprocess
 import sys
 
 
+# Where llc 22's code is wrong, beyond what the cases' own files say. The emulator must notice each.
+LLC_FAULTS = {
+    # It truncates to bfloat instead of rounding.
+    "bf16_vectors": ["gfx600", "gfx700"],
+    # An SDWA `or` extends a byte's sign over the other half of the register.
+    "subdword_loads_stores": ["gfx803"],
+    # It folds a constant into the offset of a load into LDS, which moves the LDS address too.
+    "load_to_lds": ["gfx900", "gfx908", "gfx90a", "gfx1010", "gfx1030"],
+}
+
+
 def main() -> int:
     command = [sys.executable, "bench/check_cases.py", "target/data/cases"]
     command += ["--wavec", os.environ.get("WAVEC", "target/release/wavec"), "--compiler"]
-    runs = [subprocess.Popen([*command, name], stdout=subprocess.PIPE, text=True) for name in ("wavec", "llc")]
-    report = "".join(run.communicate()[0] for run in runs)
-    print(re.sub(r"cases: .*\n", "", report), end="")
-    passed, failed = (sum(map(int, re.findall(rf"(\d+) {word}", report))) for word in ("passed", "failed"))
-    print(f"cases: {passed} passed, {failed} failed")
-    return int(any(run.returncode for run in runs))
+    expected = {"wavec": set(), "llc": {(case, cpu) for case, cpus in LLC_FAULTS.items() for cpu in cpus}}
+    runs = {name: subprocess.Popen([*command, name], stdout=subprocess.PIPE, text=True) for name in expected}
+    passed, problems = 0, []
+    for name, run in runs.items():
+        report = run.communicate()[0]
+        found = {(case, cpu): why for case, cpu, why in re.findall(r"FAILED (\S+) on (\S+): (.*)", report)}
+        problems += [f"{name}: {key}: {why}" for key, why in found.items() if key not in expected[name]]
+        problems += [f"{name}: {key}: the known fault went unnoticed" for key in expected[name] - found.keys()]
+        count = re.search(r"cases: ([1-9]\d*) passed", report)
+        problems += [] if count else [f"{name}: no case passed"]
+        passed += int(count[1]) if count else 0
+    for problem in problems:
+        print("FAILED", problem)
+    print(f"cases: {passed} passed, {len(problems)} failed")
+    return int(bool(problems))
 
 
 if __name__ == "__main__":
