@@ -1,24 +1,65 @@
 //! Rewrites instructions that some processors get wrong whatever their distance from others.
 //!
-//! gfx90a misreads the count of a 64-bit shift if it lies in the last VGPR that the wave was given. LLVM avoids the same
-//! case, under the name `Shift64HighRegBug`. The pair that holds the count changes places with another for a moment:
-//!
-//! ```text
-//! v_lshlrev_b64 v[0:1], v7, v[0:1]   =>   v_swap_b32 v2, v6;  v_swap_b32 v3, v7
-//!                                         v_lshlrev_b64 v[0:1], v3, v[0:1]
-//!                                         v_swap_b32 v2, v6;  v_swap_b32 v3, v7
-//! ```
-//!
 //! Needs: final register counts. Runs before waits and hazards. Linear time.
 
 use wavec_isa::{Feature, Inst, Op, Operand, Reg, Target};
-use wavec_mach::code::Code;
+use wavec_mach::Terminator;
+use wavec_mach::code::{Code, CodeBlock, Item};
 
 use crate::dataflow::Edits;
 
+const FATAL_TRAP: i64 = 2;
+const MESSAGE_INTERRUPT: i64 = 1;
+const MESSAGE_GET_DOORBELL: i64 = 0x80;
+const DOORBELL_ID_BITS: i64 = 10;
+/// Halts the wave, and marks the halt as fatal.
+const FATAL_HALT: i64 = 5;
+
 pub fn avoid_errata(code: &mut Code, target: &Target) {
+    if target.has(Feature::Shift64HighRegisterBug) {
+        move_shift_counts(code);
+    }
+    if target.has(Feature::TrapIgnoredBug) {
+        back_up_traps(code);
+    }
+}
+
+/// Where `s_trap` may be ignored, the wave does the trap handler's work itself: it interrupts the host with its queue's
+/// doorbell and the bit that aborts the queue, and then halts for good.
+fn back_up_traps(code: &mut Code) {
+    let (halt, mut needed) = (code.blocks.next_key(), false);
+    let is_trap = |item: &Item| item.inst.op == Op::S_TRAP && item.inst.srcs[0] == Operand::int(FATAL_TRAP);
+    for block in code.blocks.values_mut() {
+        let Some(position) = block.items.iter().position(is_trap) else { continue };
+        // Nothing runs after this, so any register will do.
+        let (doorbell, int) = (Reg::sgpr(0, 1).into(), Operand::int);
+        let report = [
+            Inst::new(Op::S_SENDMSG_RTN_B32, &[doorbell], &[int(MESSAGE_GET_DOORBELL)]),
+            Inst::new(Op::S_AND_B32, &[doorbell], &[doorbell, int((1 << DOORBELL_ID_BITS) - 1)]),
+            Inst::new(Op::S_OR_B32, &[Reg::M0.into()], &[doorbell, int(1 << DOORBELL_ID_BITS)]),
+            Inst::with_imm(Op::S_SENDMSG, MESSAGE_INTERRUPT),
+        ];
+        block.items.splice(position + 1.., report.map(Item::from));
+        (block.terminator, needed) = (Terminator::Jump(halt), true);
+    }
+    if needed {
+        let items = vec![Inst::with_imm(Op::S_SETHALT, FATAL_HALT).into()];
+        code.blocks.push(CodeBlock { items, terminator: Terminator::Jump(halt), loop_depth: 1 });
+        code.usage.sgprs = code.usage.sgprs.max(1);
+    }
+}
+
+/// gfx90a misreads the count of a 64-bit shift if it lies in the last VGPR that the wave was given. LLVM avoids the same
+/// case, under the name `Shift64HighRegBug`. The pair that holds the count changes places with another for a moment:
+///
+/// ```text
+/// v_lshlrev_b64 v[0:1], v7, v[0:1]   =>   v_swap_b32 v2, v6;  v_swap_b32 v3, v7
+///                                         v_lshlrev_b64 v[0:1], v3, v[0:1]
+///                                         v_swap_b32 v2, v6;  v_swap_b32 v3, v7
+/// ```
+fn move_shift_counts(code: &mut Code) {
     let vgprs = code.usage.vgprs as u16;
-    if !target.has(Feature::Shift64HighRegisterBug) || vgprs == 0 || !vgprs.is_multiple_of(8) {
+    if vgprs == 0 || !vgprs.is_multiple_of(8) {
         return;
     }
     let last_pair = Reg::vgpr(vgprs - 2, 2);

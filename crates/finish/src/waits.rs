@@ -28,6 +28,7 @@ use counts::COUNTERS;
 pub use counts::Wait;
 use pending::{Claim, Pending};
 
+const LOCAL: Memory = Memory(Memory::READS_LOCAL.0 | Memory::WRITES_LOCAL.0);
 const MESSAGE_DEALLOCATE_VGPRS: i64 = 3;
 
 pub fn insert_waits(code: &mut Code, target: &Target) {
@@ -122,7 +123,7 @@ impl Waits<'_> {
             }
             self.flush(&mut wait, position, pending, edits);
             if !is_arithmetic {
-                self.issue(&item.inst, &effects, pending);
+                self.issue(item, &effects, pending);
                 if effects.is_memory() && self.target.has(Feature::PreciseMemory) {
                     pending.await_counters(&mut wait, COUNTERS);
                 }
@@ -176,10 +177,16 @@ impl Waits<'_> {
     fn await_order(&self, item: &Item, effects: &Effects, pending: &Pending, wait: &mut Wait) {
         match effects.op {
             Op::S_BARRIER if !self.target.has(Feature::BackOffBarrier) => pending.await_counters(wait, COUNTERS),
+            // A load still under way could bring a stale line back in.
+            Op::BUFFER_WBINVL1 | Op::BUFFER_WBINVL1_VOL | Op::BUFFER_GL0_INV | Op::BUFFER_GL1_INV
+                if pending.loads_memory() =>
+            {
+                wait.require(Counter::Load, 0);
+            }
             Op::S_SETPC_B64 => pending.await_counters(wait, all_but_stores()),
             _ if !self.fills_lds => {}
             _ if item.inst.mods.lds => pending.await_claims(wait, self.target, |claim| claim == Claim::UseLds),
-            _ if uses_lds(effects) && item.memory.has_any(Memory::READS_LOCAL | Memory::WRITES_LOCAL) => {
+            _ if uses_lds(effects) && item.memory.has_any(LOCAL) => {
                 pending.await_claims(wait, self.target, |claim| claim == Claim::FillLds);
             }
             _ => {}
@@ -200,12 +207,12 @@ impl Waits<'_> {
         pending.await_claims(wait, self.target, |claim| matches!(claim, Claim::Write(span) if is_input(span)));
     }
 
-    fn issue(&self, inst: &Inst, effects: &Effects, pending: &mut Pending) {
+    fn issue(&self, item: &Item, effects: &Effects, pending: &mut Pending) {
         use Op::*;
         match effects.unit {
-            Unit::Lds => self.issue_lds(inst, effects, pending),
+            Unit::Lds => self.issue_lds(&item.inst, effects, pending),
             Unit::Export => issue_export(effects, pending),
-            unit if unit.is_vmem() => self.issue_vector_memory(inst, effects, pending),
+            unit if unit.is_vmem() => self.issue_vector_memory(item, effects, pending),
             unit if unit == Unit::Smem
                 || matches!(effects.op, S_SENDMSG | S_SENDMSGHALT | S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64)
                 || matches!(effects.op, S_BARRIER_SIGNAL_ISFIRST | S_GET_BARRIER_STATE) =>
@@ -236,8 +243,7 @@ impl Waits<'_> {
         }
     }
 
-    fn issue_vector_memory(&self, inst: &Inst, effects: &Effects, pending: &mut Pending) {
-        let info = inst.op.info();
+    fn issue_vector_memory(&self, item: &Item, effects: &Effects, pending: &mut Pending) { let (inst, info) = (&item.inst, item.inst.op.info());
         if !info.has(Flags::LOAD | Flags::STORE) {
             let writes_back = matches!(inst.op, Op::GLOBAL_WB | Op::GLOBAL_WBINV);
             return pending.issue_uncounted(if writes_back { Counter::Store } else { Counter::Load });
@@ -252,7 +258,10 @@ impl Waits<'_> {
         if inst.mods.lds {
             pending.claim(counter, Claim::FillLds);
         }
-        if effects.unit == Unit::Flat {
+        // Where flat instructions stand in for global ones, those that cannot reach LDS keep their order.
+        if effects.unit == Unit::Flat && !self.target.has(Feature::GlobalInsts) && !item.memory.has_any(LOCAL) {
+            pending.issue_uncounted(Counter::Ds);
+        } else if effects.unit == Unit::Flat {
             pending.issue(Counter::Ds);
             claim_results(effects, Counter::Ds, pending);
             if self.fills_lds {

@@ -177,6 +177,7 @@ features! {
     TransUseHazard "valu-trans-use-hazard" "A VALU may read a transcendental result too early."
     PartialForwardingHazard "partial-forwarding-hazard" "In wave64, forwarding goes wrong across a write of EXEC."
     MaskWriteHazard "mask-write-hazard" "In wave64, a write to an SGPR that was a lane mask may be missed."
+    TrapIgnoredBug "priv-enabled-trap2-nop-bug" "`s_trap 2` does nothing in a privileged wave."
     SgprReadHazard "sgpr-read-hazard" "A write to an SGPR pair that a VALU has read may be missed."
     DivScaleConditionBug "div-scale-condition-bug" "The lane mask that `v_div_scale` writes is unusable."
 }

@@ -193,13 +193,13 @@ const RDNA3: Processor = RDNA2
     .plus(&[PackedTid, ScratchBothAddresses, AtomicAddF32NoReturn, AtomicAddF32Return, AtomicAddF32Denormals])
     .plus(&[DelayAlu, ScratchSwizzleBug, MadIntraForwardBug])
     .plus(&[StoreClauses, VgprDeallocation, VcmpxPermlaneHazard, TransUseHazard, PartialForwardingHazard])
-    .plus(&[MaskWriteHazard])
+    .plus(&[MaskWriteHazard, TrapIgnoredBug])
     .minus(&[AtomicDenormModeHazard, Sdwa, SdwaScalar, LoadToLds, NegativeUnalignedScratchOffsetBug]);
 
 const RDNA35: Processor = RDNA3
     .next(Generation::Gfx11, "RDNA 3.5", RDNA3.limits)
     .plus(&[SaluFloat, DppSrc1Sgpr])
-    .minus(&[TransUseHazard, MadIntraForwardBug]);
+    .minus(&[TransUseHazard, TrapIgnoredBug, MadIntraForwardBug]);
 
 const RDNA4: Processor = RDNA35
     .next(Generation::Gfx12, "RDNA 4", Limits { flat_offset_bits: 24, ..RDNA3.limits })

@@ -13,6 +13,9 @@ use crate::words::Binary;
 /// The last word of gfx6's descriptor for global memory: 32-bit elements, translated through the IOMMU if there is one.
 const GLOBAL_DESCRIPTOR_FORMAT: u32 = 0x0100_f000;
 
+/// M0 for GDS accesses: base 0 and the greatest size. The hardware also checks the dispatch's own allocation.
+const WHOLE_GDS: u32 = 0xffff;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Family {
     Global,
@@ -140,6 +143,12 @@ impl Selector<'_> {
         }
         match self.ir.space_of(access) {
             AddressSpace::Local => self.lds_address(pointer, extra),
+            AddressSpace::Region if self.target.has(Feature::Gds) => {
+                let mut address = self.share_address(pointer, extra);
+                address.mods.gds = true;
+                self.set_m0(imm(WHOLE_GDS));
+                address
+            }
             AddressSpace::Private => self.private_address(pointer, extra),
             AddressSpace::Global | AddressSpace::Constant if self.target.has(Feature::GlobalInsts) => {
                 self.global_address(pointer, extra)
@@ -171,6 +180,13 @@ impl Selector<'_> {
     }
 
     pub(crate) fn lds_address(&mut self, pointer: Value, extra: u32) -> Address {
+        let address = self.share_address(pointer, extra);
+        self.allow_all_lds();
+        address
+    }
+
+    /// An address in LDS or GDS.
+    fn share_address(&mut self, pointer: Value, extra: u32) -> Address {
         let split = self
             .split(pointer, if self.target.has(Feature::UsableDsOffset) { Folding::Always } else { Folding::NoWrap });
         let (excess, offset) = match split.offset.wrapping_add(extra.into()) {
@@ -179,7 +195,6 @@ impl Selector<'_> {
         };
         let base = self.rebased_word(split.base, excess);
         let base = self.in_vector(base, 1);
-        self.allow_all_lds();
         Address::new(Family::Lds, &[base], offset)
     }
 

@@ -62,9 +62,12 @@ impl Selector<'_> {
         let access = self.ir.access(value);
         let reads = match self.ir.space_of(value) {
             _ if !access.is_simple() || access.aux >> 31 != 0 => return Memory::ORDERED,
-            space if !writes && (space.is_constant() || access.flags.has(AccessFlags::INVARIANT)) => Memory::NONE,
+            // Even if it is invariant: waits depend on whether a flat instruction may reach LDS.
             AddressSpace::Flat => Memory::READS,
+            space if !writes && (space.is_constant() || access.flags.has(AccessFlags::INVARIANT)) => Memory::NONE,
             AddressSpace::Local => Memory::READS_LOCAL,
+            // This also keeps GDS accesses from being paired as LDS ones.
+            AddressSpace::Region => return Memory::ORDERED,
             AddressSpace::Private => Memory::READS_PRIVATE,
             _ => Memory::READS_GLOBAL,
         };

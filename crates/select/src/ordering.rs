@@ -131,7 +131,12 @@ impl Selector<'_> {
     fn synchronization(&self, value: Value) -> Option<Synchronization> {
         let access = self.ir.access(value);
         let space = (self.ir[value].op != Op::Fence).then(|| self.ir.space_of(value));
-        let scope = if space == Some(AddressSpace::Local) { access.scope.min(Scope::Workgroup) } else { access.scope };
+        // No one beyond these scopes can see the memory.
+        let scope = match space {
+            Some(AddressSpace::Local) => access.scope.min(Scope::Workgroup),
+            Some(AddressSpace::Region) => access.scope.min(Scope::Agent),
+            _ => access.scope,
+        };
         let reach = match scope {
             _ if access.ordering == Ordering::NotAtomic || space == Some(AddressSpace::Private) => return None,
             Scope::SingleThread | Scope::Wavefront => return None,
@@ -140,8 +145,13 @@ impl Selector<'_> {
             Scope::System => 3,
         };
         let one_space = access.flags.has(AccessFlags::ONE_SPACE);
-        let global = !(access.flags.has(AccessFlags::SKIPS_GLOBAL) || one_space && space == Some(AddressSpace::Local));
+        let global = !(access.flags.has(AccessFlags::SKIPS_GLOBAL) || one_space && space.is_some_and(is_data_share));
         Some(Synchronization { reach, global, lds: !one_space && !access.flags.has(AccessFlags::SKIPS_LOCAL) })
+    }
+
+    /// An atomic access to private memory is a plain one.
+    fn is_shared_atomic(&self, value: Value) -> bool {
+        self.ir.access(value).ordering != Ordering::NotAtomic && self.ir.space_of(value) != AddressSpace::Private
     }
 
     pub(crate) fn cache_policy(&self, value: Value) -> Cache {
@@ -149,7 +159,7 @@ impl Selector<'_> {
         let is_store = matches!(op, Op::Store | Op::BufferStore);
         let is_atomic = matches!(op, Op::AtomicRmw | Op::CmpXchg | Op::BufferAtomic | Op::BufferCmpXchg);
         let mut cache = self.requested_policy(access, is_atomic);
-        if access.ordering != Ordering::NotAtomic || is_atomic {
+        if self.is_shared_atomic(value) || is_atomic {
             let table = if is_atomic {
                 caches.read_modify_write
             } else if is_store {
@@ -186,7 +196,7 @@ impl Selector<'_> {
 
     pub(crate) fn order_before(&mut self, value: Value) {
         let access = self.ir.access(value);
-        if access.is_simple() {
+        if access.is_simple() && !is_volatile(access) {
             return;
         }
         let op = self.ir[value].op;
@@ -197,7 +207,8 @@ impl Selector<'_> {
                 self.release(&sync);
             }
         }
-        let is_plain_store = matches!(op, Op::Store | Op::BufferStore) && access.ordering == Ordering::NotAtomic;
+        let is_plain_store =
+            matches!(op, Op::Store | Op::BufferStore) && is_volatile(access) && !self.is_shared_atomic(value);
         if is_plain_store && self.target.has(Feature::CacheScopes) && self.ir.space_of(value) != AddressSpace::Local {
             // A store that bypasses the caches could overtake earlier accesses.
             self.wait(Waits { loads: true, stores: true, lds: false });
@@ -211,10 +222,11 @@ impl Selector<'_> {
             return;
         }
         let space = self.ir.space_of(value);
-        let in_vector_memory = space != AddressSpace::Local;
+        let in_vector_memory = !is_data_share(space);
         let reads_result = matches!(op, Op::Load | Op::BufferLoad) || self.home(value).is_some();
         let (loads, stores) = (in_vector_memory && reads_result, in_vector_memory && !reads_result);
-        if access.ordering == Ordering::NotAtomic
+        if is_volatile(access)
+            && !self.is_shared_atomic(value)
             && matches!(op, Op::Load | Op::Store | Op::BufferLoad | Op::BufferStore)
         {
             return self.wait(Waits { loads, stores, lds: false });
@@ -222,7 +234,7 @@ impl Selector<'_> {
         let acquires = op != Op::Store && (access.ordering.acquires() || access.failure_ordering.acquires());
         if let Some(sync) = self.synchronization(value).filter(|_| acquires) {
             let far = sync.reach > 0 || caches(self.target).reorders_within_cu;
-            let lds = sync.lds && matches!(space, AddressSpace::Local | AddressSpace::Flat);
+            let lds = sync.lds && (is_data_share(space) || space == AddressSpace::Flat);
             self.wait(Waits { loads: loads && far, stores: stores && far, lds });
             self.invalidate(&sync);
         }
@@ -297,6 +309,10 @@ impl Selector<'_> {
             self.push_soft(S_WAITCNT_VSCNT, &[Operand::Reg(Reg::NULL), ZERO]);
         }
     }
+}
+
+fn is_data_share(space: AddressSpace) -> bool {
+    matches!(space, AddressSpace::Local | AddressSpace::Region)
 }
 
 /// A buffer intrinsic says so in the top bit of its policy.

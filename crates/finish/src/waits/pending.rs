@@ -33,6 +33,8 @@ struct Queue {
     outstanding: u8,
     /// An operation that completes out of order may be among them, so that only a count of zero proves anything.
     disordered: bool,
+    /// An operation that completes in order may be among them.
+    accesses: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,9 +60,15 @@ impl Pending {
         self.queues[counter as usize].outstanding
     }
 
+    /// Whether a vector memory access may be outstanding, as opposed to only cache operations.
+    pub fn loads_memory(&self) -> bool {
+        self.queues[Counter::Load as usize].accesses
+    }
+
     /// An operation that completes in order with the others on its counter.
     pub fn issue(&mut self, counter: Counter) {
         self.queues[counter as usize].issued += 1;
+        self.queues[counter as usize].accesses = true;
         self.issue_uncounted(counter);
     }
 
@@ -118,6 +126,7 @@ impl Pending {
             let (queue, Some(count)) = (&mut self.queues[counter as usize], wait.get(counter)) else { continue };
             queue.outstanding = queue.outstanding.min(count);
             queue.disordered &= count > 0;
+            queue.accesses &= count > 0;
             if !queue.disordered {
                 over[counter as usize] = queue.issued - i32::from(count);
             }
@@ -148,6 +157,7 @@ impl State for Pending {
                 queue.outstanding = u8::MAX;
             }
             queue.disordered |= other.disordered;
+            queue.accesses |= other.accesses;
         }
         self.scalars |= other.scalars;
         self.scratch_store |= other.scratch_store;
