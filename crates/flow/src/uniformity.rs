@@ -154,7 +154,7 @@ impl Analysis<'_> {
         match function[value].op {
             Op::Forward | Op::Removed => Spread::Uniform,
             Op::Phi if !self.shape.loops.is_reducible() => Spread::Divergent,
-            Op::AtomicRmw | Op::CmpXchg | Op::BufferAtomic | Op::BufferCmpXchg => Spread::Divergent,
+            Op::AtomicRmw | Op::CmpXchg | Op::BufferAtomic | Op::BufferCmpXchg | Op::TexelAtomic => Spread::Divergent,
             Op::Call | Op::Matrix => Spread::Divergent,
             Op::Load => match function.space_of(value) {
                 AddressSpace::Private => Spread::Divergent,

@@ -20,6 +20,7 @@ type Operands = SmallVec<[usize; 3]>;
 fn scalar_operands(op: Op) -> &'static [usize] {
     match op {
         Op::BufferLoad | Op::BufferStore | Op::BufferAtomic | Op::BufferCmpXchg => &[0, 2],
+        Op::TexelLoad | Op::TexelStore | Op::TexelAtomic => &[0, 2],
         Op::BufferLoadToLds => &[0, 2, 3],
         Op::LoadToLds => &[1],
         Op::Call => &[0],

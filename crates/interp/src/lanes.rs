@@ -28,7 +28,7 @@ impl Step<'_> {
             GroupStaticSize => group.static_lds.into(),
             SharedAperture => SHARED_APERTURE,
             PrivateAperture => PRIVATE_APERTURE,
-            MemTime | MemRealTime => group.steps,
+            MemTime | MemRealTime | CycleCounter | SteadyCounter => group.steps,
             Ballot => lanes_of(self.active).fold(0, |mask, lane| mask | self.get(0, lane) << lane),
             WaveBarrier | Waitcnt | SetPrio | Sleep | Nop | DebugTrap => return Ok(()),
             SchedBarrier | SchedGroupBarrier | IglpOpt => return Ok(()),

@@ -241,6 +241,9 @@ impl<'a> Wave<'a> {
                 let address = spaces.stacks.allocate(size, function[value].imm.into())?;
                 step.each_lane(|_, _| address);
             }
+            (Op::Matrix, _) if function.matrix(value).family.is_sparse() => {
+                return Err("the interpreter has no sparse matrices".into());
+            }
             (Op::Matrix, _) => step.matrix()?,
             (_, Some(Intrinsic::EndProgram)) => {
                 let ended = frame.active;
@@ -254,6 +257,9 @@ impl<'a> Wave<'a> {
                 step.transposed_read(intrinsic, &mut spaces)?
             }
             (_, Some(intrinsic)) => step.intrinsic(intrinsic, group, self.index)?,
+            (Op::TexelLoad | Op::TexelStore | Op::TexelAtomic, _) => {
+                return Err("the interpreter has no images or formatted buffers".into());
+            }
             _ if op.is_access() => step.access(&mut spaces)?,
             _ => step.arithmetic(),
         }

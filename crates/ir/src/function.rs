@@ -384,6 +384,12 @@ impl Function {
         (callee.op == Op::FunctionAddress).then_some(crate::FunctionId(callee.imm))
     }
 
+    pub fn texel(&self, access: Value) -> crate::Texel {
+        self.as_constant(self.arg(access, 1))
+            .and_then(crate::Texel::from_bits)
+            .expect("the verifier wants a texel's description")
+    }
+
     pub fn matrix(&self, value: Value) -> &'static Matrix {
         &Matrix::ALL[self[value].imm as usize]
     }
@@ -401,7 +407,7 @@ impl Function {
     #[inline]
     pub fn effect(&self, value: Value) -> Effect {
         match self[value].op {
-            Op::Load | Op::BufferLoad if self.access(value).is_simple() => Effect::Reads,
+            Op::Load | Op::BufferLoad | Op::TexelLoad if self.access(value).is_simple() => Effect::Reads,
             Op::Intrinsic => Intrinsic::ALL[self[value].imm as usize].effect(),
             Op::Matrix => Effect::Convergent,
             op if op >= Op::Load => Effect::Writes,

@@ -31,6 +31,18 @@ pub enum MatrixFamily {
     WmmaHalf,
     /// (a is signed, a, b is signed, b, c, clamp)
     WmmaInt,
+    /// (a, b, c, indices, cbsz, abid): `a` holds two of every four terms, and the indices say which.
+    SparseMfma,
+    /// (a, b, c, indices)
+    SparseWmma,
+    /// (a is signed, a, b is signed, b, c, indices, clamp)
+    SparseWmmaInt,
+}
+
+impl MatrixFamily {
+    pub fn is_sparse(self) -> bool {
+        matches!(self, Self::SparseMfma | Self::SparseWmma | Self::SparseWmmaInt)
+    }
 }
 
 #[derive(Debug)]
@@ -123,4 +135,45 @@ matrices! {
     "wmma.i32.16x16x16.iu8" WmmaInt 16 16 1 I8 I8 I32,
     "wmma.i32.16x16x16.iu4" WmmaInt 16 16 1 I4 I4 I32,
     "wmma.i32.16x16x32.iu4" WmmaInt 16 32 1 I4 I4 I32,
+    "smfmac.f32.16x16x32.f16" SparseMfma 16 32 1 F16 F16 F32,
+    "smfmac.f32.16x16x32.bf16" SparseMfma 16 32 1 Bf16 Bf16 F32,
+    "smfmac.f32.16x16x64.f16" SparseMfma 16 64 1 F16 F16 F32,
+    "smfmac.f32.16x16x64.bf16" SparseMfma 16 64 1 Bf16 Bf16 F32,
+    "smfmac.f32.32x32x16.f16" SparseMfma 32 16 1 F16 F16 F32,
+    "smfmac.f32.32x32x16.bf16" SparseMfma 32 16 1 Bf16 Bf16 F32,
+    "smfmac.f32.32x32x32.f16" SparseMfma 32 32 1 F16 F16 F32,
+    "smfmac.f32.32x32x32.bf16" SparseMfma 32 32 1 Bf16 Bf16 F32,
+    "smfmac.i32.16x16x64.i8" SparseMfma 16 64 1 I8 I8 I32,
+    "smfmac.i32.16x16x128.i8" SparseMfma 16 128 1 I8 I8 I32,
+    "smfmac.i32.32x32x32.i8" SparseMfma 32 32 1 I8 I8 I32,
+    "smfmac.i32.32x32x64.i8" SparseMfma 32 64 1 I8 I8 I32,
+    "smfmac.f32.16x16x64.fp8.fp8" SparseMfma 16 64 1 Fp8 Fp8 F32,
+    "smfmac.f32.16x16x64.fp8.bf8" SparseMfma 16 64 1 Fp8 Bf8 F32,
+    "smfmac.f32.16x16x64.bf8.fp8" SparseMfma 16 64 1 Bf8 Fp8 F32,
+    "smfmac.f32.16x16x64.bf8.bf8" SparseMfma 16 64 1 Bf8 Bf8 F32,
+    "smfmac.f32.16x16x128.fp8.fp8" SparseMfma 16 128 1 Fp8 Fp8 F32,
+    "smfmac.f32.16x16x128.fp8.bf8" SparseMfma 16 128 1 Fp8 Bf8 F32,
+    "smfmac.f32.16x16x128.bf8.fp8" SparseMfma 16 128 1 Bf8 Fp8 F32,
+    "smfmac.f32.16x16x128.bf8.bf8" SparseMfma 16 128 1 Bf8 Bf8 F32,
+    "smfmac.f32.32x32x32.fp8.fp8" SparseMfma 32 32 1 Fp8 Fp8 F32,
+    "smfmac.f32.32x32x32.fp8.bf8" SparseMfma 32 32 1 Fp8 Bf8 F32,
+    "smfmac.f32.32x32x32.bf8.fp8" SparseMfma 32 32 1 Bf8 Fp8 F32,
+    "smfmac.f32.32x32x32.bf8.bf8" SparseMfma 32 32 1 Bf8 Bf8 F32,
+    "smfmac.f32.32x32x64.fp8.fp8" SparseMfma 32 64 1 Fp8 Fp8 F32,
+    "smfmac.f32.32x32x64.fp8.bf8" SparseMfma 32 64 1 Fp8 Bf8 F32,
+    "smfmac.f32.32x32x64.bf8.fp8" SparseMfma 32 64 1 Bf8 Fp8 F32,
+    "smfmac.f32.32x32x64.bf8.bf8" SparseMfma 32 64 1 Bf8 Bf8 F32,
+    "swmmac.f32.16x16x32.f16" SparseWmma 16 32 1 F16 F16 F32,
+    "swmmac.f32.16x16x32.bf16" SparseWmma 16 32 1 Bf16 Bf16 F32,
+    "swmmac.f16.16x16x32.f16" SparseWmma 16 32 1 F16 F16 F16,
+    "swmmac.bf16.16x16x32.bf16" SparseWmma 16 32 1 Bf16 Bf16 Bf16,
+    "swmmac.f32.16x16x32.fp8.fp8" SparseWmma 16 32 1 Fp8 Fp8 F32,
+    "swmmac.f32.16x16x32.fp8.bf8" SparseWmma 16 32 1 Fp8 Bf8 F32,
+    "swmmac.f32.16x16x32.bf8.fp8" SparseWmma 16 32 1 Bf8 Fp8 F32,
+    "swmmac.f32.16x16x32.bf8.bf8" SparseWmma 16 32 1 Bf8 Bf8 F32,
+    "swmmac.i32.16x16x32.iu8" SparseWmmaInt 16 32 1 I8 I8 I32,
+    "swmmac.i32.16x16x32.iu4" SparseWmmaInt 16 32 1 I4 I4 I32,
+    "swmmac.i32.16x16x64.iu4" SparseWmmaInt 16 64 1 I4 I4 I32,
+    "wmma.f16.16x16x16.f16.tied" WmmaHalf 16 16 1 F16 F16 F16,
+    "wmma.bf16.16x16x16.bf16.tied" WmmaHalf 16 16 1 Bf16 Bf16 Bf16,
 }

@@ -183,7 +183,7 @@ ops! {
     /// (a, b, mask): the mask is a constant of `i32` lanes, with -1 for an undefined lane. `a` and `b` may be scalars.
     Shuffle "shuffle",
 
-    /// (pointer). From here to `BufferLoadToLds`, `imm` is an `AccessId`.
+    /// (pointer). From here to `TexelAtomic`, `imm` is an `AccessId`.
     Load "load",
     /// (pointer, value)
     Store "store",
@@ -209,6 +209,12 @@ ops! {
     BufferCmpXchg "buffer_cmpxchg",
     /// (resource, lane offset, scalar offset, LDS base, size, offset)
     BufferLoadToLds "buffer_load_to_lds",
+    /// (resource, `Texel`, sampler or scalar offset, address, data): an access to an image or a formatted buffer. The
+    /// address and, but for an atomic, the data and the result are dwords. An unused operand is undefined.
+    TexelLoad "texel_load",
+    TexelStore "texel_store",
+    /// The old value. A compare-exchange's data is the new value and then the expected one.
+    TexelAtomic "texel_atomic",
 
     /// (size in bytes): a private pointer aligned to `imm` bytes.
     DynamicAlloca "dynamic_alloca",
@@ -230,7 +236,7 @@ impl Op {
     /// Whether `imm` is an `AccessId`.
     #[inline]
     pub fn is_access(self) -> bool {
-        (Op::Load..=Op::BufferLoadToLds).contains(&self)
+        (Op::Load..=Op::TexelAtomic).contains(&self)
     }
 
     /// Whether the first two operands may be swapped.

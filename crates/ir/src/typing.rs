@@ -131,6 +131,18 @@ fn is_constant(function: &Function, value: Value, index: usize) -> bool {
     function[function.arg(value, index)].op == Op::Const
 }
 
+fn texel_fits(function: &Function, value: Value, args: &[Type]) -> bool {
+    let &[resource, Type::I64, scalars, address, data] = args else { return false };
+    let Some(texel) = function.as_constant(function.arg(value, 1)).and_then(crate::Texel::from_bits) else {
+        return false;
+    };
+    resource.bits() == if texel.is_buffer() { 128 } else { 256 }
+        && scalars.bits() == if texel.has_sampler() { 128 } else { 32 }
+        && address.element() == Type::I32
+        && data.bits().is_multiple_of(32)
+        && (function[value].op == Op::TexelStore) == (function[value].ty == Type::VOID)
+}
+
 fn access_fits(function: &Function, value: Value, mut args: &[Type]) -> bool {
     let (op, ty, access) = (function[value].op, function[value].ty, function.access(value));
     let is_void = ty == Type::VOID;
@@ -144,6 +156,9 @@ fn access_fits(function: &Function, value: Value, mut args: &[Type]) -> bool {
     let fits_ordering = |data: Type| access.ordering == Ordering::NotAtomic || is_atomic_size(data);
     let is_ordered = !matches!(access.ordering, Ordering::NotAtomic | Ordering::Unordered);
     let constants = |first| is_constant(function, value, first) && is_constant(function, value, first + 1);
+    if op >= Op::TexelLoad {
+        return texel_fits(function, value, args);
+    }
     if op >= Op::BufferLoad {
         let [resource, Type::I32, Type::I32, rest @ ..] = args else { return false };
         args = match (access.flags.has(AccessFlags::INDEXED), rest) {
@@ -250,6 +265,9 @@ fn matrix_fits(function: &Function, value: Value, matrix: &Matrix, args: &[Type]
         (MatrixFamily::Wmma, &[a, b, c]) => (a, b, c, &[]),
         (MatrixFamily::WmmaHalf, &[a, b, c, I1]) => (a, b, c, &[3]),
         (MatrixFamily::WmmaInt, &[I1, a, I1, b, c, I1]) => (a, b, c, &[0, 2, 5]),
+        (MatrixFamily::SparseMfma, &[a, b, c, I32, I32, I32]) => (a, b, c, &[4, 5]),
+        (MatrixFamily::SparseWmma, &[a, b, c, Type::I8 | Type::I16 | I32]) => (a, b, c, &[]),
+        (MatrixFamily::SparseWmmaInt, &[I1, a, I1, b, c, Type::I8 | Type::I16 | I32, I1]) => (a, b, c, &[0, 2, 6]),
         _ => return false,
     };
     if c != function[value].ty || !constants.iter().all(|&index| is_constant(function, value, index)) {
@@ -266,12 +284,13 @@ fn matrix_fits(function: &Function, value: Value, matrix: &Matrix, args: &[Type]
     };
     // A WMMA operand is spread over a whole wave of either size, or repeated in every 16 lanes.
     let spreads: &[(u32, u32)] = match matrix.family {
-        MatrixFamily::Mfma => &[(64, 64)],
+        MatrixFamily::Mfma | MatrixFamily::SparseMfma => &[(64, 64)],
         MatrixFamily::WmmaHalf => &[(32, 32), (64, 64), (16, 16), (16, 32)],
         _ => &[(32, 32), (64, 64), (16, 32), (16, 64)],
     };
     let fits = |&(inputs, results): &(u32, u32)| {
-        a.bits() == (input_bits / inputs).max(32) && c.bits() == result_bits / results
+        let held = [input_bits >> u32::from(matrix.family.is_sparse()), input_bits];
+        [a.bits(), b.bits()] == held.map(|bits| (bits / inputs).max(32)) && c.bits() == result_bits / results
     };
-    a.bits() == b.bits() && spreads.iter().any(fits)
+    spreads.iter().any(fits)
 }

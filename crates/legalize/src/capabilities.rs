@@ -24,15 +24,14 @@ wavec_base::flags! {
         FREXP_OF_INFINITY = 1 << 14,
         DIV_SCALE_FLAG = 1 << 15,
         FLAT = 1 << 16,
-        APERTURE_REGISTERS = 1 << 17,
-        ACCESS_96 = 1 << 18,
+        ACCESS_96 = 1 << 17,
         /// Private memory can be accessed more than a dword at a time.
-        WIDE_PRIVATE = 1 << 19,
-        UNALIGNED_GLOBAL = 1 << 20,
-        UNALIGNED_LOCAL = 1 << 21,
-        UNALIGNED_PRIVATE = 1 << 22,
+        WIDE_PRIVATE = 1 << 18,
+        UNALIGNED_GLOBAL = 1 << 19,
+        UNALIGNED_LOCAL = 1 << 20,
+        UNALIGNED_PRIVATE = 1 << 21,
         /// LDS accesses of several dwords need no natural alignment.
-        MISALIGNED_WIDE_LOCAL = 1 << 23,
+        MISALIGNED_WIDE_LOCAL = 1 << 22,
     }
 }
 
@@ -57,7 +56,6 @@ impl Capabilities {
             (Self::FREXP_OF_INFINITY, target.has(Feature::CiInsts)),
             (Self::DIV_SCALE_FLAG, !target.has(Feature::DivScaleConditionBug)),
             (Self::FLAT, target.has(Feature::FlatAddressSpace)),
-            (Self::APERTURE_REGISTERS, target.has(Feature::ApertureRegs)),
             (Self::ACCESS_96, target.supports(Op::BUFFER_LOAD_B96)),
             (Self::WIDE_PRIVATE, target.has(Feature::ScratchInsts)),
             (Self::UNALIGNED_GLOBAL, unaligned(Feature::UnalignedBufferAccess)),

@@ -55,11 +55,11 @@ use wavec_ir::{Function, Terminator};
 use wavec_isa::Target;
 
 pub use calls::lower_calls;
-use capabilities::{Atomics, Capabilities};
+use capabilities::Capabilities;
 
 /// Replaces switches, memory intrinsics, float remainders, very wide divisions and atomics that the target lacks.
 pub fn lower(function: &mut Function, target: &Target) -> Result<()> {
-    lower::run(function, Atomics::of(target))
+    lower::run(function, target)
 }
 
 /// Makes a lowered function legal. It drops unreachable blocks, and otherwise leaves the graph as it is.

@@ -258,7 +258,7 @@ table! {
     AtomicRmw | CmpXchg | BufferAtomic | BufferCmpXchg => [
         legal(REGISTER).when(memory::is_one_atomic), expand(ANY, memory::atomic),
     ],
-    LoadToLds | BufferLoadToLds => [legal(ANY)],
+    LoadToLds | BufferLoadToLds | TexelLoad | TexelStore | TexelAtomic => [legal(ANY)],
     Intrinsic => [legal(ANY).when(intrinsic::is_native), expand(ANY, intrinsic::expand)],
     // These need loops, which only lowering makes.
     FRem | MemCpy | MemMove | MemSet => [],

@@ -29,7 +29,7 @@ pub fn mark_unchanged_loads(function: &mut Function, context: &Context) {
     let (mut written, mut has_atomics, mut hears_other_agents) = (0, false, false);
     for data in function.blocks.values() {
         for &value in data.insts.iter().filter(|&&value| function.effect(value) >= Effect::Reads) {
-            has_atomics |= matches!(function[value].op, Op::BufferAtomic | Op::BufferCmpXchg);
+            has_atomics |= matches!(function[value].op, Op::BufferAtomic | Op::BufferCmpXchg | Op::TexelAtomic);
             if function[value].op.is_access() && !function.access(value).is_simple() {
                 let access = function.access(value);
                 has_atomics |= function[value].op != Op::Fence;
@@ -92,7 +92,7 @@ fn event_of(function: &Function, context: &Context, value: Value) -> Option<Even
     };
     match function[value].op {
         Op::Call => Some(Event::Write(Objects::MAX)),
-        Op::Fence | Op::LoadToLds | Op::BufferLoadToLds | Op::Intrinsic | Op::DynamicAlloca => None,
+        Op::Fence | Op::LoadToLds | Op::BufferLoadToLds | Op::TexelLoad | Op::Intrinsic | Op::DynamicAlloca => None,
         Op::Load | Op::BufferLoad => {
             let is_global = matches!(function.space_of(value), AddressSpace::Global | AddressSpace::BufferResource);
             (is_global && function.access(value).is_simple()).then(|| Event::Load(value, objects()))

@@ -127,6 +127,10 @@ impl Emitter<'_> {
         if info.has(Flags::SCALED) && sources.len() > 4 {
             physical.extra = Extra::from_scale(self.operand(sources.start + 4));
         }
+        if info.unit == isa::Unit::Image && sources.len() > info.srcs().len() {
+            let more = sources.clone().skip(info.srcs().len()).filter_map(|index| self.operand(index).reg());
+            physical.extra = Extra::addresses(&more.collect::<Vec<_>>()).expect("further addresses are VGPRs");
+        }
         // Selection leaves out a tied source whose value does not matter.
         if let (Some(tied), isa::Operand::Reg(_)) = (info.tied.map(usize::from), physical.defs[0])
             && physical.srcs[tied].is_none()

@@ -232,7 +232,7 @@ impl Selector<'_> {
         (fits && !self.uniformity.is_divergent(base)).then_some((base, low))
     }
 
-    fn global_address(&mut self, pointer: Value, extra: u32) -> Address {
+    pub(crate) fn global_address(&mut self, pointer: Value, extra: u32) -> Address {
         let split = self.split(pointer, Folding::Always);
         let (excess, offset) = self.divide_offset(GLOBAL_LOAD_B32, split.offset.wrapping_add(extra.into()));
         let base = split.base.expect("64 bits");
@@ -281,6 +281,17 @@ impl Selector<'_> {
         };
         let indexed = self.ir.access(access).flags.has(AccessFlags::INDEXED);
         let index = self.ir.args(access).next_back().filter(|_| indexed).map(|index| self.word(index));
+        self.buffer_operands(resource, index, lane_offset, scalar_offset, offset)
+    }
+
+    pub(crate) fn buffer_operands(
+        &mut self,
+        resource: Value,
+        index: Option<Operand>,
+        lane_offset: Operand,
+        scalar_offset: Value,
+        offset: i32,
+    ) -> Address {
         let lanes = match (index, lane_offset) {
             (None, ZERO) => Operand::None,
             (None, word) | (Some(word), ZERO) => self.in_vector(word, 1),
@@ -298,7 +309,7 @@ impl Selector<'_> {
             small @ Operand::Const(..=64) if !restricted => small,
             word => self.in_scalar(word, 1),
         };
-        let mods = Mods { offset, offen: lane_offset != ZERO, idxen: indexed, ..Mods::default() };
+        let mods = Mods { offset, offen: lane_offset != ZERO, idxen: index.is_some(), ..Mods::default() };
         Address {
             family: Family::Buffer,
             operands: smallvec![lanes, self.tuple(resource, Bank::Scalar), scalar_offset],

@@ -72,6 +72,26 @@ fn effect_op(intrinsic: Intrinsic) -> Option<Hw> {
         MemTime => S_MEMTIME,
         MemRealTime => S_MEMREALTIME,
         EndProgram => S_ENDPGM,
+        DcacheInv => S_DCACHE_INV,
+        DcacheInvVol => S_DCACHE_INV_VOL,
+        DcacheWb => S_DCACHE_WB,
+        DcacheWbVol => S_DCACHE_WB_VOL,
+        BufferWbinvl1 => BUFFER_WBINVL1,
+        BufferWbinvl1Vol => BUFFER_WBINVL1_VOL,
+        Incperflevel => S_INCPERFLEVEL,
+        Decperflevel => S_DECPERFLEVEL,
+        Sethalt => S_SETHALT,
+        SleepVar => S_SLEEP_VAR,
+        TtracedataImm => S_TTRACEDATA_IMM,
+        Getpc => S_GETPC_B64,
+        WaitLoadcnt => S_WAIT_LOADCNT,
+        WaitStorecnt => S_WAIT_STORECNT,
+        WaitSamplecnt => S_WAIT_SAMPLECNT,
+        WaitBvhcnt => S_WAIT_BVHCNT,
+        WaitExpcnt => S_WAIT_EXPCNT,
+        WaitDscnt => S_WAIT_DSCNT,
+        WaitKmcnt => S_WAIT_KMCNT,
+
         _ => return None,
     })
 }
@@ -86,15 +106,38 @@ impl Selector<'_> {
         if let Some(op) = effect_op(intrinsic) {
             return self.effect(value, op, self.ir.arg_count(value));
         }
+        if self.direct(value, intrinsic) {
+            return;
+        }
         match intrinsic {
+            CycleCounter | SteadyCounter => self.clock(value, intrinsic == SteadyCounter),
+            DsAppend => self.wave_counter(value, DS_APPEND),
+            DsConsume => self.wave_counter(value, DS_CONSUME),
+            GwsInit | GwsBarrier | GwsSemaBr | GwsSemaP | GwsSemaV | GwsSemaReleaseAll => {
+                self.wave_sync(value, intrinsic)
+            }
+            GlobalLoadTr64 => self.transposed_load(value, GLOBAL_LOAD_TR_B64),
+            GlobalLoadTr128 => self.transposed_load(value, GLOBAL_LOAD_TR_B128),
+            BarrierSignalIsFirst => {
+                // Outside a workgroup the instruction leaves SCC alone, and the wave is the first.
+                self.push(Opcode::Real(S_CMP_EQ_U32), &[], &[ZERO, ZERO]).memory = Memory::ORDERED;
+                self.push_ordered(S_BARRIER_SIGNAL_ISFIRST, &[imm(self.number(value, 0))]);
+                let is_first = self.mask_from_scc();
+                self.define(value, is_first);
+            }
+            TraceData => {
+                let data = self.word(self.ir.arg(value, 0));
+                self.set_m0(data);
+                self.push_ordered(S_TTRACEDATA, &[]);
+            }
             Barrier | WaveBarrier => self.barrier(intrinsic == Barrier),
             SchedBarrier => self.hint(value, Opcode::SchedBarrier),
             SchedGroupBarrier => self.hint(value, Opcode::SchedGroupBarrier),
             IglpOpt => self.hint(value, Opcode::IglpOpt),
-            SendMsg => {
+            SendMsg | SendMsgHalt => {
                 let payload = self.word(self.ir.arg(value, 1));
                 self.set_m0(payload);
-                self.effect(value, S_SENDMSG, 1);
+                self.effect(value, if intrinsic == SendMsg { S_SENDMSG } else { S_SENDMSGHALT }, 1);
             }
             SendMsgRtn => {
                 self.effect(value, if self.ty(value) == Type::I64 { S_SENDMSG_RTN_B64 } else { S_SENDMSG_RTN_B32 }, 1)
@@ -149,6 +192,8 @@ impl Selector<'_> {
             let word = self.word(arg);
             sources.push(match op {
                 S_BARRIER_SIGNAL => word,
+                S_SLEEP_VAR => self.in_scalar(word, 1),
+                S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64 => imm(self.number(value, 0) & 0xff),
                 _ if index == 0 => imm(self.number(value, 0) & 0xffff),
                 _ => self.in_scalar(word, 1),
             });
@@ -161,7 +206,15 @@ impl Selector<'_> {
             Memory::ORDERED
         };
         self.push(Opcode::Real(op), result.as_slice(), &sources).memory = memory;
-        result.into_iter().for_each(|result| self.define(value, result));
+        match result {
+            // The counter has 48 bits, and these processors do not extend its sign.
+            Some(counter) if op == S_GETPC_B64 && self.target.has(Feature::Gfx12Insts) => {
+                let high = self.op(S_SEXT_I32_I16, &[word_of(counter, 1)]);
+                self.define_words(value, &[word_of(counter, 0), high]);
+            }
+            Some(result) => self.define(value, result),
+            None => {}
+        }
     }
 
     fn hint(&mut self, value: Value, opcode: Opcode) {
@@ -239,24 +292,46 @@ impl Selector<'_> {
             }
             DsSwizzle => {
                 let source = self.tuple(first, Bank::Vector);
-                self.lds_unit(value, DS_SWIZZLE_B32, &[source], (self.number(value, 1) & 0xffff) as i32, Memory::NONE)
+                self.vector_load(
+                    value,
+                    DS_SWIZZLE_B32,
+                    &[source],
+                    (self.number(value, 1) & 0xffff) as i32,
+                    Memory::NONE,
+                )
             }
-            DsPermute | DsBpermute => {
+            DsPermute | DsBpermute | DsBpermuteFi => {
                 let (address, data) = (self.lds_address(first, 0), self.tuple(self.ir.arg(value, 1), Bank::Vector));
-                let op = if intrinsic == DsPermute { DS_PERMUTE_B32 } else { DS_BPERMUTE_B32 };
-                self.lds_unit(value, op, &[address.operands[0], data], address.mods.offset, Memory::NONE)
+                let op = match intrinsic {
+                    DsPermute => DS_PERMUTE_B32,
+                    DsBpermute => DS_BPERMUTE_B32,
+                    _ => DS_BPERMUTE_FI_B32,
+                };
+                self.vector_load(value, op, &[address.operands[0], data], address.mods.offset, Memory::NONE)
             }
             DsReadTr4B64 | DsReadTr6B96 | DsReadTr8B64 | DsReadTr16B64 => {
                 let ops = [DS_LOAD_B64_TR_B4, DS_LOAD_B96_TR_B6, DS_LOAD_B64_TR_B8, DS_LOAD_B64_TR_B16];
                 let address = self.lds_address(first, 0);
                 let op = ops[intrinsic as usize - DsReadTr4B64 as usize];
-                self.lds_unit(value, op, &address.operands, address.mods.offset, Memory::READS_LOCAL)
+                self.vector_load(value, op, &address.operands, address.mods.offset, Memory::READS_LOCAL)
             }
             _ => self.not_legal(value),
         }
     }
 
-    fn lds_unit(&mut self, value: Value, op: Hw, sources: &[Operand], offset: i32, memory: Memory) -> Operand {
+    fn transposed_load(&mut self, value: Value, op: Hw) {
+        if !self.target.supports(op) {
+            return self.refuse_missing(op);
+        }
+        if self.ty(value).bits() != 32 * u32::from(self.target.def_dwords(op, 0)) {
+            return self.refuse(format!("`{op}` does not give {} in wave{}", self.ty(value), self.target.wave_size()));
+        }
+        let address = self.global_address(self.ir.arg(value, 0), 0);
+        let result = self.vector_load(value, op, &address.operands, address.mods.offset, Memory::READS_GLOBAL);
+        self.define(value, result);
+    }
+
+    fn vector_load(&mut self, value: Value, op: Hw, sources: &[Operand], offset: i32, memory: Memory) -> Operand {
         let result = self.temp(Bank::Vector, self.ty(value).dwords() as u8).into();
         let inst = self.push(Opcode::Real(op), &[result], sources);
         (inst.mods.offset, inst.memory) = (offset, memory);

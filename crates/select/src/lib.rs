@@ -19,6 +19,8 @@ mod bytes;
 mod calls;
 mod compare;
 mod control;
+mod counters;
+mod direct;
 mod emit;
 mod float;
 mod inputs;
@@ -32,6 +34,7 @@ mod memory;
 mod modifiers;
 mod ordering;
 mod plan;
+mod texel;
 mod usage;
 mod values;
 mod vector;
@@ -175,6 +178,7 @@ impl Selector<'_> {
             Store | BufferStore => self.store(value),
             AtomicRmw | CmpXchg | BufferAtomic | BufferCmpXchg => self.atomic(value),
             LoadToLds | BufferLoadToLds => self.load_to_lds(value),
+            TexelLoad | TexelStore | TexelAtomic => self.texel(value),
             Fence => self.fence(value),
             Intrinsic => self.intrinsic(value),
             Matrix => self.matrix(value),

@@ -15,7 +15,7 @@ fn instruction(matrix: &Matrix, scaled: bool) -> Option<Hw> {
     let stem = format!("{}_{m}x{m}x{k}", format(accumulator));
     let blocks = if blocks > 1 { format!("_{blocks}b") } else { String::new() };
     Hw::from_name(&match a {
-        _ if name.starts_with("wmma") => format!("v_{}", name.replace('.', "_")),
+        _ if !name.starts_with("mfma") => format!("v_{}", name.trim_end_matches(".tied").replace('.', "_")),
         Element::Mixed => format!("v_mfma_{}{stem}_f8f6f4", if scaled { "scale_" } else { "" }),
         Element::Bf16 if !name.ends_with(".1k") && !name.ends_with(".bf16") => format!("v_mfma_{stem}bf16"),
         Element::Fp8 | Element::Bf8 => format!("v_mfma_{stem}_{}_{}", format(a), format(b)),
@@ -57,6 +57,15 @@ impl Selector<'_> {
                         (number(5) & 1 | (number(7) & 1) << 1, number(5) >> 1 & 1 | number(7) & 2);
                 }
             }
+            MatrixFamily::SparseMfma => {
+                mods.set_matrix(isa::Matrix { cbsz: number(4), abid: number(5), blgp: 0 });
+                factors[2] = args[3];
+            }
+            MatrixFamily::SparseWmma => factors[2] = args[3],
+            MatrixFamily::SparseWmmaInt => {
+                factors = [args[1], args[3], args[5]];
+                (mods.neg, mods.clamp) = (number(0) | number(2) << 1, number(6) != 0);
+            }
             MatrixFamily::Wmma => {}
             MatrixFamily::WmmaHalf => mods.op_sel = number(3) << 2,
             MatrixFamily::WmmaInt => {
@@ -68,6 +77,8 @@ impl Selector<'_> {
         if !self.target.supports(op) {
             return self.refuse_missing(op);
         }
+        // The halves that it does not write are to stay those of `c`.
+        let keeps = matrix.name.ends_with(".tied");
         let mut sources = SmallVec::<[Operand; 5]>::new();
         for (index, factor) in factors.into_iter().enumerate() {
             let (words, dwords) = (self.words_of(factor), usize::from(self.target.src_dwords(op, index, &mods)));
@@ -77,9 +88,12 @@ impl Selector<'_> {
                     "the operands of llvm.amdgcn.{name} have the wrong size for {cpu} in wave{lanes}"
                 ));
             }
-            let zero =
-                index == 2 && words.iter().all(|&word| word == ZERO) && !self.target.has(Feature::MfmaInlineLiteralBug);
-            let bank = if index == 2 { self.accumulator_bank() } else { Bank::Vector };
+            let is_sum = index == 2 && !matrix.family.is_sparse();
+            let zero = is_sum
+                && !keeps
+                && words.iter().all(|&word| word == ZERO)
+                && !self.target.has(Feature::MfmaInlineLiteralBug);
+            let bank = if is_sum { self.accumulator_bank() } else { Bank::Vector };
             sources.push(if zero {
                 ZERO
             } else {
@@ -87,9 +101,15 @@ impl Selector<'_> {
             });
         }
         sources.extend(scales.into_iter().flatten().map(|scale| self.tuple(scale, Bank::Vector)));
+        if matrix.family.is_sparse() {
+            let sum = args[if matrix.family == MatrixFamily::SparseWmmaInt { 4 } else { 2 }];
+            sources.push(self.tuple(sum, self.accumulator_bank()));
+        } else if keeps {
+            sources.push(sources[2]);
+        }
         let result = self.temp(self.accumulator_bank(), self.ty(value).dwords() as u8);
         let inst = self.push(Opcode::Real(op), &[result.into()], &sources);
-        (inst.form, inst.mods) = (Form::Vop3, mods);
+        (inst.form, inst.mods, inst.keeps) = (Form::Vop3, mods, keeps);
         self.define_result(value, result);
     }
 

@@ -58,7 +58,7 @@ pub fn scalar_load_op(dwords: u32) -> Hw {
 
 impl Selector<'_> {
     /// What an access must stay in order with.
-    fn order_of(&self, value: Value, writes: bool) -> Memory {
+    pub(crate) fn order_of(&self, value: Value, writes: bool) -> Memory {
         let access = self.ir.access(value);
         let reads = match self.ir.space_of(value) {
             _ if !access.is_simple() || access.aux >> 31 != 0 => return Memory::ORDERED,

@@ -156,8 +156,9 @@ impl Selector<'_> {
 
     pub(crate) fn cache_policy(&self, value: Value) -> Cache {
         let (op, access, caches) = (self.ir[value].op, self.ir.access(value), caches(self.target));
-        let is_store = matches!(op, Op::Store | Op::BufferStore);
-        let is_atomic = matches!(op, Op::AtomicRmw | Op::CmpXchg | Op::BufferAtomic | Op::BufferCmpXchg);
+        let is_store = matches!(op, Op::Store | Op::BufferStore | Op::TexelStore);
+        let is_atomic =
+            matches!(op, Op::AtomicRmw | Op::CmpXchg | Op::BufferAtomic | Op::BufferCmpXchg | Op::TexelAtomic);
         let mut cache = self.requested_policy(access, is_atomic);
         if self.is_shared_atomic(value) || is_atomic {
             let table = if is_atomic {

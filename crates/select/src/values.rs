@@ -115,6 +115,10 @@ impl Selector<'_> {
             let next = match inst.op {
                 Op::Bitcast | Op::PtrToInt | Op::IntToPtr | Op::Trunc => Some((ir.arg(value, 0), offset)),
                 Op::Unmerge => Some((ir.arg(value, 0), offset + inst.imm / 8)),
+                // A parameter may end within a byte.
+                Op::AnyExt if ir[ir.arg(value, 0)].ty != Type::I1 => {
+                    Some((ir.arg(value, 0), offset)).filter(|&(source, _)| offset + bytes <= ir[source].ty.bytes())
+                }
                 Op::AnyExt | Op::ZExt | Op::SExt => {
                     Some((ir.arg(value, 0), offset)).filter(|&(source, _)| (offset + bytes) * 8 <= ir[source].ty.bits())
                 }

@@ -2,29 +2,16 @@
 
 use wavec_ir::AddressSpace::*;
 use wavec_ir::IntPredicate::Ne;
-use wavec_ir::{Access, AccessFlags, AddressSpace, Flags, Intrinsic, Op, Type, Value};
+use wavec_ir::{AddressSpace, Flags, Intrinsic, Op, Type, Value};
 
 use crate::capabilities::Capabilities;
 use crate::class::{FAT_POINTER, RESOURCE};
 use crate::emit::Emit;
 use crate::legalizer::Legalizer;
 
-/// Offsets among the hidden arguments of code object versions 5 and 6.
-const HIDDEN_PRIVATE_BASE: u32 = 192;
-const HIDDEN_SHARED_BASE: u32 = 196;
-
 /// The high half of flat pointers into LDS or private memory.
 pub fn aperture(l: &mut Legalizer, space: AddressSpace) -> Value {
-    let (register, offset) = match space {
-        Local => (Intrinsic::SharedAperture, HIDDEN_SHARED_BASE),
-        _ => (Intrinsic::PrivateAperture, HIDDEN_PRIVATE_BASE),
-    };
-    if l.has.has(Capabilities::APERTURE_REGISTERS) {
-        return l.intrinsic(register, Type::I32, &[]);
-    }
-    let hidden = l.intrinsic(Intrinsic::ImplicitargPtr, Type::pointer(Constant), &[]);
-    let address = l.advance(hidden, offset);
-    l.access(Op::Load, Type::I32, &[address], Access { flags: AccessFlags::INVARIANT, ..Access::aligned(4) })
+    l.intrinsic(if space == Local { Intrinsic::SharedAperture } else { Intrinsic::PrivateAperture }, Type::I32, &[])
 }
 
 pub fn widen_constant_pointer(l: &mut Legalizer, ty: Type, pointer: Value) -> Value {

@@ -1,6 +1,7 @@
 //! Lowering: the rewrites that need new blocks.
 //!
-//! Needs nothing. Leaves no switch, no memory intrinsic, no float remainder, no division wider than 64 bits, and only
+//! Needs nothing. Leaves no switch, no memory intrinsic, no float remainder, no division wider than 64 bits, no reduction
+//! over a wave, and only
 //! atomics that one instruction does rightly. What it emits is generic, for the legalizer to finish. It costs one look
 //! at each instruction.
 
@@ -8,19 +9,22 @@ mod arithmetic;
 mod atomic;
 mod copy;
 mod switch;
+mod wave;
 
 use wavec_base::Result;
-use wavec_ir::{Block, Builder, Flags, Function, Op, Terminator, Type, Value};
+use wavec_ir::{Block, Builder, Flags, Function, Intrinsic, Op, Terminator, Type, Value};
+
+use wavec_isa::Target;
 
 use crate::capabilities::Atomics;
 use crate::emit::Emit;
 
-pub fn run(function: &mut Function, has: Atomics) -> Result<()> {
+pub fn run(function: &mut Function, target: &Target) -> Result<()> {
     let mut uses = Vec::new();
     for block in function.blocks.keys() {
         let mut last = block;
         if function.blocks[block].insts.iter().any(|&value| is_candidate(function, value)) {
-            last = lower_block(function, has, block, &mut uses)?;
+            last = lower_block(function, target, block, &mut uses)?;
         }
         if matches!(function.blocks[last].terminator, Terminator::Switch { .. }) {
             switch::lower(function, last);
@@ -34,12 +38,14 @@ fn is_candidate(function: &Function, value: Value) -> bool {
     match function[value].op {
         Op::UDiv | Op::SDiv | Op::URem | Op::SRem => function[value].ty.element_bits() > 64,
         Op::FRem | Op::AtomicRmw | Op::CmpXchg | Op::MemCpy | Op::MemMove | Op::MemSet => true,
+        Op::Intrinsic => function[value].imm == Intrinsic::WaveReduce as u32,
         _ => false,
     }
 }
 
 /// Returns the block that now holds the terminator. `uses` are the use counts, taken when first needed.
-fn lower_block(function: &mut Function, has: Atomics, block: Block, uses: &mut Vec<u32>) -> Result<Block> {
+fn lower_block(function: &mut Function, target: &Target, block: Block, uses: &mut Vec<u32>) -> Result<Block> {
+    let has = Atomics::of(target);
     if uses.is_empty() && has.has(Atomics::GLOBAL_ADD_F32) && !has.has(Atomics::GLOBAL_ADD_RESULT) {
         *uses = function.use_counts();
     }
@@ -59,6 +65,7 @@ fn lower_block(function: &mut Function, has: Atomics, block: Block, uses: &mut V
                 continue;
             }
             Op::AtomicRmw | Op::CmpXchg => atomic::lower(&mut out, has, value, uses.get(value.index()) != Some(&0))?,
+            Op::Intrinsic => wave::reduce(&mut out, value, Type::int(target.wave_size()))?,
             _ => arithmetic::lower(&mut out, value),
         };
         if result != value {

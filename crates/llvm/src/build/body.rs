@@ -46,6 +46,7 @@ pub struct Body {
     pub loc: Loc,
     pub(super) scopes: Scopes,
     pub(super) lanes: Vec<Lane>,
+    pub(super) float_state: super::float_state::FloatState,
     float_flags: Flags,
     leaves: Vec<Value>,
     expansion: u64,
@@ -59,6 +60,7 @@ impl Body {
         self.function = std::mem::take(&mut context.module.functions[id]);
         self.float_flags = float_flags(&self.function.attributes);
         (self.block, self.scopes, self.expansion) = (Block::ENTRY, Scopes::default(), 0);
+        self.float_state = Default::default();
         self.leaves.clear();
         self.last_phi.clear();
         let operand = |(param, &ty): (usize, &Ty)| {

@@ -12,7 +12,7 @@ const POLICY_VOLATILE: u32 = 1 << 31;
 
 impl Body {
     /// An access of `bytes` under a cache policy operand. The hardware ignores the alignment of whole words.
-    fn policy_access(&self, policy: Value, bytes: u32) -> Result<Access> {
+    pub(super) fn policy_access(&self, policy: Value, bytes: u32) -> Result<Access> {
         let policy = self.immediate(policy)? as u32;
         let flags = if policy & POLICY_VOLATILE != 0 { AccessFlags::VOLATILE } else { AccessFlags::NONE };
         Ok(Access { aux: policy & !POLICY_VOLATILE, flags, ..Access::aligned(1 << bytes.clamp(1, 4).ilog2()) })
@@ -83,6 +83,11 @@ impl Body {
         }
         let aligned = Access::aligned(ty.bytes().next_power_of_two());
         let access = Access { rmw, ordering, flags, scope: Scope::Agent, ..aligned };
-        Ok(self.at().access(Op::AtomicRmw, ty, &args[..2], access))
+        // Pairs of bfloats were once spelled as integers.
+        let number = if (rmw, ty) == (Rmw::FAdd, Type::V2I16) { Type::V2BF16 } else { ty };
+        let mut at = self.at();
+        let operand = if number == ty { args[1] } else { at.cast(Op::Bitcast, number, args[1]) };
+        let old = at.access(Op::AtomicRmw, number, &[args[0], operand], access);
+        Ok(at.cast(Op::Bitcast, ty, old))
     }
 }

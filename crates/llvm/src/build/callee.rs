@@ -1,6 +1,9 @@
 //! From an intrinsic's name to what a call of it becomes.
 
-use wavec_ir::{Intrinsic, Matrix, Op, Rmw};
+use wavec_ir::{Intrinsic, Matrix, Op, Rmw, Texel};
+
+use super::float_state::{StateAccess, constrained_operation};
+use super::texel::{format_callee, image_callee};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Callee {
@@ -33,6 +36,23 @@ pub enum Callee {
     /// A comparison, then a ballot.
     WaveCompare,
     MovDpp,
+    /// An operation that is told its rounding mode.
+    Constrained(Op),
+    FloatState(StateAccess),
+
+    Undefined,
+    StepVector,
+    /// A division that may be off by 2.5 ulp.
+    FastDivide,
+    /// A reciprocal square root that stays finite.
+    ClampedRsq,
+    WaveReduce(Op),
+    /// A uniform load from a buffer that does not change.
+    ScalarBufferLoad,
+    /// A load from a buffer that must be made each time.
+    AtomicBufferLoad {
+        indexed: bool,
+    },
     LoadToLds,
     /// What newer versions write as `atomicrmw`.
     OldAtomic(Rmw),
@@ -40,6 +60,11 @@ pub enum Callee {
         op: Op,
         rmw: Rmw,
         indexed: bool,
+    },
+    Texel {
+        op: Op,
+        rmw: Rmw,
+        texel: Texel,
     },
     Unsupported,
 }
@@ -49,6 +74,7 @@ fn is_type_suffix(piece: &str) -> bool {
     let number_after = |prefix| piece.strip_prefix(prefix).is_some_and(|it: &str| it.starts_with(char::is_numeric));
     ["i", "f", "bf", "v", "p", "a"].into_iter().any(number_after)
         || piece.starts_with("sl_")
+        || piece.starts_with("s_")
         || matches!(piece, "half" | "bfloat" | "float" | "double")
 }
 
@@ -70,7 +96,7 @@ impl Callee {
     }
 }
 
-fn operation(name: &str) -> Option<Op> {
+pub fn operation(name: &str) -> Option<Op> {
     Some(match name {
         "fshl" => Op::FShl,
         "fshr" => Op::FShr,
@@ -160,6 +186,11 @@ fn generic(name: &str) -> Option<Callee> {
         "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" => Identity,
         "launder.invariant.group" | "strip.invariant.group" => Identity,
         "is.constant" | "invariant.start" | "allow.runtime.check" | "allow.ubsan.check" => Zero,
+        "stepvector" | "experimental.stepvector" => StepVector,
+        "get.fpenv" => FloatState(StateAccess::GetEnvironment),
+        "set.fpenv" => FloatState(StateAccess::SetEnvironment),
+        "get.fpmode" => FloatState(StateAccess::GetMode),
+        "get.rounding" | "flt.rounds" => FloatState(StateAccess::GetRounding),
         "objectsize" => ObjectSize,
         "experimental.noalias.scope.decl" => DeclareScopes,
         "read_register" | "read_volatile_register" => ReadRegister,
@@ -177,7 +208,10 @@ fn generic(name: &str) -> Option<Callee> {
         "ubsantrap" => Intrinsic(wavec_ir::Intrinsic::Trap),
         _ => match name.strip_prefix("vector.reduce.") {
             Some(name) => Reduce(reduction(name)?),
-            None => Op(operation(name)?),
+            None => match name.strip_prefix("experimental.constrained.") {
+                Some(name) => Constrained(constrained_operation(name)?),
+                None => Op(operation(name)?),
+            },
         },
     })
 }
@@ -186,6 +220,21 @@ fn target(name: &str) -> Option<Callee> {
     Some(match name {
         "icmp" | "fcmp" => Callee::WaveCompare,
         "mov.dpp" => Callee::MovDpp,
+        "dead" => Callee::Undefined,
+        "unreachable" | "s.prefetch.data" | "s.buffer.prefetch.data" => Callee::Nothing,
+        "addrspacecast.nonnull" => Callee::Op(Op::AddrSpaceCast),
+        "fdiv.fast" => Callee::FastDivide,
+        "rsq.clamp" => Callee::ClampedRsq,
+        "s.buffer.load" => Callee::ScalarBufferLoad,
+        "wave.reduce.sub" => Callee::WaveReduce(Op::Sub),
+        "wave.reduce.fsub" => Callee::WaveReduce(Op::FSub),
+        "wave.reduce.min" => Callee::WaveReduce(Op::SMin),
+        "wave.reduce.max" => Callee::WaveReduce(Op::SMax),
+        _ if name.starts_with("wave.reduce.") => Callee::WaveReduce(reduction(&name["wave.reduce.".len()..])?),
+        "global.atomic.csub" => Callee::OldAtomic(Rmw::USubSat),
+        "atomic.cond.sub.u32" => Callee::OldAtomic(Rmw::USubCond),
+        "global.atomic.fmin.num" | "flat.atomic.fmin.num" => Callee::OldAtomic(Rmw::FMin),
+        "global.atomic.fmax.num" | "flat.atomic.fmax.num" => Callee::OldAtomic(Rmw::FMax),
         "ldexp" => Callee::Op(Op::FLdexp),
         "global.load.lds" | "load.to.lds" => Callee::LoadToLds,
         "addrspacecast.nonnull" => Callee::Op(Op::AddrSpaceCast),
@@ -196,7 +245,7 @@ fn target(name: &str) -> Option<Callee> {
         "ds.fadd" | "global.atomic.fadd" | "flat.atomic.fadd" => Callee::OldAtomic(Rmw::FAdd),
         "ds.fmin" | "global.atomic.fmin" | "flat.atomic.fmin" => Callee::OldAtomic(Rmw::FMin),
         "ds.fmax" | "global.atomic.fmax" | "flat.atomic.fmax" => Callee::OldAtomic(Rmw::FMax),
-        _ => return buffer(name).or_else(|| matrix(name)),
+        _ => return name.strip_prefix("image.").map_or_else(|| buffer(name), image_callee).or_else(|| matrix(name)),
     })
 }
 
@@ -206,34 +255,42 @@ fn matrix(name: &str) -> Option<Callee> {
 
 fn buffer(name: &str) -> Option<Callee> {
     let (form, name) = name.split_once('.').filter(|(form, _)| matches!(*form, "raw" | "struct"))?;
-    let (op, rmw) = match name.strip_prefix("ptr.").unwrap_or(name).strip_prefix("buffer.")? {
+    let name = name.strip_prefix("ptr.").unwrap_or(name);
+    if let Some(callee) = format_callee(name, form == "struct") {
+        return Some(callee);
+    }
+    if name.trim_end_matches(".ptr") == "atomic.buffer.load" {
+        return Some(Callee::AtomicBufferLoad { indexed: form == "struct" });
+    }
+    let (op, rmw) = match name.strip_prefix("buffer.")? {
         "load" => (Op::BufferLoad, Rmw::Xchg),
         "store" => (Op::BufferStore, Rmw::Xchg),
         "load.lds" => (Op::BufferLoadToLds, Rmw::Xchg),
         "atomic.cmpswap" => (Op::BufferCmpXchg, Rmw::Xchg),
-        other => {
-            let rmw = match other.strip_prefix("atomic.")? {
-                "swap" => Rmw::Xchg,
-                "add" => Rmw::Add,
-                "sub" => Rmw::Sub,
-                "smin" => Rmw::SMin,
-                "umin" => Rmw::UMin,
-                "smax" => Rmw::SMax,
-                "umax" => Rmw::UMax,
-                "and" => Rmw::And,
-                "or" => Rmw::Or,
-                "xor" => Rmw::Xor,
-                "inc" => Rmw::UIncWrap,
-                "dec" => Rmw::UDecWrap,
-                "fadd" => Rmw::FAdd,
-                "fmin" => Rmw::FMin,
-                "fmax" => Rmw::FMax,
-                "cond.sub.u32" => Rmw::USubCond,
-                "sub.clamp.u32" => Rmw::USubSat,
-                _ => return None,
-            };
-            (Op::BufferAtomic, rmw)
-        }
+        other => (Op::BufferAtomic, atomic_operation(other.strip_prefix("atomic.")?)?),
     };
     Some(Callee::Buffer { op, rmw, indexed: form == "struct" })
+}
+
+pub fn atomic_operation(name: &str) -> Option<Rmw> {
+    Some(match name {
+        "swap" => Rmw::Xchg,
+        "add" => Rmw::Add,
+        "sub" => Rmw::Sub,
+        "smin" => Rmw::SMin,
+        "umin" => Rmw::UMin,
+        "smax" => Rmw::SMax,
+        "umax" => Rmw::UMax,
+        "and" => Rmw::And,
+        "or" => Rmw::Or,
+        "xor" => Rmw::Xor,
+        "inc" => Rmw::UIncWrap,
+        "dec" => Rmw::UDecWrap,
+        "fadd" => Rmw::FAdd,
+        "fmin" => Rmw::FMin,
+        "fmax" => Rmw::FMax,
+        "cond.sub.u32" => Rmw::USubCond,
+        "sub.clamp.u32" => Rmw::USubSat,
+        _ => return None,
+    })
 }

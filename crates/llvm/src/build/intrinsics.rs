@@ -1,10 +1,13 @@
 //! Calls of intrinsics.
 
 use smallvec::SmallVec;
-use wavec_ir::{Flags, Intrinsic, Op, Type, Value};
+use wavec_ir::{AccessFlags, Flags, Intrinsic, Op, Rmw, Type, Value};
 
+use super::float_state::StateAccess;
 use super::{Body, Callee, Context, Item, Metadata, Name, Node, Operand, Ty, comparison};
 use crate::Result;
+
+const FAST_DIVIDE_QUARTER_ULPS: u32 = 10;
 
 /// A call as it is written.
 pub struct Call<'a> {
@@ -41,6 +44,11 @@ impl Body {
                 return self.for_leaves(types, result, |body, (ty, _), _| Ok(body.function.constant(ty, 0)));
             }
             (Callee::Identity, [first, ..]) => *first,
+            (Callee::Undefined, _) => {
+                return self.for_leaves(types, result, |body, (ty, _), _| Ok(body.function.undef(ty)));
+            }
+
+            (Callee::Constrained(op), _) => self.constrained(op, metadata, &call)?,
             (Callee::DeclareScopes, [Operand { ty: Ty::Metadata, index }]) => {
                 self.declare_scopes(metadata, Node(*index))?;
                 Operand::VOID
@@ -53,6 +61,11 @@ impl Body {
                 for arg in call.args {
                     args.push(arg.value()?);
                 }
+                self.float_state.is_written |= matches!(
+                    callee,
+                    Callee::Intrinsic(Intrinsic::SetReg) | Callee::FloatState(StateAccess::SetEnvironment)
+                );
+                self.float_state.check()?;
                 let (op, imm) = match callee {
                     Callee::Op(op) => (op, 0),
                     Callee::Intrinsic(Intrinsic::Trap) if args.pop().is_some() => {
@@ -60,6 +73,15 @@ impl Body {
                     }
                     Callee::Intrinsic(intrinsic) => (Op::Intrinsic, intrinsic as u32),
                     Callee::Matrix(row) => (Op::Matrix, row),
+                    Callee::Texel { op, rmw, texel } => {
+                        let results: SmallVec<[Type; 2]> = match result {
+                            Ty::Void => SmallVec::new(),
+                            Ty::Simple(ty) => [ty][..].into(),
+                            _ => types.leaves(result)?.into_iter().map(|leaf| leaf.0).collect(),
+                        };
+                        let values = self.texel(op, rmw, texel, &results, &args)?;
+                        return self.for_leaves(types, result, |_, _, index| Ok(values[index]));
+                    }
                     Callee::SinCos if types.leaf_count(result) == 2 => {
                         return self.for_leaves(types, result, |body, (ty, _), index| {
                             Ok(body.emit([Op::FSin, Op::FCos][index], ty, &args, 0, flags))
@@ -85,6 +107,7 @@ impl Body {
             Callee::Buffer { op, rmw, indexed } => self.buffer(op, rmw, indexed, ty, args)?,
             Callee::Memory(op) => self.bulk_memory(op, args, call.aligns)?,
             Callee::LoadToLds => self.load_to_lds(args)?,
+            Callee::FloatState(access) => self.float_state(access, args)?,
             _ if ty == Type::VOID => refuse!("this intrinsic returns a value"),
             Callee::OldAtomic(rmw) => self.old_atomic(rmw, ty, args)?,
             Callee::WithConstant(op) => {
@@ -130,9 +153,39 @@ impl Body {
             }
             Callee::WaveCompare => {
                 let [a, b, predicate] = exactly(args)?;
-                let (op, predicate) = comparison(self.immediate(predicate)?)?;
+                // LLVM gives an undefined mask for a number that is no predicate.
+                let Ok((op, predicate)) = comparison(self.immediate(predicate)?) else {
+                    return Ok(self.function.undef(ty));
+                };
                 let test = self.compare(op, predicate, a, b, flags).value()?;
                 self.at().intrinsic(Intrinsic::Ballot, ty, &[test])
+            }
+            Callee::StepVector if ty.is_int() && ty.element_bits() <= 64 => {
+                self.function.vector_constant(ty, u64::from)
+            }
+            Callee::FastDivide => self.emit(Op::FDiv, ty, args, FAST_DIVIDE_QUARTER_ULPS, flags),
+            Callee::ClampedRsq if matches!(ty, Type::F32 | Type::F64) => {
+                let most = if ty == Type::F32 { f32::MAX.to_bits().into() } else { f64::MAX.to_bits() };
+                let [most, least] = [most, most | 1 << (ty.bits() - 1)].map(|bits| self.function.constant(ty, bits));
+                let mut at = self.at();
+                let root = at.intrinsic(Intrinsic::Rsq, ty, args);
+                let lowered = at.op(Op::FMinNum, &[root, most]);
+                at.op(Op::FMaxNum, &[lowered, least])
+            }
+            Callee::WaveReduce(op) => {
+                let ([data, _strategy], op) = (exactly(args)?, self.function.constant(Type::I32, op as u64));
+                self.at().intrinsic(Intrinsic::WaveReduce, ty, &[data, op])
+            }
+            Callee::ScalarBufferLoad => {
+                let ([resource, offset, policy], zero) = (exactly(args)?, self.function.constant(Type::I32, 0));
+                let load = self.buffer(Op::BufferLoad, Rmw::Xchg, false, ty, &[resource, offset, zero, policy])?;
+                self.function.access_mut(load).flags |= AccessFlags::INVARIANT;
+                load
+            }
+            Callee::AtomicBufferLoad { indexed } => {
+                let load = self.buffer(Op::BufferLoad, Rmw::Xchg, indexed, ty, args)?;
+                self.function.access_mut(load).flags |= AccessFlags::VOLATILE;
+                load
             }
             Callee::MovDpp => {
                 let [source, control, rows, banks, bound] = exactly(args)?;
@@ -141,6 +194,25 @@ impl Body {
             }
             _ => refuse!("the operands or the result do not fit this intrinsic"),
         })
+    }
+
+    /// Nothing here can trap, so only the rounding mode matters.
+    fn constrained(&mut self, op: Op, metadata: &dyn Metadata, call: &Call) -> Result<Operand> {
+        let mut args = SmallVec::<[Value; 3]>::new();
+        for arg in call.args {
+            if arg.ty != Ty::Metadata {
+                args.push(arg.value()?);
+                continue;
+            }
+            match &metadata.items(Node(arg.index))?[..] {
+                [Item::String(mode)] if mode == "round.dynamic" => self.float_state.is_obeyed = true,
+                [Item::String(mode)] if mode == "round.tonearest" || mode.starts_with("fpexcept.") => {}
+                _ => refuse!("a constrained operation must round to nearest, or as the mode says"),
+            }
+        }
+        self.float_state.check()?;
+        let value = self.emit(op, call.result.simple()?, &args, 0, call.flags);
+        Ok(self.operand(value))
     }
 
     /// Subtracts the cleared bits, so that the result is still derived from the pointer.

@@ -8,9 +8,11 @@ mod body;
 mod buffer;
 mod callee;
 mod constant;
+mod float_state;
 mod intrinsics;
 mod memory;
 mod metadata;
+mod texel;
 mod types;
 
 pub use attributes::{Attrs, denormal_mode};
