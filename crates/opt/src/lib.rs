@@ -52,8 +52,10 @@ pub struct Context<'a> {
 
 /// Unrolls small constant loops, and folds what that has made constant.
 pub fn unroll_loops(function: &mut Function, context: &Context) {
-    for _ in 0..MAX_UNROLLED_DEPTH {
-        if !unroll::unroll_innermost_loops(function) {
+    // A producer that optimizes leaves no slot to promote, and has unrolled in part the loops that it wanted to.
+    let is_unoptimized = function.slots.values().any(|slot| slot.size == 0);
+    for round in 0..MAX_UNROLLED_DEPTH {
+        if !unroll::unroll_innermost_loops(function, is_unoptimized && round == 0) {
             break;
         }
         simplify(function, context);

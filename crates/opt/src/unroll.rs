@@ -1,25 +1,27 @@
-//! Unrolls innermost loops completely when their trip count is a small constant.
+//! Unrolls innermost loops whose trip count is constant: completely if they are small, and otherwise in part.
 //!
 //! A loop that indexes a stack slot may grow much more, since constant indices let the slot live in registers. The cost
 //! is linear in the code that results.
 
 use wavec_base::Loop;
 use wavec_flow::{Shape, canonicalize_loops};
-use wavec_ir::{AddressSpace, Block, Function, Op, Terminator, Value, low_mask};
+use wavec_ir::{AddressSpace, Block, Effect, Function, Op, Terminator, Value, low_mask};
 
 use crate::{alias, copy::Copier, cost, simplify};
 
-const MAX_SIZE: u32 = 96;
-const MAX_SIZE_WITH_SLOT: u32 = 2048;
-const MAX_TRIPS: u32 = 128;
+const MAX_SIZE: u64 = 96;
+const MAX_SIZE_WITH_SLOT: u64 = 2048;
+const MAX_TRIPS: u64 = 128;
+const MAX_REPEATED_SIZE: u64 = 256;
+const MAX_REPEATS: u64 = 8;
 
-/// Returns whether any loop is gone.
-pub fn unroll_innermost_loops(function: &mut Function) -> bool {
+/// Returns whether any loop has changed. With `may_repeat`, longer loops are unrolled in part.
+pub fn unroll_innermost_loops(function: &mut Function, may_repeat: bool) -> bool {
     if function.blocks.keys().all(|block| Counter::tested_by(function, block).is_none()) {
         return false;
     }
     let shape = canonicalize_loops(function);
-    shape.loops.iter().filter(|&each| unroll(function, &shape, each).is_some()).count() > 0
+    shape.loops.iter().filter(|&each| unroll(function, &shape, each, may_repeat).is_some()).count() > 0
 }
 
 /// A phi that starts at a constant, steps by one, and is compared with one.
@@ -47,27 +49,34 @@ impl Counter {
         (tested == phi || tested == next).then_some(Counter { phi, start, step, compare, limit })
     }
 
-    fn trips(&self, function: &Function, continues_if: bool) -> Option<u32> {
+    fn trips(&self, function: &Function, continues_if: bool) -> Option<u64> {
         let (bits, predicate) = (function[self.phi].ty.bits(), function.int_predicate(self.compare));
-        let lag = u32::from(function.arg(self.compare, 0) == self.phi);
-        (1..=MAX_TRIPS).find(|trip| {
-            let tested = self.start.wrapping_add(self.step.wrapping_mul((trip - lag).into())) & low_mask(bits);
+        let lag = u64::from(function.arg(self.compare, 0) == self.phi);
+        let stops = |trip: &u64| {
+            let tested = self.start.wrapping_add(self.step.wrapping_mul(trip - lag)) & low_mask(bits);
             simplify::compare(predicate, bits, tested, self.limit) != continues_if
-        })
+        };
+        // A counter that rises from under its limit without wrapping can stop only on reaching it.
+        let rises = self.start < self.limit && self.step > 0 && self.limit.max(self.step) <= low_mask(bits) / 4;
+        let reaching = rises.then(|| (self.limit - self.start).div_ceil(self.step) + lag);
+        (1..=MAX_TRIPS).chain(reaching).find(stops)
     }
 }
 
-fn unroll(function: &mut Function, shape: &Shape, of: Loop) -> Option<()> {
+fn unroll(function: &mut Function, shape: &Shape, of: Loop, may_repeat: bool) -> Option<()> {
     let (header, preheader, latch) = (shape.loops.header(of), shape.preheader(of), shape.latch(of));
     let Terminator::Branch { if_true, if_false, .. } = function.blocks[latch].terminator else { return None };
     let (blocks, exit) = (shape.loops.blocks(of), if if_true == header { if_false } else { if_true });
     let counter = Counter::tested_by(function, latch).filter(|counter| function[counter.phi].block == header)?;
     let trips = counter.trips(function, if_true == header)?;
-    if blocks.iter().any(|&block| shape.loops.innermost(block) != Some(of))
-        || !shape.exits(of).eq([(latch, exit)])
-        || !is_worth_it(function, shape, of, trips)
-    {
+    if blocks.iter().any(|&block| shape.loops.innermost(block) != Some(of)) || !shape.exits(of).eq([(latch, exit)]) {
         return None;
+    }
+    let (size, indexes_slot) = measure(function, shape, of);
+    if trips > 1 && (trips > MAX_TRIPS || size * trips > if indexes_slot { MAX_SIZE_WITH_SLOT } else { MAX_SIZE }) {
+        let fits = |&times: &u64| trips.is_multiple_of(times) && times < trips && size * times <= MAX_REPEATED_SIZE;
+        let times = (2..=MAX_REPEATS).rev().find(fits).filter(|_| may_repeat && header == latch)?;
+        return repeat_body(function, preheader, &counter, times);
     }
     let phis: Vec<Value> =
         function.blocks[header].phis.iter().copied().filter(|&phi| function[phi].op == Op::Phi).collect();
@@ -91,16 +100,48 @@ fn unroll(function: &mut Function, shape: &Shape, of: Loop) -> Option<()> {
     Some(())
 }
 
-fn is_worth_it(function: &Function, shape: &Shape, of: Loop, trips: u32) -> bool {
-    let (mut size, mut indexes_slot) = (0u32, false);
+/// Makes one trip of a one-block loop do the work of several, so that their loads can be joined and overlap.
+fn repeat_body(function: &mut Function, preheader: Block, counter: &Counter, times: u64) -> Option<()> {
+    let body = function[counter.phi].block;
+    function.blocks[body].insts.iter().find(|&&value| function.effect(value) == Effect::Reads)?;
+    let (phis, insts) =
+        (std::mem::take(&mut function.blocks[body].phis), std::mem::take(&mut function.blocks[body].insts));
+    let entries =
+        |pred| phis.iter().map(|&phi| function.incoming_from(phi, pred).expect("an entry")).collect::<Vec<_>>();
+    let (first, next) = (entries(preheader), entries(body));
+    let position = phis.iter().position(|&phi| phi == counter.phi)?;
+    let carry = |(&first, &next): (&Value, &Value)| {
+        function.add_phi(body, function[first].ty, &[(preheader, first), (body, next)])
+    };
+    let mut current: Vec<Value> = first.iter().zip(&next).map(carry).collect();
+    // Every step starts from the new phi, so that the counter stays recognizable.
+    let new_counter = current[position];
+    let set_step = |function: &mut Function, sum: Value, trip: u64| {
+        let step = function.constant(function[sum].ty, counter.step.wrapping_mul(trip));
+        function.set_args(sum, &[new_counter, step]);
+    };
+    for trip in 1..times {
+        let mut copier = Copier::default();
+        phis.iter().zip(&current).for_each(|(&phi, &value)| copier.map_value(phi, value));
+        insts.iter().for_each(|&value| copier.append(function, value, body));
+        current = next.iter().map(|&value| copier.value(value)).collect();
+        set_step(function, current[position], trip);
+    }
+    set_step(function, next[position], times);
+    phis.iter().zip(&current).for_each(|(&phi, &value)| function.replace(phi, value));
+    function.blocks[body].insts.extend(insts);
+    Some(())
+}
+
+/// The cost of a trip without its step and test, and whether it indexes a slot.
+fn measure(function: &Function, shape: &Shape, of: Loop) -> (u64, bool) {
+    let (mut size, mut indexes_slot) = (0u64, false);
     for &value in shape.loops.blocks(of).iter().flat_map(|&block| &function.blocks[block].insts) {
-        size = size.saturating_add(cost::of(function, value));
+        size += u64::from(cost::of(function, value));
         if matches!(function[value].op, Op::Load | Op::Store) && function.space_of(value) == AddressSpace::Private {
             let base = alias::split_offset(function, function.arg(value, 0)).0;
             indexes_slot |= function[base].op == Op::PtrAdd && shape.loops.contains(of, function[base].block);
         }
     }
-    // The step and the test disappear.
-    trips == 1
-        || size.saturating_sub(2).saturating_mul(trips) <= if indexes_slot { MAX_SIZE_WITH_SLOT } else { MAX_SIZE }
+    (size.saturating_sub(2), indexes_slot)
 }

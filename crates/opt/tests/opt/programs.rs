@@ -412,7 +412,8 @@ impl Writer {
     fn counted_loop(&mut self, depth: usize) {
         let (ty, tests_first) = (self.any_type(), self.random.one_in(2));
         let (initial, first) = (self.value(&ty), self.index(3));
-        let limit = if self.random.one_in(3) { self.index(3) } else { self.random.below(5).to_string() };
+        let limit =
+            if self.random.one_in(3) { self.index(3) } else { self.random.pick(&[0, 1, 2, 3, 4, 4]).to_string() };
         let [head, body, latch, exit, next, carried] = [0; 6].map(|_| self.name());
         let before = self.block.clone();
         self.line(format!("br label %{head}"));
