@@ -135,7 +135,7 @@ impl Row {
     fn operand_type(&self, text: &str, source: Option<usize>) -> Result<String, String> {
         let (files, ty) = text.split_once(':').unwrap_or((self.usual_files(source), text));
         let (ty, half) = ty.strip_suffix("/16").map_or((ty, false), |ty| (ty, true));
-        let (ty, neg_abs) = (ty.trim_end_matches(['~', '!']), ty.ends_with('~'));
+        let (ty, neg_abs) = (ty.trim_end_matches(['~', '!', '*']), ty.ends_with('~'));
         let element = ty.trim_start_matches(|c: char| c.is_ascii_digit());
         let letters = element.trim_end_matches(|c: char| c.is_ascii_digit());
         let kind = match letters {
@@ -155,9 +155,10 @@ impl Row {
         let half = half || vector && bits == 16 && files & 1 != 0 && !self.has("MIX");
         Ok(format!(
             "OperandType{{kind:Kind::{kind},bits:{bits},element_bits:{},files:Files({files}),signed:{},\
-             neg_abs:{neg_abs},half:{half}}}",
+             neg_abs:{neg_abs},half:{half},repeats_inline:{}}}",
             if element_bits > 64 { 32 } else { element_bits },
             letters == "i",
+            text.ends_with('*'),
         ))
     }
 

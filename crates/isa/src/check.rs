@@ -128,6 +128,10 @@ impl Target {
             (32, 64) => (mods.op_sel | mods.op_sel_hi) >> index & 1 != 0 || !op.info().has(Flags::PACKED),
             // Whether an inline constant is copied to both halves, which is settled only for `v_pk_*`.
             (16, 32) => inline && (op.info().has(Flags::DOT) || !op.info().has(Flags::PACKED)),
+            // LLVM reads the scalar comparisons' operands as integers.
+            (16, 16) if op.info().has(Flags::WRITES_SCC) => inline && bits > 64,
+            // Which half of its 32 bits a bf16 takes.
+            (16, 16) if ty.kind == Kind::BFloat => inline,
             (16, 16) => mods.op_sel >> index & 1 != 0 || inline && !ty.is_float() && bits > 0xffff && bits >> 32 == 0,
             _ => false,
         }

@@ -2,7 +2,7 @@
 //!
 //! An inline integer is its value, extended with its sign to the operand's width. An inline float has the format of
 //! the operand's elements, except that 16-bit integer operands get the 32-bit pattern. Neither is copied to the high
-//! half of a packed 16-bit operand: that half is the integer's sign, or zero.
+//! half of a packed 16-bit operand: that half is the integer's sign, or zero. `v_pk_fmac_f16` is the exception.
 
 use crate::{Feature, Kind, OperandType, Target};
 
@@ -77,11 +77,21 @@ impl Target {
         self.inline_code(bits, ty).is_some()
     }
 
+    #[inline]
+    pub(crate) fn repeats_inline(&self, ty: OperandType) -> bool {
+        ty.repeats_inline && self.has(Feature::Gfx11Insts)
+    }
+
     /// The operand code of an inline constant.
     #[inline]
     pub fn inline_code(&self, bits: u64, ty: OperandType) -> Option<u16> {
+        if self.repeats_inline(ty) {
+            let half = narrow(bits, 32).filter(|both| both >> 16 == both & 0xffff)? >> 16;
+            return self.inline_code(half, OperandType { bits: 16, repeats_inline: false, ..ty });
+        }
         let width = ty.constant_bits();
-        let value = narrow(bits, width);
+        // A 16-bit value may have been extended to 32 bits only.
+        let value = narrow(bits, width).or_else(|| narrow(sign_extend(narrow(bits, 32)?, 32) as u64, width));
         match value.map(|value| sign_extend(value, width)) {
             Some(small @ 0..=64) => return Some(128 + small as u16),
             Some(small @ -16..=-1) => return Some((192 - small) as u16),
@@ -96,6 +106,9 @@ impl Target {
     #[inline]
     pub fn inline_value(&self, code: u16, ty: OperandType) -> Option<u64> {
         match code {
+            _ if self.repeats_inline(ty) => self
+                .inline_value(code, OperandType { bits: 16, repeats_inline: false, ..ty })
+                .map(|half| half << 16 | half),
             128..=192 => Some(u64::from(code - 128)),
             193..=208 => narrow((192 - i64::from(code)) as u64, ty.constant_bits()),
             248 if !self.has(Feature::Inv2PiInline) => None,

@@ -14,6 +14,10 @@ macro_rules! features {
             pub const fn name(self) -> &'static str {
                 match self { $(Feature::$variant => $name,)* }
             }
+
+            pub const fn description(self) -> &'static str {
+                match self { $(Feature::$variant => $doc,)* }
+            }
         }
     };
 }

@@ -23,7 +23,7 @@ impl Target {
         let image = mods.image();
         let values = match op {
             Op::IMAGE_BVH8_INTERSECT_RAY | Op::IMAGE_BVH_DUAL_INTERSECT_RAY => 10,
-            _ if op.info().has(Flags::GATHER) => 4,
+            _ if op.info().has(Flags::GATHER) && (op != Op::IMAGE_MSAA_LOAD || self.has(Feature::Gfx11Insts)) => 4,
             _ => image.dmask.count_ones().max(1) as u8,
         };
         let packed = image.d16 && !self.has(Feature::UnpackedD16);

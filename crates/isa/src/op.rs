@@ -190,6 +190,8 @@ pub struct OperandType {
     pub neg_abs: bool,
     /// Whether it names half of a VGPR on targets with [`Feature::True16`].
     pub half: bool,
+    /// Whether, from gfx11, an inline constant fills both of its halves.
+    pub repeats_inline: bool,
 }
 
 impl OperandType {
@@ -200,7 +202,16 @@ impl OperandType {
     pub const F32: OperandType = OperandType { kind: Kind::Float, neg_abs: true, ..OperandType::B32 };
 
     const fn new(kind: Kind, bits: u8, files: Files) -> Self {
-        OperandType { kind, bits: bits as u16, element_bits: bits, files, signed: false, neg_abs: false, half: false }
+        OperandType {
+            kind,
+            bits: bits as u16,
+            element_bits: bits,
+            files,
+            signed: false,
+            neg_abs: false,
+            half: false,
+            repeats_inline: false,
+        }
     }
 
     const fn field(field: Field) -> Self {

@@ -6,6 +6,7 @@ use super::operand::{FIRST_VGPR, scalar_register};
 use crate::constant::{LITERAL, sign_extend};
 use crate::{Cache, Encoding, File, Files, Flags, Inst, Op, OpInfo, Operand, Reg, Target, literal_value};
 
+#[derive(Clone)]
 pub(super) struct Decoder<'a> {
     pub target: &'a Target,
     pub encoding: Encoding,
@@ -44,6 +45,11 @@ impl<'a> Decoder<'a> {
             self.bits |= u128::from(self.next_word()?) << (32 * index);
         }
         Some(())
+    }
+
+    /// Whether the current dwords start as their layout should.
+    pub fn has_prefix(&self) -> bool {
+        self.bits as u32 >> 23 == self.layout.prefix >> 23
     }
 
     /// A field's value; 0 if the layout has no such field.

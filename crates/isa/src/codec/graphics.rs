@@ -183,7 +183,12 @@ impl Decoder<'_> {
     fn image_addresses(&mut self) -> Option<()> {
         let (op, mods) = (self.inst.op, self.inst.mods);
         if !self.flag(F::Nsa) && !self.layout.has(F::Addr1) {
-            self.inst.srcs[0] = self.address(run_dwords(self.target.image_address_dwords(op, &mods)));
+            // Before gfx10 the size is a guess, and must not make the instruction illegal.
+            let dwords = run_dwords(self.target.image_address_dwords(op, &mods));
+            let first = self.get(F::Addr) as u16;
+            let fits =
+                first.is_multiple_of(self.target.alignment(File::Vgpr, dwords)) && first + u16::from(dwords) <= 256;
+            self.inst.srcs[0] = self.address(if fits || self.layout.has(F::Dim) { dwords } else { 1 });
             return Some(());
         }
         let mut codes = [0; 12];

@@ -181,7 +181,10 @@ impl Encoder<'_> {
             self.set(F::SdstUsed, true);
         }
         self.require(kept == given, "a select names an operand that the instruction does not have");
-        self.require(self.info.tied.is_none() || given.dst_sel == Sel::Dword, "an accumulator needs dst_sel:DWORD");
+        self.require(
+            self.info.tied.is_none() || self.inst.op == Op::V_PK_FMAC_F16 || given.dst_sel == Sel::Dword,
+            "an accumulator needs dst_sel:DWORD",
+        );
         self.rest.family = 0;
         self.extension_neg_abs();
         let clamp = take(&mut self.rest.clamp);
@@ -541,10 +544,14 @@ impl Decoder<'_> {
 
     fn packed(&mut self) -> Option<()> {
         self.inst.form = Form::Vop3;
-        if self.get(F::Op) == LOAD_SCALE && self.target.has(Feature::Cdna4Insts) {
-            return self.scaled_mfma();
-        }
         let info = self.find_op()?;
+        if self.inst.op == Op::V_MFMA_LD_SCALE_B32 {
+            let mut joined = self.clone();
+            if joined.scaled_mfma().is_some() {
+                *self = joined;
+                return Some(());
+            }
+        }
         if is_mfma(self.target, info) {
             self.layout = &layout::MFMA;
             return self.mfma();
@@ -557,7 +564,9 @@ impl Decoder<'_> {
                 (self.byte(F::OpSelHi) | self.byte(F::OpSelHi2) << 2) & ((1 << long_source_count(info)) - 1);
         }
         self.inst.mods = mods;
-        self.set_def(0, self.get(F::Dst))?;
+        if !info.defs().is_empty() {
+            self.set_def(0, self.get(F::Dst))?;
+        }
         self.long_sources(0)
     }
 
@@ -569,7 +578,7 @@ impl Decoder<'_> {
         (self.inst.srcs[3], self.inst.extra) = (scales[0]?, Extra::from_scale(scales[1]?));
         (self.inst.mods.op_sel, self.inst.mods.op_sel_hi) = (self.byte(F::OpSel), self.byte(F::OpSelHi));
         self.read_layout(&layout::MFMA)?;
-        self.find_op()?;
+        self.find_op().filter(|_| self.has_prefix() && self.get(F::Abid) == 1)?;
         self.inst.op = match self.inst.op {
             Op::V_MFMA_F32_16X16X128_F8F6F4 => Op::V_MFMA_SCALE_F32_16X16X128_F8F6F4,
             Op::V_MFMA_F32_32X32X64_F8F6F4 => Op::V_MFMA_SCALE_F32_32X32X64_F8F6F4,

@@ -203,6 +203,7 @@ impl Printer<'_> {
     fn constant(&mut self, bits: u64, ty: OperandType, forced: bool) {
         let may_inline = ty.files.has(Files::INLINE);
         match self.target.inline_code(bits, ty).filter(|_| may_inline && !forced) {
+            Some(_) if self.target.repeats_inline(ty) => self.hex(bits as u32),
             Some(248) if ty.constant_bits() == 64 => self.text("0.15915494309189532"),
             Some(code @ 240..) => self.text(names::INLINE_FLOATS[usize::from(code - 240)]),
             Some(code @ 193..) => self.decimal(192 - i32::from(code)),

@@ -1,11 +1,15 @@
 //! The command line: one file for each subcommand.
 
+mod asm;
 mod check;
 mod compile;
+mod disasm;
 mod failure;
 mod files;
+mod link;
 mod llc;
 mod run;
+mod targets;
 
 use std::process::ExitCode;
 
@@ -36,6 +40,14 @@ enum Command {
     Run(run::Args),
     /// Check waits, hazards and register counts along every path of the code
     Check(check::Args),
+    /// Assemble text in LLVM's syntax
+    Asm(asm::Args),
+    /// Print a code object as assembly
+    Disasm(disasm::Args),
+    /// Join relocatable objects into a code object
+    Link(link::Args),
+    /// List the processors
+    Targets(targets::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -59,5 +71,9 @@ fn run(command: Command) -> Outcome {
         Command::Llc(args) => llc::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Asm(args) => asm::run(&args),
+        Command::Disasm(args) => disasm::run(&args),
+        Command::Link(args) => link::run(&args),
+        Command::Targets(args) => targets::run(&args),
     }
 }
