@@ -1,9 +1,12 @@
 //! Branches, barriers, modes and messages.
 
+use wavec_launch::Memory;
+
 use crate::FaultKind;
+use crate::host::Host;
 use crate::instruction::{Instruction, scalar};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
-use crate::wave::{Mode, Status, Step, Trap, Wave};
+use crate::wave::{Junk, Mode, Status, Step, Trap, Wave};
 
 /// A workgroup's barrier. Waves that have ended do not count.
 #[derive(Debug, Default)]
@@ -44,15 +47,23 @@ impl Barrier {
     }
 
     /// Lets a waiting wave go on, if the barrier that it signalled has opened.
-    pub fn release(&self, wave: &mut Wave) {
-        if wave.status == Status::AtBarrier && wave.barrier_phase.is_some_and(|phase| phase <= self.phase) {
+    pub fn release(&self, wave: &mut Wave) -> bool {
+        let passes = wave.status == Status::AtBarrier && wave.barrier_phase.is_some_and(|phase| phase <= self.phase);
+        if passes {
             (wave.status, wave.barrier_phase) = (Status::Running, None);
         }
+        passes
+    }
+
+    pub fn phase(&self) -> u64 {
+        self.phase
     }
 }
 
 pub struct Context<'a> {
     pub barrier: &'a mut Barrier,
+    pub memory: &'a mut Memory,
+    pub host: &'a mut Host,
     /// The instructions executed so far, which stands in for every clock.
     pub clock: u64,
 }
@@ -84,12 +95,11 @@ fn unsupported<T>(what: String) -> Step<T> {
 
 /// Instructions that only order, delay or hint. The rules take care of their meaning.
 fn has_no_effect(name: &str) -> bool {
-    const STARTS: [&str; 21] = [
+    const STARTS: [&str; 20] = [
         "s_nop",
         "s_wait",
         "s_delay_alu",
         "s_clause",
-        "s_sleep",
         "s_wakeup",
         "s_setprio",
         "s_version",
@@ -144,6 +154,7 @@ pub fn of(name: &str) -> Option<Control> {
             context.barrier.signal(wave).map(drop)
         },
         "s_barrier_signal" | "s_barrier_signal_isfirst" | "s_barrier_wait" => split_barrier,
+        "s_sleep" | "s_sleep_var" => |_, _, context| context.host.serve(context.memory),
         _ if has_no_effect(name) => |_, _, _| Ok(()),
         _ => return state(name),
     })
@@ -176,7 +187,7 @@ fn state(name: &str) -> Option<Control> {
         "s_sendmsg" => |wave, instruction, _| {
             // Only the end of the program may follow, so nothing needs the values any more.
             if instruction.immediate() == DEALLOCATE_VGPRS {
-                wave.vectors.fill([crate::wave::junk(0); 64]);
+                wave.vectors.fill([Junk::Usual.word(0); 64]);
             }
             Ok(())
         },

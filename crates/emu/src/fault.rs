@@ -13,6 +13,9 @@ pub enum FaultKind {
     Register,
     /// An access outside any buffer, or one that the processor would get wrong.
     Memory,
+    /// A value that was never written reaches a store, an address or a branch.
+    NeverWritten,
+    Race,
     Barrier,
     StepLimit,
     /// The kernel aborts or halts.

@@ -53,8 +53,74 @@ pub enum FlatScratch {
     Architected,
 }
 
+/// Which caches there are, and what the cache bits mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CacheDesign {
+    Gcn,
+    Cdna3,
+    Rdna1,
+    Rdna3,
+    Rdna4,
+}
+
+/// What the timing model knows of a compute unit.
+#[derive(Clone, Debug)]
+pub struct Rates {
+    /// The cycles between two instructions of one wave.
+    pub issue_interval: u64,
+    pub simd_width: u64,
+    /// The cycles from the end of a vector instruction until its result can be used.
+    pub vector_latency: u64,
+    /// How many times longer a 64-bit float operation takes than a 32-bit one.
+    pub double_rate: u64,
+    pub wmma_cycles: u64,
+    pub lds_banks: usize,
+    /// How many LDS arrays and vector caches the four SIMDs share.
+    pub memory_pipes: usize,
+    /// For each SIMD: its waves, its registers of one wave's width, and the unit in which those are given out.
+    pub max_waves: usize,
+    pub vgpr_file: usize,
+    pub vgpr_block: usize,
+}
+
+impl Rates {
+    fn of(version @ [major, minor, _]: [u8; 3], core: MatrixCore, wave_size: u32) -> Rates {
+        let is_unified = !matches!(core, MatrixCore::None | MatrixCore::Cdna1);
+        let is_large = matches!(version, [11, 0, 0 | 1] | [11, 5, 1] | [12, ..]);
+        let halves = wave_size as usize / 32;
+        let (max_waves, vgpr_file, vgpr_block) = match major {
+            ..=9 if is_unified => (8, 512, 8),
+            ..=9 => (10, 256, 4),
+            10 if minor == 1 => (20, 1024 / halves, 8 / halves),
+            _ if is_large => (16, 1536 / halves, 24 / halves),
+            _ => (16, 1024 / halves, 16 / halves),
+        };
+        let is_rdna = major >= 10;
+        Rates {
+            issue_interval: if is_rdna { 1 } else { 4 },
+            simd_width: if is_rdna { 32 } else { 16 },
+            vector_latency: if is_rdna { 4 } else { 0 },
+            double_rate: match version {
+                _ if is_unified => 1,
+                [9, 0, 6 | 8] | [7, 0, 1] => 2,
+                [6, 0, 0] => 4,
+                _ if major >= 11 => 32,
+                _ => 16,
+            },
+            wmma_cycles: if major >= 12 { 16 } else { 32 },
+            lds_banks: if core == MatrixCore::Cdna4 { 64 } else { 32 },
+            memory_pipes: if is_rdna { 2 } else { 1 },
+            max_waves,
+            vgpr_file,
+            vgpr_block,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Hardware {
+    pub rates: Rates,
+
     // Registers and dispatch.
     pub high_half: HighHalf,
     pub packed_work_item_ids: bool,
@@ -85,6 +151,7 @@ pub struct Hardware {
     pub bpermute_within_halves: bool,
 
     // Memory.
+    pub cache_design: CacheDesign,
     pub lds_size: u32,
     pub m0_limits_lds: bool,
     /// The LDS bounds check looks at the address register before the offset is added.
@@ -161,6 +228,7 @@ impl Hardware {
         let cdna2_up = cdna3_up || matrix_core == MatrixCore::Cdna2;
         let rdna1 = major == 10 && minor == 1;
         Hardware {
+            rates: Rates::of(version, matrix_core, wave_size),
             high_half: match major {
                 ..=8 => HighHalf::Zeroed,
                 9 => HighHalf::KeptByOpSel,
@@ -187,6 +255,13 @@ impl Hardware {
             replicated_wmma_inputs: major == 11,
             bpermute_within_halves: major == 10 || major == 11,
 
+            cache_design: match major {
+                9 if cdna3_up => CacheDesign::Cdna3,
+                ..=9 => CacheDesign::Gcn,
+                10 => CacheDesign::Rdna1,
+                11 => CacheDesign::Rdna3,
+                _ => CacheDesign::Rdna4,
+            },
             lds_size: match version {
                 [6, ..] => 32 << 10,
                 [9, 5, _] => 160 << 10,

@@ -147,6 +147,8 @@ pub struct Modifiers {
     pub blgp: u8,
     /// A memory offset. LDS instructions with two addresses have one in each of its low bytes.
     pub offset: i32,
+    /// The cache policy, with the bits of [`wavec_isa::Cache`].
+    pub cache: u8,
     pub offen: bool,
     pub idxen: bool,
     pub addr64: bool,

@@ -5,53 +5,82 @@
 //! those that need no values along every path, without running anything.
 //!
 //! ```text
-//! loader ──▶ machine ──▶ program: decodes each instruction once, into
-//!                          ├─ an action: salu, control, valu, matrix or memory
-//!                          └─ a footprint, which is all that the rules see
+//! loader ──▶ machine ──▶ executor ──▶ program: decodes each instruction once, into
+//!               │                       ├─ an action: salu, control, valu, matrix or memory
+//!               ▼                       └─ a footprint, which is all that the rules see
+//!             tools: trace, sanitizer, timing model
 //! ```
 
 mod check;
 mod control;
+mod executor;
 mod fault;
 mod float;
 mod hardware;
+mod host;
 mod instruction;
 mod loader;
 mod lower;
 mod machine;
 mod matrix;
 mod memory;
+mod printf;
 mod program;
+mod random;
 mod rules;
 mod salu;
 mod statistics;
+mod tools;
 mod valu;
 mod wave;
 
 use std::io::Write;
 
 pub use check::{Finding, check};
+use executor::Device;
 pub use fault::{Error, Fault, FaultKind};
 pub use statistics::Statistics;
+pub use tools::timing::Timing;
+use wavec_base::Diagnostic;
 use wavec_elf::CodeObject;
 use wavec_launch::Memory;
 pub use wavec_launch::{Argument, Launch};
 
-/// Runs a kernel. The buffers in `arguments` hold their final contents afterwards, also after a fault.
-pub fn run(code_object: &CodeObject, launch: &Launch, arguments: &mut [Argument]) -> Result<Statistics, Error> {
-    run_traced(code_object, launch, arguments, None)
+/// What to do beyond the checks that are always on.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Prints each instruction that runs, with its results.
+    pub trace: bool,
+    /// Also stops on a data race, and on a value that was never written.
+    pub sanitize: bool,
+    /// Runs with stale caches, delayed stores and shuffled waves, as this seed decides.
+    pub weak_memory: Option<u64>,
+    /// Fills in [`Statistics::timing`].
+    pub model_time: bool,
 }
 
-/// Like [`run`], and writes a line to `trace` for each instruction executed, with its results.
-pub fn run_traced(
+/// Runs a kernel, and drops what it prints. The buffers in `arguments` hold their final contents afterwards, also
+/// after a fault.
+pub fn run(code_object: &CodeObject, launch: &Launch, arguments: &mut [Argument]) -> Result<Statistics, Error> {
+    run_with(code_object, launch, arguments, &Options::default(), &mut std::io::sink())
+}
+
+/// Like [`run`], with options. `output` takes the trace and what the kernel prints.
+pub fn run_with(
     code_object: &CodeObject,
     launch: &Launch,
     arguments: &mut [Argument],
-    trace: Option<&mut dyn Write>,
+    options: &Options,
+    output: &mut dyn Write,
 ) -> Result<Statistics, Error> {
-    let mut memory = Memory::new();
-    let dispatch = loader::Dispatch::new(code_object, launch, arguments, &mut memory);
-    let outcome = dispatch.map_err(Error::from).and_then(|dispatch| machine::run(&dispatch, &mut memory, trace));
-    memory.unbind(arguments);
+    if options.sanitize && options.weak_memory.is_some() {
+        return Err(Diagnostic::new("the sanitizer cannot run on weak memory").into());
+    }
+    let mut device =
+        Device { memory: Memory::new(), host: host::Host::default(), junk: wave::Junk::Usual, watch: None };
+    let dispatch = loader::Dispatch::new(code_object, launch, arguments, &mut device);
+    let outcome =
+        dispatch.map_err(Error::from).and_then(|dispatch| machine::run(&dispatch, &mut device, options, output));
+    device.memory.unbind(arguments);
     outcome
 }

@@ -8,11 +8,12 @@ use wavec_elf::{CodeObject, Directive, LoadedKernel};
 use wavec_isa::Target;
 use wavec_launch::{Access, Argument, Launch, Memory};
 
+use crate::executor::Device;
 use crate::hardware::{FlatScratch, Hardware};
 use crate::instruction::scalar;
 use crate::memory::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, scratch_resource, wave_scratch_offset};
 use crate::program::Allocation;
-use crate::wave::{Mode, Wave, extend_with_junk};
+use crate::wave::{Junk, Mode, Wave};
 
 /// The stack of each work-item, beyond the fixed part, in a kernel whose need is not known.
 const DYNAMIC_STACK_BYTES: u32 = 16 << 10;
@@ -36,6 +37,8 @@ pub struct Dispatch<'a> {
     pub scratch_bytes: u32,
     /// What all waves have in common.
     template: Wave,
+    /// How many SGPRs of the template are set.
+    user_sgprs: usize,
 }
 
 fn refuse<T>(message: String) -> Result<T> {
@@ -47,8 +50,9 @@ impl<'a> Dispatch<'a> {
         code_object: &'a CodeObject,
         launch: &'a Launch,
         arguments: &mut [Argument],
-        memory: &mut Memory,
+        device: &mut Device,
     ) -> Result<Self> {
+        let memory = &mut device.memory;
         launch.validate()?;
         let Some(kernel) = code_object.kernel(&launch.kernel) else {
             let names: Vec<&str> = code_object.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
@@ -69,12 +73,12 @@ impl<'a> Dispatch<'a> {
         let scratch_bytes = if get(Directive::EnablePrivateSegment) != 0 { private_bytes * lanes as u32 } else { 0 };
         let load_address = load_image(code_object, memory)?;
         let queue = memory.allocate("the queue", queue(), Access::ReadOnly)?;
-        let (segment, lds_bytes) = argument_segment(kernel, launch, arguments, queue, memory)?;
+        let (segment, lds_bytes) = argument_segment(code_object, kernel, launch, arguments, queue, device)?;
         if lds_bytes > hardware.lds_size.into() {
             return refuse(format!("{lds_bytes} bytes of LDS exceed the {} of {}", hardware.lds_size, target.name()));
         }
 
-        let template = Wave::new(lanes, allocation.vectors());
+        let template = Wave::new(lanes, allocation.vectors(), Junk::Usual);
         let lds_bytes = lds_bytes as u32;
         let mut dispatch = Dispatch {
             code_object,
@@ -87,8 +91,9 @@ impl<'a> Dispatch<'a> {
             lds_bytes,
             scratch_bytes,
             template,
+            user_sgprs: 0,
         };
-        dispatch.fill_template(segment, queue, private_bytes, memory)?;
+        dispatch.fill_template(segment, queue, private_bytes, &mut device.memory)?;
         Ok(dispatch)
     }
 
@@ -125,6 +130,7 @@ impl<'a> Dispatch<'a> {
         if user.len() > count as usize {
             return refuse(format!("the descriptor enables {} user SGPRs, but counts {count}", user.len()));
         }
+        self.user_sgprs = user.len();
         self.template.scalars[..user.len()].copy_from_slice(&user);
 
         let fields = [
@@ -152,9 +158,18 @@ impl<'a> Dispatch<'a> {
         self.launch.workgroup_size().div_ceil(self.template.lanes as u32)
     }
 
+    /// Whether the waves of a workgroup may have different first-level caches.
+    pub fn splits_workgroups(&self) -> bool {
+        self.target.tgsplit() || (self.hardware.rates.memory_pipes > 1 && !self.target.cumode())
+    }
+
     /// A wave as it starts.
-    pub fn wave(&self, workgroup: [u32; 3], id: u32) -> Wave {
-        let mut wave = Wave { id, scc: id.is_multiple_of(2), ..self.template.clone() };
+    pub fn wave(&self, workgroup: [u32; 3], id: u32, junk: Junk) -> Wave {
+        let Wave { lanes, pc, mode, .. } = self.template;
+        let blank =
+            if junk == Junk::Usual { self.template.clone() } else { Wave::new(lanes, self.allocation.vectors(), junk) };
+        let mut wave = Wave { id, pc, mode, ..blank };
+        wave.scalars[..self.user_sgprs].copy_from_slice(&self.template.scalars[..self.user_sgprs]);
         let first_item = id * wave.lanes as u32;
         let active = (self.launch.workgroup_size() - first_item).min(wave.lanes as u32);
         wave.set_pair(scalar::EXEC, u64::MAX >> (64 - active));
@@ -241,18 +256,19 @@ fn hidden_argument(kind: &str, launch: &Launch, queue: u64) -> u64 {
         ("hidden_private_base", _) => PRIVATE_APERTURE >> 32,
         ("hidden_shared_base", _) => SHARED_APERTURE >> 32,
         ("hidden_queue_ptr", _) => queue,
-        // Remainders and offsets are zero. The runtime's services are absent, so their pointers are null.
+        // Remainders and offsets are zero. Device-side queues and grid barriers are absent, so their pointers are null.
         _ => 0,
     }
 }
 
 /// Binds the arguments. Returns the kernel's argument segment and the workgroup's LDS size.
 fn argument_segment(
+    code_object: &CodeObject,
     kernel: &LoadedKernel,
     launch: &Launch,
     arguments: &mut [Argument],
     queue: u64,
-    memory: &mut Memory,
+    Device { memory, host, .. }: &mut Device,
 ) -> Result<(Vec<u8>, u64)> {
     let slots = kernel.arguments()?;
     let explicit = slots.iter().filter(|(_, _, kind)| !kind.starts_with("hidden_")).count();
@@ -264,14 +280,14 @@ fn argument_segment(
         return refuse(format!("the arguments of kernel {} do not fit its segment of {size} bytes", kernel.name));
     }
     let mut segment = Vec::new();
-    extend_with_junk(&mut segment, (size as usize).next_multiple_of(16));
+    Junk::Usual.extend(&mut segment, (size as usize).next_multiple_of(16));
     let mut lds_bytes =
         u64::from(kernel.descriptor.get(Directive::GroupSegmentFixedSize)) + u64::from(launch.dynamic_lds);
     let mut values = memory.bind(arguments)?.into_iter().enumerate();
     for (offset, length, kind) in slots {
         let slot = &mut segment[offset as usize..][..length as usize];
         let number = match if kind.starts_with("hidden_") { None } else { values.next() } {
-            None => hidden_argument(kind, launch, queue),
+            None => host.provide(kind, code_object, memory)?.unwrap_or_else(|| hidden_argument(kind, launch, queue)),
             Some((index, value)) if value.len() != slot.len() => {
                 return refuse(format!(
                     "argument {index} of kernel {} takes {length} bytes, not {}",

@@ -96,6 +96,7 @@ fn modifiers(inst: &Inst) -> Step<Modifiers> {
         abid,
         blgp,
         offset: mods.offset | i32::from(mods.offset1) << 8,
+        cache: mods.cache.0,
         offen: mods.offen,
         idxen: mods.idxen,
         addr64: mods.addr64,

@@ -1,242 +1,234 @@
-//! Runs the workgroups one after another, and the waves of each in turns.
+//! Dispatches workgroups, and gives their waves turns.
 
-use std::fmt::Write as _;
 use std::io::Write;
 
 use wavec_base::Diagnostic;
-use wavec_launch::Memory;
 
-use crate::control::{Barrier, Context};
-use crate::hardware::Hardware;
-use crate::instruction::{Instruction, Operand};
+use crate::executor::{Device, Executor, Workgroup};
 use crate::loader::Dispatch;
-use crate::matrix::MatrixBuffers;
-use crate::memory::{Lds, Spaces};
-use crate::program::{Action, Program};
-use crate::rules::{Footprint, HazardCache, Reach, Span, Unit};
-use crate::valu::Buffers;
-use crate::wave::{Mode, Status, Step, Trap, Wave, lanes_of};
-use crate::{Error, Fault, FaultKind, Statistics};
+use crate::memory::{Client, Space, UNITS, Watch, WeakMemory};
+use crate::random::Random;
+use crate::tools::races::{Accessor, Races, WorkgroupClocks};
+use crate::tools::timing::Recorder;
+use crate::tools::trace;
+use crate::tools::twin::Twin;
+use crate::wave::{Junk, Status, Step, Trap, Wave, lanes_of};
+use crate::{Error, Fault, FaultKind, Options, Statistics};
 
 /// A wave's turn is long, so that it runs far ahead of the others and a missing barrier shows. It does end, so that
 /// a wave may spin until another sets a flag.
 const TURN: u64 = 4096;
 
-struct Machine<'a> {
-    dispatch: &'a Dispatch<'a>,
-    hardware: &'a Hardware,
-    memory: &'a mut Memory,
-    program: Program<'a>,
-    hazards: HazardCache,
-    workgroup: [u32; 3],
-    lds: Lds,
-    barrier: Barrier,
-    buffers: Box<[Buffers; 2]>,
-    matrix_buffers: MatrixBuffers,
-    steps: u64,
+struct Sanitizer {
+    twins: Vec<Twin>,
+    races: Races,
+    clocks: Vec<WorkgroupClocks>,
 }
 
-pub fn run(dispatch: &Dispatch, memory: &mut Memory, mut trace: Option<&mut dyn Write>) -> Result<Statistics, Error> {
-    let Dispatch { code_object, kernel, target, hardware, allocation, .. } = dispatch;
-    let mut machine = Machine {
-        dispatch,
-        hardware,
-        memory,
-        program: Program::new(code_object, *target, hardware, *allocation, kernel.entry),
-        hazards: HazardCache::new(hardware),
-        workgroup: [0; 3],
-        lds: Lds::default(),
-        barrier: Barrier::default(),
-        buffers: Box::default(),
-        matrix_buffers: MatrixBuffers::default(),
-        steps: 0,
+struct Machine<'a> {
+    executor: Executor<'a>,
+    device: &'a mut Device,
+    options: &'a Options,
+    output: &'a mut dyn Write,
+    sanitizer: Option<Sanitizer>,
+    recorder: Option<Recorder>,
+    /// Shuffles the turns in the weak-memory mode.
+    random: Option<Random>,
+}
+
+pub fn run(
+    dispatch: &Dispatch,
+    device: &mut Device,
+    options: &Options,
+    output: &mut dyn Write,
+) -> Result<Statistics, Error> {
+    let slots = if options.weak_memory.is_some() { UNITS / 2 } else { 1 };
+    let twin = |junk| {
+        let device =
+            Device { memory: device.memory.clone(), host: device.host.clone(), junk, watch: Some(Box::default()) };
+        Twin { device, workgroups: (0..slots).map(|_| None).collect() }
     };
-    let mut workgroups = 0;
-    for workgroup in dispatch.launch.workgroups() {
-        machine.run_workgroup(workgroup, &mut trace)?;
-        workgroups += 1;
+    let sanitizer = options.sanitize.then(|| Sanitizer {
+        twins: vec![twin(Junk::Inverted), twin(Junk::Zero)],
+        races: Races::default(),
+        clocks: (0..slots).map(|_| WorkgroupClocks::default()).collect(),
+    });
+    if options.sanitize || options.model_time || options.trace || options.weak_memory.is_some() {
+        let weak =
+            options.weak_memory.map(|seed| WeakMemory::new(&dispatch.hardware, dispatch.splits_workgroups(), seed));
+        device.watch = Some(Box::new(Watch { weak, ..Watch::default() }));
     }
-    Ok(machine.statistics(workgroups))
+    let (recorder, random) =
+        (options.model_time.then(Recorder::default), options.weak_memory.map(|seed| Random::new(!seed)));
+    let mut machine =
+        Machine { executor: Executor::new(dispatch), device, options, output, sanitizer, recorder, random };
+    let workgroups = machine.run_grid(slots)?;
+    if let Some(weak) = machine.device.watch.as_mut().and_then(|watch| watch.weak.as_mut()) {
+        weak.finish(&mut machine.device.memory);
+    }
+    machine.device.host.finish(&machine.device.memory);
+    machine.print_host_output()?;
+    let mut statistics = Statistics::new(&machine.executor, workgroups);
+    statistics.timing = machine.recorder.and_then(|recorder| recorder.model(dispatch, &machine.executor.program));
+    Ok(statistics)
+}
+
+fn output_error(error: std::io::Error) -> Error {
+    Diagnostic::new(format!("cannot write the output: {error}")).into()
 }
 
 impl Machine<'_> {
-    fn run_workgroup(&mut self, workgroup: [u32; 3], trace: &mut Option<&mut dyn Write>) -> Result<(), Error> {
-        let count = self.dispatch.waves_in_workgroup();
-        let mut waves: Vec<Wave> = (0..count).map(|id| self.dispatch.wave(workgroup, id)).collect();
-        self.workgroup = workgroup;
-        self.lds = Lds::new(self.dispatch.lds_bytes, waves.len());
-        self.barrier = Barrier::new(count);
-        self.hazards.trim();
-        while self.barrier.live_waves > 0 {
-            let before = self.steps;
-            for wave in &mut waves {
-                self.barrier.release(wave);
-                self.take_turn(wave, trace)?;
+    /// Runs `slots` workgroups at a time, and returns how many there were.
+    fn run_grid(&mut self, slots: usize) -> Result<u64, Error> {
+        let dispatch = self.executor.dispatch;
+        let (mut ids, mut started) = (dispatch.launch.workgroups(), 0);
+        let mut resident: Vec<Option<Workgroup>> = (0..slots).map(|_| None).collect();
+        let mut turns: Vec<(usize, u32)> =
+            (0..slots).flat_map(|slot| (0..dispatch.waves_in_workgroup()).map(move |wave| (slot, wave))).collect();
+        loop {
+            resident.iter_mut().for_each(|slot| _ = slot.take_if(|workgroup| workgroup.shared.barrier.live_waves == 0));
+            if resident.iter().all(Option::is_none) {
+                self.executor.hazards.trim();
             }
-            if let Some(wave) = waves.iter().find(|wave| self.steps == before && wave.status == Status::AtBarrier) {
-                let trap = Trap::new(
-                    FaultKind::Barrier,
-                    "the barrier can never complete: every wave is waiting, and not all have signalled it",
-                );
-                return Err(self.fault(*trap, wave, wave.pc - 4));
+            for (slot, workgroup) in resident.iter_mut().enumerate().filter(|(_, workgroup)| workgroup.is_none()) {
+                *workgroup = ids.next().map(|id| self.start(slot, id, started));
+                started += u64::from(workgroup.is_some());
+            }
+            if let Some(random) = &mut self.random {
+                (1..turns.len()).for_each(|index| turns.swap(index, random.below(index as u64 + 1) as usize));
+            }
+            let before = self.executor.steps;
+            for &(slot, wave) in &turns {
+                if let Some(workgroup) = &mut resident[slot] {
+                    self.take_turn(workgroup, slot, wave)?;
+                }
+            }
+            if self.executor.steps == before {
+                let waves = resident
+                    .iter()
+                    .flatten()
+                    .flat_map(|workgroup| workgroup.waves.iter().map(|wave| (workgroup.id, wave)));
+                let Some((id, wave)) = waves.into_iter().find(|(_, wave)| wave.status == Status::AtBarrier) else {
+                    return Ok(started);
+                };
+                let message = "the barrier can never complete: every wave is waiting, and not all have signalled it";
+                return Err(self.fault(*Trap::new(FaultKind::Barrier, message), id, wave, wave.pc - 4));
             }
         }
-        Ok(())
     }
 
-    fn take_turn(&mut self, wave: &mut Wave, trace: &mut Option<&mut dyn Write>) -> Result<(), Error> {
-        let limit = self.dispatch.launch.step_limit;
-        let end = limit.min(self.steps + TURN);
-        while wave.status == Status::Running && self.steps < end {
-            let pc = wave.pc;
-            let index = self.step(wave).map_err(|trap| self.fault(*trap, wave, pc))?;
-            if let Some(trace) = trace {
-                let line = self.trace_line(wave, index);
-                writeln!(trace, "{line}")
-                    .map_err(|error| Diagnostic::new(format!("cannot write the trace: {error}")))?;
+    fn start(&mut self, slot: usize, id: [u32; 3], number: u64) -> Workgroup {
+        let dispatch = self.executor.dispatch;
+        if let Some(sanitizer) = &mut self.sanitizer {
+            sanitizer.clocks[slot] = WorkgroupClocks::new(dispatch.waves_in_workgroup());
+            for twin in &mut sanitizer.twins {
+                twin.workgroups[slot] = Some(Workgroup::new(dispatch, id, number, twin.device.junk));
             }
         }
-        if wave.status == Status::Running && self.steps == limit {
-            let trap =
-                Trap::new(FaultKind::StepLimit, format!("the kernel has not ended after {limit} wave instructions"));
-            return Err(self.fault(*trap, wave, wave.pc));
-        }
-        Ok(())
+        Workgroup::new(dispatch, id, number, self.device.junk)
     }
 
-    /// Checks and executes one instruction, and returns its index.
-    #[inline(always)]
-    fn step(&mut self, wave: &mut Wave) -> Step<u32> {
-        let hardware = self.hardware;
-        let index = self.program.index_at(wave.pc.wrapping_sub(self.dispatch.load_address))?;
-        let decoded = &mut self.program.decoded[index as usize];
-        decoded.executed += 1;
-        self.steps += 1;
-        wave.pc += u64::from(decoded.size);
-        let is_indexed = decoded.is_relative || wave.mode.has(Mode::GPR_INDEXING);
-        let indexed = if is_indexed { self.index_registers(wave, index)? } else { None };
-
-        let (decoded, footprints) = (&self.program.decoded[index as usize], &self.program.footprints);
-        let footprint = &footprints[index as usize];
-        let instruction = indexed.as_deref().unwrap_or(&decoded.instruction);
-        wave.counters.check(hardware, footprint).map_err(|wait| self.program.missing_wait(wait))?;
-        wave.hazards =
-            self.hazards.step(wave.hazards, footprints, index).map_err(|rule| self.program.broken_rule(rule))?;
-
-        let ([buffers, partner_buffers], mut reach) = (&mut *self.buffers, Reach::default());
-        match &decoded.action {
-            Action::Salu(salu) => salu.execute(wave, instruction),
-            Action::Valu(valu) => valu.execute(wave, instruction, hardware, buffers),
-            Action::Dual(first, partner) => {
-                partner.0.compute(wave, &partner.1, hardware, partner_buffers);
-                first.execute(wave, instruction, hardware, buffers);
-                partner.0.commit(wave, &partner.1, hardware, partner_buffers);
-            }
-            Action::Matrix(matrix) => matrix.execute(wave, instruction, &mut self.matrix_buffers),
-            Action::Control(control) => {
-                control(wave, instruction, &mut Context { barrier: &mut self.barrier, clock: self.steps })?;
-            }
-            Action::Memory(access) => {
-                let (memory, lds, scratch_bytes) = (&mut *self.memory, &mut self.lds, self.dispatch.scratch_bytes);
-                reach = access.execute(wave, instruction, &mut Spaces { memory, lds, hardware, scratch_bytes })?;
-            }
-            Action::Unsupported => {
-                return Err(Trap::new(
-                    FaultKind::Unsupported,
-                    format!("the emulator cannot execute {}", decoded.mnemonic),
-                ));
-            }
-        }
-        if footprint.is_counted {
-            wave.counters.issue(hardware, footprint, index, reach);
-            self.lds.complete_fills(wave.id, wave.counters.completed_loads());
-        }
-        Ok(index)
-    }
-
-    /// The instruction with the registers that M0 selects, if it differs.
-    #[cold]
-    fn index_registers(&mut self, wave: &Wave, index: u32) -> Step<Option<Box<Instruction>>> {
-        let (unit, m0) = (self.program.footprints[index as usize].unit, wave.m0());
-        let mut instruction = self.program.decoded[index as usize].instruction.clone();
-        let by_mode = |bit: u32| if m0 >> (12 + bit) & 1 != 0 { m0 & 0xff } else { 0 };
-        let (sources, result) = match &instruction.name[2..] {
-            "movrelsd_2_b32" | "swaprel_b32" => ([m0 & 0x3ff, 0, 0], m0 >> 16 & 0x3ff),
-            "movrelsd_b32" => ([m0, 0, 0], m0),
-            "movrels_b32" | "movrels_b64" => ([m0, 0, 0], 0),
-            "movreld_b32" | "movreld_b64" => ([0; 3], m0),
-            _ if unit == Unit::Valu => ([0, 1, 2].map(by_mode), by_mode(3)),
-            _ => return Ok(None),
-        };
-        let operands = instruction.sources.iter_mut().zip(sources).chain([(&mut instruction.results[0], result)]);
-        for (operand, distance) in
-            operands.filter(|(operand, _)| matches!(operand, Operand::Vector { .. }) == (unit == Unit::Valu))
+    fn take_turn(&mut self, workgroup: &mut Workgroup, slot: usize, id: u32) -> Result<(), Error> {
+        let (dispatch, wave) = (self.executor.dispatch, &mut workgroup.waves[id as usize]);
+        if workgroup.shared.barrier.release(wave)
+            && let Some(sanitizer) = &mut self.sanitizer
         {
-            let beyond =
-                || Trap::new(FaultKind::Register, format!("the index {distance} in M0 leads beyond the register file"));
-            *operand = operand.moved(distance).ok_or_else(beyond)?;
+            sanitizer.clocks[slot].pass_barrier(id);
         }
-        self.program.registers.add(&instruction, self.hardware)?;
-        let footprint = Footprint::new(&instruction, unit, None, self.hardware);
-        wave.counters.check(self.hardware, &footprint).map_err(|wait| self.program.missing_wait(wait))?;
-        Ok(Some(Box::new(instruction)))
+        let length = self.random.as_mut().map_or(TURN, |random| 1 << random.below(7));
+        let end = dispatch.launch.step_limit.min(self.executor.steps + length);
+        if let Some(watch) = &mut self.device.watch {
+            let second_unit = watch.weak.as_ref().is_some_and(|weak| weak.splits_workgroups) && id % 2 == 1;
+            let wave = workgroup.number * u64::from(dispatch.waves_in_workgroup()) + u64::from(id);
+            watch.client = Client { unit: slot * 2 + usize::from(second_unit), wave };
+        }
+        let mut outcome = Ok(());
+        while wave.status == Status::Running && self.executor.steps < end {
+            let pc = wave.pc;
+            let mut step = self.executor.step(wave, &mut workgroup.shared, self.device);
+            if let (Ok(index), Some(_)) = (&step, &self.device.watch) {
+                if self.options.trace {
+                    let line = trace::line(&self.executor.program, workgroup.id, wave, *index);
+                    writeln!(self.output, "{line}").map_err(output_error)?;
+                }
+                step = self.observe(wave, slot, workgroup.shared.barrier.phase(), *index).and(step);
+            }
+            match step {
+                Ok(index) => self.executor.program.decoded[index as usize].executed += 1,
+                Err(trap) => {
+                    outcome = Err(self.fault(*trap, workgroup.id, wave, pc));
+                    break;
+                }
+            }
+            self.executor.steps += 1;
+        }
+        self.print_host_output()?;
+        if wave.status == Status::Running && self.executor.steps == dispatch.launch.step_limit {
+            let message = format!("the kernel has not ended after {} wave instructions", self.executor.steps);
+            return Err(self.fault(*Trap::new(FaultKind::StepLimit, message), workgroup.id, wave, wave.pc));
+        }
+        outcome
+    }
+
+    /// Shows the instruction that has just run to the tools that are on.
+    #[inline(never)]
+    fn observe(&mut self, wave: &Wave, slot: usize, barrier_phase: u64, index: u32) -> Step {
+        let (Device { memory, watch: Some(watch), .. }, executor) = (&mut *self.device, &mut self.executor) else {
+            return Ok(());
+        };
+        let (dispatch, footprint) = (executor.dispatch, &executor.program.footprints[index as usize]);
+        if let Some(weak) = &mut watch.weak {
+            let stores = if dispatch.hardware.store_counter { footprint.wait.store } else { footprint.wait.load };
+            let cache_bits = executor.program.decoded[index as usize].instruction.modifiers.cache;
+            weak.end(memory, watch.client, footprint.name, cache_bits, stores == Some(0));
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(dispatch, watch.client.wave, index, &watch.events);
+        }
+        if let Some(Sanitizer { twins, races, clocks }) = &mut self.sanitizer {
+            let by = Accessor { wave: watch.client.wave, step: executor.steps, instruction: index };
+            clocks[slot].follow_barrier(wave.id, by, footprint.signals_barrier(), barrier_phase);
+            twins.iter_mut().try_for_each(|twin| twin.follow(executor, slot, wave, &watch.events))?;
+            for event in &watch.events {
+                races.access(&mut clocks[slot], wave.id, by, event).map_err(|earlier| {
+                    let (waves, address) = (u64::from(dispatch.waves_in_workgroup()), event.address);
+                    let place = if event.space == Space::Lds {
+                        format!("LDS address {address:#x}")
+                    } else {
+                        memory.describe(address)
+                    };
+                    let [x, y, z] =
+                        dispatch.launch.workgroups().nth((earlier.wave / waves) as usize).unwrap_or_default();
+                    let (other, wave) = (executor.program.describe(earlier.instruction), earlier.wave % waves);
+                    let message = format!(
+                        "data race at {place}: nothing orders this after {other} in workgroup {x},{y},{z}, wave {wave}"
+                    );
+                    Trap::new(FaultKind::Race, message).in_lane(event.lane.into())
+                })?;
+            }
+        }
+        watch.events.clear();
+        Ok(())
+    }
+
+    fn print_host_output(&mut self) -> Result<(), Error> {
+        let text = std::mem::take(&mut self.device.host.output);
+        if text.is_empty() { Ok(()) } else { self.output.write_all(&text).map_err(output_error) }
     }
 
     #[cold]
-    fn fault(&self, trap: Trap, wave: &Wave, pc: u64) -> Error {
-        let address = pc.wrapping_sub(self.dispatch.load_address);
+    fn fault(&self, trap: Trap, workgroup: [u32; 3], wave: &Wave, pc: u64) -> Error {
+        let Executor { dispatch, program, .. } = &self.executor;
+        let address = pc.wrapping_sub(dispatch.load_address);
         Error::Fault(Box::new(Fault {
             kind: trap.kind,
             message: trap.message,
-            kernel: self.dispatch.kernel.name.clone(),
+            kernel: dispatch.kernel.name.clone(),
             address,
-            instruction: self.program.text(address),
-            workgroup: self.workgroup,
+            instruction: program.text(address),
+            workgroup,
             wave: wave.id,
             lane: trap.lane.or_else(|| lanes_of(wave.exec()).next()).map(|lane| lane as u32),
         }))
-    }
-
-    /// The instruction that has just run, and what it wrote. A run of equal lanes is shown once, with its length.
-    fn trace_line(&self, wave: &Wave, index: u32) -> String {
-        let (address, [x, y, z]) = (self.program.decoded[index as usize].address, self.workgroup);
-        let text = self.program.text(address).unwrap_or_default();
-        let mut line = format!(
-            "{x},{y},{z}:{} {address:#x} {text:<56} ; exec={:x} scc={}",
-            wave.id,
-            wave.exec(),
-            u8::from(wave.scc)
-        );
-        for first in self.program.footprints[index as usize].writes.iter().flat_map(|span| span.registers()) {
-            _ = write!(line, " {}=", Span { first, count: 1 });
-            let values = match first.checked_sub(Span::FIRST_VGPR) {
-                Some(vector) => &wave.vectors[usize::from(vector)][..wave.lanes],
-                None => &wave.scalars[first.into()..=first.into()],
-            };
-            let show = |run: &[u32]| {
-                if run.len() > 1 { format!("{:x}*{}", run[0], run.len()) } else { format!("{:x}", run[0]) }
-            };
-            line += &values.chunk_by(|a, b| a == b).map(show).collect::<Vec<_>>().join(",");
-        }
-        line
-    }
-
-    fn statistics(&self, workgroups: u64) -> Statistics {
-        let waves = workgroups * u64::from(self.dispatch.waves_in_workgroup());
-        let mut statistics = Statistics { workgroups, waves, instructions: self.steps, ..Statistics::default() };
-        for (decoded, footprint) in self.program.decoded.iter().zip(&self.program.footprints) {
-            let kind = match footprint.unit {
-                _ if matches!(decoded.action, Action::Matrix(_)) => "matrix",
-                Unit::Salu => "scalar ALU",
-                Unit::Control => "branch, wait and other control",
-                Unit::Smem => "scalar memory",
-                Unit::Valu => "vector ALU",
-                Unit::Lds => "LDS",
-                Unit::Vmem => "vector memory",
-            };
-            *statistics.by_kind.entry(kind).or_default() += decoded.executed;
-            *statistics.by_mnemonic.entry(decoded.mnemonic).or_default() += decoded.executed;
-        }
-        statistics
     }
 }

@@ -213,7 +213,7 @@ impl<'a> Program<'a> {
         Some(text)
     }
 
-    fn describe(&self, index: u32) -> String {
+    pub fn describe(&self, index: u32) -> String {
         let address = self.decoded[index as usize].address;
         format!("`{}` at {address:#x}", self.text(address).unwrap_or_default())
     }

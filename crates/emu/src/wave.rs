@@ -7,14 +7,37 @@ use crate::rules::{Counters, StateId};
 /// One vector register. A wave of 32 lanes uses the first half.
 pub type Lanes = [u32; 64];
 
-/// What uninitialized state holds: far from zero, no valid address, and a NaN as any kind of float.
-pub fn junk(seed: u32) -> u32 {
-    0x7ff0_7f80 | (seed.wrapping_mul(0x9e37_79b9) >> 8 & 0x000f_007f) | 0x8000_0041
+/// What uninitialized state holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Junk {
+    /// Far from zero, no valid address, and a NaN as any kind of float.
+    Usual,
+    /// The sanitizer's twins have these.
+    Inverted,
+    Zero,
 }
 
-/// Grows `bytes` to `size`, with junk.
-pub fn extend_with_junk(bytes: &mut Vec<u8>, size: usize) {
-    bytes.extend((bytes.len()..size).map(|at| junk(at as u32 / 4).to_le_bytes()[at % 4]));
+impl Junk {
+    pub fn word(self, place: u32) -> u32 {
+        let usual = 0xfff0_7fc1 | place.wrapping_mul(0x9e37_79b9) >> 8 & 0x000f_003e;
+        match self {
+            Junk::Usual => usual,
+            Junk::Inverted => !usual,
+            Junk::Zero => 0,
+        }
+    }
+
+    /// What a scalar register holds at the start.
+    pub fn scalar(self, number: u16) -> u32 {
+        self.word(!u32::from(number))
+    }
+
+    /// Grows `bytes`, which are whole words, to `size`.
+    pub fn extend(self, bytes: &mut Vec<u8>, size: usize) {
+        bytes
+            .extend((bytes.len() as u32 / 4..size.div_ceil(4) as u32).flat_map(|place| self.word(place).to_le_bytes()));
+        bytes.truncate(size);
+    }
 }
 
 /// The numbers of the set bits of `mask`.
@@ -80,8 +103,7 @@ pub struct Wave {
     pub mode: Mode,
     /// VGPRs, and AGPRs from [`crate::instruction::FIRST_AGPR`].
     pub vectors: Vec<Lanes>,
-    /// The part of its private memory that has been touched, as hardware lays it out.
-    pub scratch: Vec<u8>,
+
     /// How many times the barrier must have opened for this wave to pass it.
     pub barrier_phase: Option<u64>,
     pub counters: Counters,
@@ -90,18 +112,18 @@ pub struct Wave {
 
 impl Wave {
     /// A wave with junk in every register.
-    pub fn new(lanes: usize, vector_count: usize) -> Wave {
-        let register = |number: usize| std::array::from_fn(|lane| junk((number * 64 + lane) as u32));
+    pub fn new(lanes: usize, vector_count: usize, junk: Junk) -> Wave {
+        let register = |number: usize| std::array::from_fn(|lane| junk.word((number * 64 + lane) as u32));
         Wave {
             id: 0,
             lanes,
             pc: 0,
             status: Status::Running,
-            scalars: std::array::from_fn(|number| junk(!number as u32)),
-            scc: true,
+            scalars: std::array::from_fn(|number| junk.scalar(number as u16)),
+            scc: junk == Junk::Usual,
             mode: Mode::default(),
             vectors: (0..vector_count).map(register).collect(),
-            scratch: Vec::new(),
+
             barrier_phase: None,
             counters: Counters::default(),
             hazards: StateId::default(),

@@ -25,7 +25,7 @@ pub enum Access {
     ReadWrite,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Region {
     name: String,
     base: u64,
@@ -49,7 +49,7 @@ impl fmt::Display for MemoryFault {
 impl std::error::Error for MemoryFault {}
 
 /// The global address space.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Memory {
     regions: Vec<Region>,
 }
@@ -119,6 +119,13 @@ impl Memory {
     /// Makes the first `size` bytes of the region at `address` read-only, once they have been filled.
     pub fn protect(&mut self, address: u64, size: usize) {
         self.regions[Self::slot(address)].protected = size;
+    }
+
+    /// An address in the user's terms.
+    pub fn describe(&self, address: u64) -> String {
+        self.region(address).map_or(format!("{address:#x}"), |region| {
+            format!("offset {} of {}", address.wrapping_sub(region.base) as i64, region.name)
+        })
     }
 
     fn next_base(&self, size: usize, alignment: u64) -> Result<u64> {

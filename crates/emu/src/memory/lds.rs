@@ -1,9 +1,9 @@
 //! The instructions of the local data share.
 
-use super::spaces::{Place, Scratch, Spaces, memory_fault};
+use super::spaces::{Place, Spaces, memory_fault};
 use super::transfer::{Direction, Registers, Transfer};
-use crate::instruction::{Instruction, Operand};
-use crate::wave::{Lanes, Step, Wave, lanes_of};
+use crate::instruction::{Instruction, Operand, scalar};
+use crate::wave::{Junk, Lanes, Step, Wave, lanes_of};
 
 #[derive(Clone, Copy)]
 pub enum Operation {
@@ -85,11 +85,8 @@ impl Operation {
             Operation::Count { transfer, sign } => {
                 if let (Direction::Atomic(add), true) = (transfer.direction, exec != 0) {
                     let target = (Place::Lds((wave.m0() & 0xffff) + offset), 4);
-                    let (scratch, change) = (
-                        &mut Scratch { wave: wave.id, lanes: wave.lanes as u32, bytes: &mut wave.scratch },
-                        sign * i64::from(exec.count_ones()),
-                    );
-                    let old = transfer.update(add, spaces, scratch, target, [change as u64, 0], false)?;
+                    let change = sign * i64::from(exec.count_ones());
+                    let old = transfer.update(add, spaces, target, [change as u64, 0], false)?;
                     wave.write_lanes(result, 0, &[old as u32; 64], exec);
                 }
             }
@@ -123,7 +120,10 @@ fn access(
         let complaint = match () {
             _ if !has_limits => return Ok((Place::Lds(address), bytes)),
             _ if needs_alignment && !Place::Lds(address).is_aligned(bytes.next_power_of_two()) => "is not aligned",
-            _ if hardware.m0_limits_lds && (address >= m0 || m0 == wave_m0_junk()) => "is beyond the limit in M0",
+            // The junk in an unset M0 is large, and would pass for a limit.
+            _ if hardware.m0_limits_lds && (address >= m0 || m0 == Junk::Usual.scalar(scalar::M0)) => {
+                "is beyond the limit in M0"
+            }
             _ if hardware.lds_base_checked && (addresses[lane] as i32) < 0 => {
                 "has a negative base, which fails the bounds check"
             }
@@ -131,11 +131,6 @@ fn access(
         };
         Err(memory_fault(format!("an access of {bytes} bytes at LDS address {address:#x} {complaint}")))
     })
-}
-
-/// What M0 holds until it is set. It is large, and would pass for a limit.
-fn wave_m0_junk() -> u32 {
-    crate::wave::junk(!u32::from(crate::instruction::scalar::M0))
 }
 
 /// Each active lane reads the lane that `source` names, or zero if that one is not `readable`.

@@ -9,10 +9,16 @@ mod lds;
 mod scalar;
 mod spaces;
 mod transfer;
+mod watch;
+mod weak;
 
 pub use buffer::scratch_resource;
-pub use spaces::{Lds, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Spaces, wave_scratch_offset};
+pub use spaces::{
+    Lds, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, Spaces, memory_fault, wave_scratch_offset,
+};
 use transfer::Transfer;
+pub use watch::{Event, Space, Watch};
+pub use weak::{Client, UNITS, WeakMemory};
 
 use crate::instruction::Instruction;
 use crate::rules::Reach;

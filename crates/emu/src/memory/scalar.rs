@@ -1,7 +1,7 @@
 //! Scalar memory instructions.
 
 use super::buffer::Resource;
-use super::spaces::{Place, Scratch, Spaces, memory_fault};
+use super::spaces::{Place, Spaces, memory_fault};
 use super::transfer::{Direction, Transfer};
 use crate::instruction::{Instruction, Operand};
 use crate::wave::{Step, Wave};
@@ -35,18 +35,17 @@ pub fn execute(
     if !place.is_aligned(transfer.bytes.min(4)) {
         return Err(memory_fault(format!("scalar memory would ignore the low bits of the address {address:#x}")));
     }
-    let scratch = &mut Scratch { wave: wave.id, lanes: wave.lanes as u32, bytes: &mut wave.scratch };
     let mut bytes = [[0; 4]; 16];
     bytes.iter_mut().zip(&wave.scalars[words(data)]).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
     match transfer.direction {
         Direction::Load | Direction::Store if valid == 0 => {}
-        Direction::Load => spaces.read(scratch, place, &mut bytes.as_flattened_mut()[..valid])?,
-        Direction::Store => spaces.write(scratch, place, &bytes.as_flattened()[..valid])?,
+        Direction::Load => spaces.read(place, &mut bytes.as_flattened_mut()[..valid])?,
+        Direction::Store => spaces.write(place, &bytes.as_flattened()[..valid])?,
         Direction::Atomic(operation) => {
             let operand = |bytes: &[u8]| bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
             let operands =
                 [0, 1].map(|index| operand(&bytes.as_flattened()[index * transfer.bytes..][..transfer.bytes]));
-            let old = transfer.update(operation, spaces, scratch, (place, valid), operands, false)?;
+            let old = transfer.update(operation, spaces, (place, valid), operands, false)?;
             bytes.as_flattened_mut()[..8].copy_from_slice(&old.to_le_bytes());
         }
     }

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use wavec_launch::Memory;
 
+use super::watch::{Space, Watch};
 use crate::FaultKind;
 use crate::hardware::Hardware;
-use crate::wave::{Step, Trap, extend_with_junk, junk};
+use crate::wave::{Junk, Step, Trap};
 
 pub const SHARED_APERTURE: u64 = 1 << 48;
 pub const PRIVATE_APERTURE: u64 = 2 << 48;
@@ -51,6 +52,15 @@ impl Place {
         }
     }
 
+    #[inline(always)]
+    fn space(self) -> Space {
+        match self {
+            Place::Lds(_) => Space::Lds,
+            Place::Swizzled { base, .. } if SCRATCH_WINDOW.contains(&base) => Space::Private,
+            _ => Space::Global,
+        }
+    }
+
     pub fn is_aligned(self, alignment: usize) -> bool {
         self.run(0).0.is_multiple_of(alignment as u64)
     }
@@ -78,14 +88,14 @@ pub struct Lds {
 }
 
 impl Lds {
-    pub fn new(size: u32, waves: usize) -> Lds {
+    pub fn new(size: u32, waves: usize, junk: Junk) -> Lds {
         let mut lds = Lds { fills: (0..waves).map(|_| VecDeque::new()).collect(), ..Lds::default() };
-        extend_with_junk(&mut lds.bytes, size as usize);
+        junk.extend(&mut lds.bytes, size as usize);
         lds
     }
 
     /// Writes what a load brings, which nothing else may touch until the wave has waited for the load.
-    pub fn fill(&mut self, wave: u32, position: u64, address: u32, data: &[u8]) -> Step {
+    fn fill(&mut self, wave: u32, position: u64, address: u32, data: &[u8]) -> Step {
         let size = self.bytes.len();
         let range = address as usize..address as usize + data.len();
         self.bytes.get_mut(range.clone()).ok_or_else(|| lds_fault(address, data.len(), size))?.copy_from_slice(data);
@@ -130,35 +140,24 @@ fn lds_fault(address: u32, size: usize, limit: usize) -> Box<Trap> {
     ))
 }
 
-/// All the memory that a wave can reach, but for its own scratch.
+/// A wave's scratch memory.
+pub struct Scratch<'a> {
+    pub bytes: &'a mut Vec<u8>,
+    pub limit: u32,
+    pub wave: u32,
+    pub lanes: u32,
+}
+
+/// All the memory that a wave can reach.
 pub struct Spaces<'a> {
     pub memory: &'a mut Memory,
     pub lds: &'a mut Lds,
+    pub scratch: Scratch<'a>,
     pub hardware: &'a Hardware,
-    /// The size of a wave's scratch.
-    pub scratch_bytes: u32,
-}
-
-/// A wave's scratch memory.
-pub struct Scratch<'a> {
-    pub wave: u32,
-    pub lanes: u32,
-    pub bytes: &'a mut Vec<u8>,
-}
-
-/// Copies a load's bytes. An aligned load cannot cross a page, so compilers let it run past the end of an object:
-/// what lies beyond is junk.
-#[inline]
-fn copy_available(available: &[u8], address: u64, data: &mut [u8]) -> bool {
-    match available.get(..data.len()) {
-        Some(bytes) => copy(data, bytes),
-        None if !available.is_empty() && address.is_multiple_of(data.len().next_power_of_two() as u64) => {
-            data.iter_mut().enumerate().for_each(|(at, byte)| *byte = junk(0).to_le_bytes()[at % 4]);
-            data[..available.len()].copy_from_slice(available);
-        }
-        None => return false,
-    }
-    true
+    pub junk: Junk,
+    pub watch: Option<&'a mut Watch>,
+    /// The lane whose access this is.
+    pub lane: usize,
 }
 
 /// Spares the usual sizes a call of `memcpy`.
@@ -174,21 +173,38 @@ fn copy(to: &mut [u8], from: &[u8]) {
 }
 
 impl Spaces<'_> {
+    /// An aligned load cannot cross a page, so compilers let it run past the end of an object. What lies there is junk.
     #[inline(always)]
-    pub fn read(&mut self, scratch: &mut Scratch, place: Place, data: &mut [u8]) -> Step {
-        match place {
-            Place::Global(address) if copy_available(self.memory.rest(address), address, data) => Ok(()),
-            Place::Global(address) => self.memory.read(address, data.len()).map(drop).map_err(memory_fault),
-            Place::Lds(address) if copy_available(self.lds.rest(address, data.len())?, address.into(), data) => Ok(()),
-            Place::Lds(address) => Err(lds_fault(address, data.len(), self.lds.bytes.len())),
+    pub fn read(&mut self, place: Place, data: &mut [u8]) -> Step {
+        let available = match place {
+            Place::Global(address) => self.memory.rest(address),
+            Place::Lds(address) => self.lds.rest(address, data.len())?,
             Place::Swizzled { .. } => {
-                self.each_run(scratch, place, data.len(), |at, bytes| copy(&mut data[at..][..bytes.len()], bytes))
+                return self
+                    .each_run(place, data.len(), false, |at, bytes| copy(&mut data[at..][..bytes.len()], bytes));
             }
+        };
+        let size = available.len().min(data.len());
+        if size == data.len() {
+            copy(data, &available[..size]);
+        } else if size > 0 && place.is_aligned(data.len().next_power_of_two()) {
+            data.iter_mut()
+                .zip(self.junk.word(0).to_le_bytes().into_iter().cycle())
+                .for_each(|(byte, junk)| *byte = junk);
+            data[..size].copy_from_slice(&available[..size]);
+        } else if let Place::Lds(address) = place {
+            return Err(lds_fault(address, data.len(), self.lds.bytes.len()));
+        } else {
+            self.memory.read(place.run(0).0, data.len()).map_err(memory_fault)?;
         }
+        if let Some(watch) = &mut self.watch {
+            watch.read(self.memory, place.space(), place.run(0).0, self.lane, &mut data[..size]);
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    pub fn write(&mut self, scratch: &mut Scratch, place: Place, data: &[u8]) -> Step {
+    pub fn write(&mut self, place: Place, data: &[u8]) -> Step {
         let limit = self.lds.bytes.len();
         let bytes = match place {
             Place::Global(address) => self.memory.write(address, data.len()).map_err(memory_fault)?,
@@ -198,55 +214,64 @@ impl Spaces<'_> {
                 .get_mut(..data.len())
                 .ok_or_else(|| lds_fault(address, data.len(), limit))?,
             Place::Swizzled { .. } => {
-                return self.each_run(scratch, place, data.len(), |at, bytes| copy(bytes, &data[at..][..bytes.len()]));
+                return self.each_run(place, data.len(), true, |at, bytes| copy(bytes, &data[at..][..bytes.len()]));
             }
         };
-        copy(bytes, data);
-        Ok(())
-    }
-
-    /// Visits the pieces of a swizzled access, each with its position in the access.
-    #[inline(always)]
-    fn each_run(
-        &mut self,
-        scratch: &mut Scratch,
-        place: Place,
-        size: usize,
-        mut visit: impl FnMut(usize, &mut [u8]),
-    ) -> Step {
-        let mut at = 0;
-        while at < size {
-            let (address, length) = place.run(at);
-            let length = length.min(size - at);
-            visit(
-                at,
-                match place {
-                    Place::Swizzled { base, .. } if SCRATCH_WINDOW.contains(&base) => {
-                        self.scratch_run(scratch, address, length)?
-                    }
-                    _ => self.memory.write(address, length).map_err(memory_fault)?,
-                },
-            );
-            at += length;
+        let Some(watch) = &mut self.watch else {
+            copy(bytes, data);
+            return Ok(());
+        };
+        watch.record(place.space(), place.run(0).0, self.lane, data, Some(bytes));
+        match (&mut watch.weak, place) {
+            (Some(weak), Place::Global(address)) => weak.write(self.memory, address, data, watch.is_update),
+            _ => copy(bytes, data),
         }
         Ok(())
     }
 
+    /// Writes what a load into LDS brings. `position` is the load's place in its queue.
+    pub fn fill_lds(&mut self, position: u64, address: u32, data: &[u8]) -> Step {
+        if let Some(watch) = &mut self.watch {
+            let old = self.lds.bytes.get(address as usize..).and_then(|rest| rest.get(..data.len()));
+            watch.record(Space::Lds, address.into(), self.lane, data, old);
+        }
+        self.lds.fill(self.scratch.wave, position, address, data)
+    }
+
+    /// Visits the pieces of a swizzled access, each with its position in the access.
     #[inline(always)]
-    fn scratch_run<'s>(&self, scratch: &'s mut Scratch, address: u64, size: usize) -> Step<&'s mut [u8]> {
-        let start =
-            address.wrapping_sub(SCRATCH_BASE + u64::from(wave_scratch_offset(scratch.wave, self.scratch_bytes)));
-        if start.saturating_add(size as u64) > self.scratch_bytes.into() {
-            let lanes = scratch.lanes;
-            let (offset, limit) = ((start as i64).div_euclid(i64::from(lanes) * 4) * 4, self.scratch_bytes / lanes);
+    fn each_run(&mut self, place: Place, size: usize, writes: bool, mut visit: impl FnMut(usize, &mut [u8])) -> Step {
+        let mut at = 0;
+        while at < size {
+            let (address, length) = place.run(at);
+            let bytes = match place.space() {
+                Space::Private => self.scratch.run(address, length.min(size - at), self.junk)?,
+                _ => self.memory.write(address, length.min(size - at)).map_err(memory_fault)?,
+            };
+            visit(at, bytes);
+            if let Some(watch) = &mut self.watch {
+                watch.record(place.space(), address, self.lane, bytes, writes.then_some(&[]));
+            }
+            at += bytes.len();
+        }
+        Ok(())
+    }
+}
+
+impl Scratch<'_> {
+    #[inline(always)]
+    fn run(&mut self, address: u64, size: usize, junk: Junk) -> Step<&mut [u8]> {
+        let start = address.wrapping_sub(SCRATCH_BASE + u64::from(wave_scratch_offset(self.wave, self.limit)));
+        if start.saturating_add(size as u64) > self.limit.into() {
+            let (offset, limit) = ((start as i64).div_euclid(i64::from(self.lanes) * 4) * 4, self.limit / self.lanes);
             return Err(memory_fault(format!(
                 "private address {offset:#x} is outside the work-item's {limit} bytes of scratch"
             )));
         }
         let end = start as usize + size;
-        if scratch.bytes.len() < end {
-            extend_with_junk(scratch.bytes, end.next_multiple_of(1024));
+        if self.bytes.len() < end {
+            junk.extend(self.bytes, end.next_multiple_of(1024));
         }
-        Ok(&mut scratch.bytes[start as usize..end])
+        Ok(&mut self.bytes[start as usize..end])
     }
 }

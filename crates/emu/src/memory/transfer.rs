@@ -1,7 +1,7 @@
 //! Moves each lane's data between registers and the place that its address selects.
 
 use super::atomic::{self, Atomic, Operands};
-use super::spaces::{Place, Scratch, Spaces, memory_fault};
+use super::spaces::{Place, Spaces, memory_fault};
 use crate::float::Format;
 use crate::instruction::Operand;
 use crate::wave::{Lanes, Step, Wave, lanes_of};
@@ -113,36 +113,33 @@ impl Transfer {
         registers: Registers,
         target: impl Fn(usize) -> Step<Target>,
     ) -> Step {
-        let mut bytes = std::mem::take(&mut wave.scratch);
-        let scratch = &mut Scratch { wave: wave.id, lanes: wave.lanes as u32, bytes: &mut bytes };
-        let mut lanes = lanes_of(wave.exec());
-        match self.direction {
-            Direction::Load => lanes.try_for_each(|lane| {
-                let loaded = target(lane).and_then(|target| self.load(wave, spaces, scratch, &registers, lane, target));
-                loaded.map_err(|trap| trap.in_lane(lane))
-            }),
-            Direction::Store => lanes.try_for_each(|lane| {
-                let stored =
-                    target(lane).and_then(|target| self.store(wave, spaces, scratch, &registers, lane, target));
-                stored.map_err(|trap| trap.in_lane(lane))
-            }),
-            Direction::Atomic(operation) => lanes.try_for_each(|lane| {
-                let data = wave.registers(registers.data);
-                let words = self.bytes / 4;
-                let second =
-                    if registers.second == Operand::None { &data[words..] } else { wave.registers(registers.second) };
-                let operands = [pair(data, lane, words), pair(second, lane, words)];
-                let flushes = wave.mode.flushes_inputs(Format::F32);
-                let old =
-                    target(lane).and_then(|target| self.update(operation, spaces, scratch, target, operands, flushes));
-                let old = old.map_err(|trap| trap.in_lane(lane))?;
-                for (register, shift) in wave.registers_mut(registers.result).iter_mut().zip([0, 32]) {
-                    register[lane] = (old >> shift) as u32;
-                }
-                Ok(())
-            }),
-        }?;
-        wave.scratch = bytes;
+        for lane in lanes_of(wave.exec()) {
+            spaces.lane = lane;
+            let outcome = target(lane).and_then(|target| match self.direction {
+                Direction::Load => self.load(wave, spaces, &registers, lane, target),
+                Direction::Store => self.store(wave, spaces, &registers, lane, target),
+                Direction::Atomic(operation) => self.atomic(operation, wave, spaces, &registers, target),
+            });
+            outcome.map_err(|trap| trap.in_lane(lane))?;
+        }
+        Ok(())
+    }
+
+    fn atomic(
+        &self,
+        operation: Atomic,
+        wave: &mut Wave,
+        spaces: &mut Spaces,
+        registers: &Registers,
+        target: Target,
+    ) -> Step {
+        let (data, words, lane) = (wave.registers(registers.data), self.bytes / 4, spaces.lane);
+        let second = if registers.second == Operand::None { &data[words..] } else { wave.registers(registers.second) };
+        let operands = [pair(data, lane, words), pair(second, lane, words)];
+        let old = self.update(operation, spaces, target, operands, wave.mode.flushes_inputs(Format::F32))?;
+        for (register, shift) in wave.registers_mut(registers.result).iter_mut().zip([0, 32]) {
+            register[lane] = (old >> shift) as u32;
+        }
         Ok(())
     }
 
@@ -151,14 +148,14 @@ impl Transfer {
         &self,
         wave: &mut Wave,
         spaces: &mut Spaces,
-        scratch: &mut Scratch,
+
         registers: &Registers,
         lane: usize,
         (place, valid): Target,
     ) -> Step {
         let mut data = [[0; 4]; 4];
         if valid > 0 {
-            spaces.read(scratch, place, &mut data.as_flattened_mut()[..valid])?;
+            spaces.read(place, &mut data.as_flattened_mut()[..valid])?;
         }
         if self.bytes < 4 {
             let value = self.extended(u32::from_le_bytes(data[0]));
@@ -175,7 +172,7 @@ impl Transfer {
         if let Some(base) = registers.lds_address {
             let size = self.bytes.max(4);
             let address = base.wrapping_add((lane * size.next_power_of_two()) as u32);
-            return spaces.lds.fill(wave.id, wave.counters.latest_load() + 1, address, &data.as_flattened()[..size]);
+            return spaces.fill_lds(wave.counters.latest_load() + 1, address, &data.as_flattened()[..size]);
         }
         for (register, word) in wave.registers_mut(registers.result).iter_mut().zip(data) {
             register[lane] = u32::from_le_bytes(word);
@@ -188,7 +185,7 @@ impl Transfer {
         &self,
         wave: &Wave,
         spaces: &mut Spaces,
-        scratch: &mut Scratch,
+
         registers: &Registers,
         lane: usize,
         (place, valid): Target,
@@ -197,7 +194,7 @@ impl Transfer {
         for (word, register) in data.iter_mut().zip(wave.registers(registers.data)) {
             *word = (register[lane] >> shift).to_le_bytes();
         }
-        if valid > 0 { spaces.write(scratch, place, &data.as_flattened()[..valid]) } else { Ok(()) }
+        if valid > 0 { spaces.write(place, &data.as_flattened()[..valid]) } else { Ok(()) }
     }
 
     /// Applies an atomic operation, and returns the old value. `mode_flushes` is the wave's denormal mode.
@@ -205,7 +202,7 @@ impl Transfer {
         &self,
         operation: Atomic,
         spaces: &mut Spaces,
-        scratch: &mut Scratch,
+
         (place, valid): Target,
         [data, second]: [u64; 2],
         mode_flushes: bool,
@@ -216,11 +213,14 @@ impl Transfer {
         if !place.is_aligned(self.bytes) {
             return Err(memory_fault(format!("an atomic access of {} bytes is not aligned", self.bytes)));
         }
+        if let Some(watch) = &mut spaces.watch {
+            watch.is_update = true;
+        }
         let mut old = [0; 8];
-        spaces.read(scratch, place, &mut old[..self.bytes])?;
+        spaces.read(place, &mut old[..self.bytes])?;
         let flush = if matches!(place, Place::Lds(_)) { mode_flushes } else { spaces.hardware.memory_atomics_flush };
         let old = u64::from_le_bytes(old);
-        spaces.write(scratch, place, &operation(Operands { old, data, second, flush }).to_le_bytes()[..self.bytes])?;
+        spaces.write(place, &operation(Operands { old, data, second, flush }).to_le_bytes()[..self.bytes])?;
         Ok(old)
     }
 

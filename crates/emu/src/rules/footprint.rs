@@ -354,6 +354,10 @@ impl Footprint {
         self.reads.iter().any(|read| filter(read) && first.writes_to(read.span))
     }
 
+    pub fn signals_barrier(&self) -> bool {
+        self.name == "s_barrier" || self.name.starts_with("s_barrier_signal")
+    }
+
     pub fn waits_for(&self, field: AluWait) -> bool {
         self.name == "s_wait_alu" && self.immediate & field.0 == 0
     }

@@ -37,12 +37,18 @@ pub struct Args {
     /// Write each buffer into this folder, under its own file name
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Print how many instructions of each kind ran
+    /// Print how many instructions of each kind ran, and modelled cycles
     #[arg(long)]
     stats: bool,
     /// Print every instruction that runs, with its results
     #[arg(long)]
     trace: bool,
+    /// Also stop on data races, and on values that were never written
+    #[arg(long)]
+    sanitize: bool,
+    /// Run with stale caches, delayed stores and shuffled waves, as the seed decides
+    #[arg(long, value_name = "SEED", conflicts_with = "sanitize")]
+    weak_memory: Option<u64>,
     /// Stop after this many wave instructions
     #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_STEP_LIMIT)]
     max_steps: u64,
@@ -50,7 +56,7 @@ pub struct Args {
     #[arg(value_name = "ARG", value_parser = Word::parse)]
     arguments: Vec<Word>,
     /// Run the IR itself instead of machine code
-    #[arg(long, conflicts_with_all = ["stats", "trace"])]
+    #[arg(long, conflicts_with_all = ["stats", "trace", "sanitize", "weak_memory"])]
     interpret: bool,
     /// Interpret the IR as it stands after this pass
     #[arg(long, value_name = "PASS", requires = "interpret")]
@@ -136,11 +142,12 @@ fn check_outputs<'a>(args: &Args, outputs: impl Iterator<Item = &'a Path>) -> Ou
 fn emulate(args: &Args, source: &[u8], launch: &Launch, arguments: &mut [Argument]) -> Outcome {
     let code_object = code_object(&args.file, source, &args.codegen)?;
     let mut output = BufWriter::new(std::io::stdout().lock());
-    let trace = args.trace.then_some(&mut output as &mut dyn Write);
-    let outcome = wavec_emu::run_traced(&code_object, launch, arguments, trace);
+    let Args { trace, sanitize, weak_memory, stats: model_time, .. } = *args;
+    let options = wavec_emu::Options { trace, sanitize, weak_memory, model_time };
+    let outcome = wavec_emu::run_with(&code_object, launch, arguments, &options, &mut output);
     let flushed = output.flush();
     let statistics = outcome.map_err(|error| about(&args.file, error))?;
-    flushed.map_err(|error| Failure::input(format!("cannot write the trace: {error}")))?;
+    flushed.map_err(|error| Failure::input(format!("cannot write the output: {error}")))?;
     if args.stats { files::write(Path::new("-"), statistics.to_string().as_bytes()) } else { Ok(()) }
 }
 

@@ -1,0 +1,162 @@
+//! Checks and executes one instruction of one wave.
+
+use wavec_launch::Memory;
+
+use crate::FaultKind;
+use crate::control::{Barrier, Context};
+use crate::hardware::Hardware;
+use crate::host::Host;
+use crate::instruction::{Instruction, Operand};
+use crate::loader::Dispatch;
+use crate::matrix::MatrixBuffers;
+use crate::memory::{Lds, Scratch, Spaces, Watch};
+use crate::program::{Action, Program};
+use crate::rules::{Footprint, HazardCache, Reach, Unit};
+use crate::valu::Buffers;
+use crate::wave::{Junk, Mode, Step, Trap, Wave};
+
+/// What all workgroups share.
+pub struct Device {
+    pub memory: Memory,
+    pub host: Host,
+    pub junk: Junk,
+    pub watch: Option<Box<Watch>>,
+}
+
+/// What the waves of a workgroup share.
+pub struct Shared {
+    pub lds: Lds,
+    pub barrier: Barrier,
+    /// The part of each wave's private memory that has been touched, as hardware lays it out.
+    scratch: Vec<Vec<u8>>,
+}
+
+pub struct Workgroup {
+    pub id: [u32; 3],
+    /// Its place in the order of dispatch.
+    pub number: u64,
+    pub waves: Vec<Wave>,
+    pub shared: Shared,
+}
+
+impl Workgroup {
+    pub fn new(dispatch: &Dispatch, id: [u32; 3], number: u64, junk: Junk) -> Workgroup {
+        let count = dispatch.waves_in_workgroup();
+        let waves: Vec<Wave> = (0..count).map(|wave| dispatch.wave(id, wave, junk)).collect();
+        let lds = Lds::new(dispatch.lds_bytes, waves.len(), junk);
+        let shared = Shared { lds, barrier: Barrier::new(count), scratch: vec![Vec::new(); waves.len()] };
+        Workgroup { id, number, waves, shared }
+    }
+}
+
+pub struct Executor<'a> {
+    pub dispatch: &'a Dispatch<'a>,
+    pub program: Program<'a>,
+    pub hazards: HazardCache,
+    /// The instructions executed so far.
+    pub steps: u64,
+    hardware: &'a Hardware,
+    buffers: Box<[Buffers; 2]>,
+    matrix_buffers: MatrixBuffers,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(dispatch: &'a Dispatch) -> Self {
+        let Dispatch { code_object, kernel, target, hardware, allocation, .. } = dispatch;
+        Executor {
+            dispatch,
+            program: Program::new(code_object, *target, hardware, *allocation, kernel.entry),
+            hazards: HazardCache::new(hardware),
+            steps: 0,
+            hardware,
+            buffers: Box::default(),
+            matrix_buffers: MatrixBuffers::default(),
+        }
+    }
+
+    /// Checks and executes the wave's next instruction, and returns its index.
+    #[inline(always)]
+    pub fn step(&mut self, wave: &mut Wave, shared: &mut Shared, device: &mut Device) -> Step<u32> {
+        let hardware = self.hardware;
+        let index = self.program.index_at(wave.pc.wrapping_sub(self.dispatch.load_address))?;
+        let decoded = &self.program.decoded[index as usize];
+        wave.pc += u64::from(decoded.size);
+        let is_indexed = decoded.is_relative || wave.mode.has(Mode::GPR_INDEXING);
+        let indexed = if is_indexed { self.index_registers(wave, index)? } else { None };
+
+        let (decoded, footprints) = (&self.program.decoded[index as usize], &self.program.footprints);
+        let footprint = &footprints[index as usize];
+        let instruction = indexed.as_deref().unwrap_or(&decoded.instruction);
+        wave.counters.check(hardware, footprint).map_err(|wait| self.program.missing_wait(wait))?;
+        wave.hazards =
+            self.hazards.step(wave.hazards, footprints, index).map_err(|rule| self.program.broken_rule(rule))?;
+
+        let ([buffers, partner_buffers], mut reach) = (&mut *self.buffers, Reach::default());
+        match &decoded.action {
+            Action::Salu(salu) => salu.execute(wave, instruction),
+            Action::Valu(valu) => valu.execute(wave, instruction, hardware, buffers),
+            Action::Dual(first, partner) => {
+                partner.0.compute(wave, &partner.1, hardware, partner_buffers);
+                first.execute(wave, instruction, hardware, buffers);
+                partner.0.commit(wave, &partner.1, hardware, partner_buffers);
+            }
+            Action::Matrix(matrix) => matrix.execute(wave, instruction, &mut self.matrix_buffers),
+            Action::Control(control) => {
+                let Device { memory, host, .. } = device;
+                control(
+                    wave,
+                    instruction,
+                    &mut Context { barrier: &mut shared.barrier, memory, host, clock: self.steps },
+                )?;
+            }
+            Action::Memory(access) => {
+                let (bytes, limit) = (&mut shared.scratch[wave.id as usize], self.dispatch.scratch_bytes);
+                let scratch = Scratch { bytes, limit, wave: wave.id, lanes: wave.lanes as u32 };
+                let Device { memory, junk, watch, .. } = device;
+                if let Some(watch) = watch {
+                    watch.begin(instruction, footprint.unit == Unit::Smem);
+                }
+                let (lds, watch) = (&mut shared.lds, watch.as_deref_mut());
+                let spaces = &mut Spaces { memory, lds, scratch, hardware, junk: *junk, watch, lane: 0 };
+                reach = access.execute(wave, instruction, spaces)?;
+            }
+            Action::Unsupported => {
+                let message = format!("the emulator cannot execute {}", decoded.mnemonic);
+                return Err(Trap::new(FaultKind::Unsupported, message));
+            }
+        }
+        if footprint.is_counted {
+            wave.counters.issue(hardware, footprint, index, reach);
+            shared.lds.complete_fills(wave.id, wave.counters.completed_loads());
+        }
+        Ok(index)
+    }
+
+    /// The instruction with the registers that M0 selects, if it differs.
+    #[cold]
+    fn index_registers(&mut self, wave: &Wave, index: u32) -> Step<Option<Box<Instruction>>> {
+        let (unit, m0) = (self.program.footprints[index as usize].unit, wave.m0());
+        let mut instruction = self.program.decoded[index as usize].instruction.clone();
+        let by_mode = |bit: u32| if m0 >> (12 + bit) & 1 != 0 { m0 & 0xff } else { 0 };
+        let (sources, result) = match &instruction.name[2..] {
+            "movrelsd_2_b32" | "swaprel_b32" => ([m0 & 0x3ff, 0, 0], m0 >> 16 & 0x3ff),
+            "movrelsd_b32" => ([m0, 0, 0], m0),
+            "movrels_b32" | "movrels_b64" => ([m0, 0, 0], 0),
+            "movreld_b32" | "movreld_b64" => ([0; 3], m0),
+            _ if unit == Unit::Valu => ([0, 1, 2].map(by_mode), by_mode(3)),
+            _ => return Ok(None),
+        };
+        let operands = instruction.sources.iter_mut().zip(sources).chain([(&mut instruction.results[0], result)]);
+        for (operand, distance) in
+            operands.filter(|(operand, _)| matches!(operand, Operand::Vector { .. }) == (unit == Unit::Valu))
+        {
+            let beyond =
+                || Trap::new(FaultKind::Register, format!("the index {distance} in M0 leads beyond the register file"));
+            *operand = operand.moved(distance).ok_or_else(beyond)?;
+        }
+        self.program.registers.add(&instruction, self.hardware)?;
+        let footprint = Footprint::new(&instruction, unit, None, self.hardware);
+        wave.counters.check(self.hardware, &footprint).map_err(|wait| self.program.missing_wait(wait))?;
+        Ok(Some(Box::new(instruction)))
+    }
+}

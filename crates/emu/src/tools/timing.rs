@@ -1,0 +1,347 @@
+//! A model of how long a kernel takes on one compute unit. Its cycles are modelled, never measured.
+//!
+//! The first workgroups' instructions are recorded as they run, and then replayed: once for a workgroup alone, and
+//! once with as many as fit on the unit. Waves issue in order. An instruction waits for its operands, for its pipe,
+//! and for what its wait or barrier names. The wave that is ready first goes first.
+//!
+//! Issue rates and matrix passes are those of AMD's manuals and white papers. Memory latencies are round figures for
+//! an access that hits L2: AMD publishes none. Caches, and bandwidth beyond the unit, are not modelled.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::fmt;
+
+use crate::hardware::{Hardware, MatrixCore};
+use crate::loader::Dispatch;
+use crate::memory::{Event, Space};
+use crate::program::Program;
+use crate::rules::{Footprint, Kind, Role, Unit};
+
+const MEMORY_LATENCY: u64 = 300;
+const SCALAR_MEMORY_LATENCY: u64 = 40;
+const LDS_LATENCY: u64 = 48;
+const BRANCH_LATENCY: u64 = 12;
+/// The vector cache delivers one line in a cycle.
+const LINE_BYTES: u64 = 64;
+const SIMDS: usize = 4;
+const MAX_RECORDED_WORKGROUPS: u64 = 8;
+const MAX_RECORDED_INSTRUCTIONS: usize = 1 << 24;
+
+/// Modelled cycles on one compute unit, which on RDNA is a workgroup processor.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Timing {
+    /// From the start of the first workgroup to its end, with the unit to itself.
+    pub latency: u64,
+    /// How many workgroups registers and LDS let the unit hold.
+    pub resident_workgroups: u64,
+    /// For each workgroup, with the unit full.
+    pub cycles_per_workgroup: u64,
+    /// Of the full unit's cycles, the percentage in which each of [`Timing::PIPES`] is busy.
+    pub busy: [u64; 4],
+    /// The cycles that bank conflicts add to LDS, for each workgroup.
+    pub bank_conflicts: u64,
+}
+
+impl Timing {
+    pub const PIPES: [&str; 4] = ["vector ALU", "matrix core", "LDS", "vector memory"];
+}
+
+impl fmt::Display for Timing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{:>12} modelled cycles per workgroup, with {} on a unit",
+            self.cycles_per_workgroup, self.resident_workgroups
+        )?;
+        writeln!(f, "{:>12} modelled cycles for a workgroup alone", self.latency)?;
+        writeln!(f, "{:>12} modelled cycles of LDS bank conflicts per workgroup", self.bank_conflicts)?;
+        self.busy.iter().zip(Timing::PIPES).try_for_each(|(busy, pipe)| writeln!(f, "{busy:>11}% busy: {pipe}"))
+    }
+}
+
+/// An instruction that ran, and the cycles for which its addresses occupy LDS and the vector cache.
+#[derive(Clone, Copy)]
+struct Executed {
+    index: u32,
+    lds: u16,
+    cache: u16,
+}
+
+#[derive(Default)]
+pub struct Recorder {
+    waves: Vec<Vec<Executed>>,
+    count: usize,
+    bank_conflicts: u64,
+}
+
+impl Recorder {
+    pub fn record(&mut self, dispatch: &Dispatch, wave: u64, index: u32, events: &[Event]) {
+        if wave >= MAX_RECORDED_WORKGROUPS * u64::from(dispatch.waves_in_workgroup())
+            || self.count > MAX_RECORDED_INSTRUCTIONS
+        {
+            return;
+        }
+        let banks = dispatch.hardware.rates.lds_banks;
+        let lds: Vec<&Event> = events.iter().filter(|event| event.space == Space::Lds).collect();
+        // Each cycle serves as many lanes as would fill the banks, unless they need different words of one bank.
+        let lanes_at_once =
+            lds.first().map_or(1, |event| banks / usize::from(event.size.div_ceil(4).next_power_of_two()));
+        let lds_cycles: usize = lds.chunks(lanes_at_once).map(|lanes| deepest_bank(lanes, banks)).sum();
+        self.bank_conflicts += (lds_cycles - lds.len().div_ceil(lanes_at_once)) as u64;
+        let cached = events.iter().filter(|event| event.space != Space::Lds);
+        let lines = distinct(
+            cached.flat_map(|event| [0, u64::from(event.size) - 1].map(|at| (event.address + at) / LINE_BYTES)),
+        );
+        self.waves.resize(self.waves.len().max(wave as usize + 1), Vec::new());
+        self.waves[wave as usize].push(Executed { index, lds: lds_cycles as u16, cache: lines.len() as u16 });
+        self.count += 1;
+    }
+
+    /// `None` if the workgroups ran too long to be recorded.
+    pub fn model(self, dispatch: &Dispatch, program: &Program) -> Option<Timing> {
+        let size = dispatch.waves_in_workgroup() as usize;
+        let recorded: Vec<_> =
+            self.waves.chunks_exact(size).filter(|_| self.count <= MAX_RECORDED_INSTRUCTIONS).collect();
+        let lanes = dispatch.target.wave_size();
+        let costs: Vec<Cost> =
+            program.footprints.iter().map(|footprint| Cost::of(footprint, &dispatch.hardware, lanes)).collect();
+        let replay =
+            |count: usize| Replay::run(dispatch, program, &costs, recorded.iter().cycle().take(count).copied());
+        recorded.first()?;
+        let resident = resident_workgroups(dispatch);
+        let (alone, full) = (replay(1), replay(resident));
+        let capacity = [SIMDS, SIMDS, dispatch.hardware.rates.memory_pipes, dispatch.hardware.rates.memory_pipes];
+        Some(Timing {
+            latency: alone.end,
+            resident_workgroups: resident as u64,
+            cycles_per_workgroup: full.end.div_ceil(resident as u64),
+            busy: std::array::from_fn(|pipe| full.busy[pipe] * 100 / (full.end * capacity[pipe] as u64)),
+            bank_conflicts: self.bank_conflicts / recorded.len() as u64,
+        })
+    }
+}
+
+fn distinct(values: impl Iterator<Item = u64>) -> Vec<u64> {
+    let mut values: Vec<u64> = values.collect();
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+fn deepest_bank(lanes: &[&Event], banks: usize) -> usize {
+    let words = lanes.iter().flat_map(|event| event.address / 4..(event.address + u64::from(event.size)).div_ceil(4));
+    let mut depths = [0; 64];
+    distinct(words).into_iter().for_each(|word| depths[word as usize % banks] += 1);
+    depths.into_iter().max().unwrap_or(0)
+}
+
+fn resident_workgroups(dispatch: &Dispatch) -> usize {
+    let (rates, allocation) = (&dispatch.hardware.rates, dispatch.allocation);
+    let vectors = allocation.vgprs + if dispatch.hardware.unified_vgprs { allocation.agprs } else { 0 };
+    let by_vgprs = rates.vgpr_file / usize::from(vectors).next_multiple_of(rates.vgpr_block);
+    let by_sgprs = if dispatch.hardware.counted_sgprs { 800 / usize::from(allocation.sgprs) } else { usize::MAX };
+    let waves = rates.max_waves.min(by_vgprs).min(by_sgprs) * SIMDS;
+    let by_lds =
+        dispatch.hardware.lds_size.max(64 << 10) as usize * rates.memory_pipes / dispatch.lds_bytes.max(1) as usize;
+    (waves / dispatch.waves_in_workgroup() as usize).min(by_lds).max(1)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pipe {
+    Vector,
+    Matrix,
+    Transcendental,
+    Scalar,
+    None,
+}
+
+/// The cycles for which an instruction holds its wave and its pipe, and those until its result is ready.
+struct Cost {
+    pipe: Pipe,
+    issue: u64,
+    occupancy: u64,
+    latency: u64,
+}
+
+impl Cost {
+    fn of(footprint: &Footprint, hardware: &Hardware, lanes: u32) -> Cost {
+        let (name, rates) = (footprint.name, &hardware.rates);
+        // A GCN wave issues every fourth cycle. An RDNA wave issues every cycle, and takes two for 64 lanes.
+        let (slot, pass) = (rates.issue_interval, u64::from(lanes) / rates.simd_width);
+        let vector = |pipe, rate: u64| {
+            let occupancy = pass * rate;
+            Cost {
+                pipe,
+                issue: if pipe == Pipe::Vector { occupancy } else { pass },
+                occupancy,
+                latency: occupancy + rates.vector_latency,
+            }
+        };
+        let is_wide_product = name.starts_with("v_mul_lo_u32")
+            || name.contains("mul_hi") && !name.ends_with("24")
+            || name.starts_with("v_mad_co");
+        match footprint.unit {
+            Unit::Valu => match footprint.matrix {
+                Some(timing) => vector(Pipe::Matrix, timing.passes.into()),
+                None if footprint.is(Kind::WMMA) => {
+                    Cost { latency: rates.wmma_cycles, occupancy: rates.wmma_cycles, issue: pass, pipe: Pipe::Vector }
+                }
+                None if name.contains("f64") => {
+                    vector(Pipe::Vector, rates.double_rate * if footprint.is(Kind::TRANSCENDENTAL) { 2 } else { 1 })
+                }
+                None if footprint.is(Kind::TRANSCENDENTAL) && slot == 1 => vector(Pipe::Transcendental, 4),
+                None if footprint.is(Kind::TRANSCENDENTAL) => vector(Pipe::Vector, 4),
+                None if is_wide_product && matches!(hardware.matrix_core, MatrixCore::None | MatrixCore::Cdna1) => {
+                    vector(Pipe::Vector, 4)
+                }
+                None => vector(Pipe::Vector, 1),
+            },
+            Unit::Salu => Cost { pipe: Pipe::Scalar, issue: slot, occupancy: slot, latency: slot.max(2) },
+            Unit::Control if matches!(name, "s_delay_alu" | "s_clause" | "s_wait_alu") => {
+                Cost { pipe: Pipe::None, issue: 0, occupancy: 0, latency: 0 }
+            }
+            _ => Cost { pipe: Pipe::None, issue: slot * u64::from(footprint.wait_states), occupancy: 0, latency: 0 },
+        }
+    }
+}
+
+struct ReplayedWave<'a> {
+    rest: &'a [Executed],
+    /// When each register's value is there.
+    ready: Vec<u64>,
+    /// When the outstanding loads, stores, LDS accesses and scalar loads complete.
+    outstanding: [VecDeque<u64>; 4],
+    /// How many times it has signalled the barrier.
+    signals: usize,
+}
+
+#[derive(Default)]
+struct ReplayedBarrier {
+    /// For each phase, how many waves have signalled, and when the last did.
+    phases: Vec<(usize, u64)>,
+    live: usize,
+    waiting: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Replay {
+    /// When each SIMD's pipes, and the LDS and the vector cache of each half of the unit, are next free.
+    free: [[u64; 5]; SIMDS],
+    memory_free: [[u64; 2]; 2],
+    busy: [u64; 4],
+    end: u64,
+}
+
+impl Replay {
+    fn run<'a>(
+        dispatch: &Dispatch,
+        program: &Program,
+        costs: &[Cost],
+        workgroups: impl Iterator<Item = &'a [Vec<Executed>]>,
+    ) -> Replay {
+        let (size, mut replay) = (dispatch.waves_in_workgroup() as usize, Replay::default());
+        let start = |trace: &'a Vec<Executed>| ReplayedWave {
+            rest: trace,
+            ready: vec![0; 768],
+            outstanding: Default::default(),
+            signals: 0,
+        };
+        let mut waves: Vec<ReplayedWave> = workgroups.flatten().map(start).collect();
+        let mut barriers: Vec<_> =
+            (0..waves.len() / size).map(|_| ReplayedBarrier { live: size, ..ReplayedBarrier::default() }).collect();
+        let mut queue: BinaryHeap<_> = (0..waves.len()).map(|number| Reverse((0, number))).collect();
+        while let Some(Reverse((now, number))) = queue.pop() {
+            let (wave, barrier) = (&mut waves[number], &mut barriers[number / size]);
+            let Some((executed, rest)) = wave.rest.split_first() else { continue };
+            let (footprint, cost) = (&program.footprints[executed.index as usize], &costs[executed.index as usize]);
+            let ready = wave.ready_for(footprint).max(replay.free[number % SIMDS][cost.pipe as usize]);
+            if ready > now {
+                queue.push(Reverse((ready, number)));
+                continue;
+            }
+            let mut next = now + cost.issue;
+            replay.issue(&dispatch.hardware, wave, number % SIMDS, (footprint, cost, executed), now);
+            let decoded = |executed: &Executed| &program.decoded[executed.index as usize];
+            if rest.first().is_some_and(|following| {
+                decoded(following).address != decoded(executed).address + u64::from(decoded(executed).size)
+            }) {
+                next += BRANCH_LATENCY;
+            }
+            (wave.rest, replay.end) = (rest, replay.end.max(next));
+            barrier.live -= usize::from(rest.is_empty());
+            if footprint.signals_barrier() {
+                wave.signals += 1;
+                barrier.phases.resize(barrier.phases.len().max(wave.signals), (0, 0));
+                barrier.phases[wave.signals - 1] = (barrier.phases[wave.signals - 1].0 + 1, next);
+            }
+            if matches!(footprint.name, "s_barrier" | "s_barrier_wait") {
+                barrier.waiting.push(number);
+            } else {
+                queue.push(Reverse((next, number)));
+            }
+            let is_open = |waiting: &mut usize| barrier.phases[waves[*waiting].signals - 1].0 >= barrier.live;
+            queue.extend(barrier.waiting.extract_if(.., is_open).map(|waiting| Reverse((next, waiting))));
+        }
+        replay
+    }
+
+    fn issue(
+        &mut self,
+        hardware: &Hardware,
+        wave: &mut ReplayedWave,
+        simd: usize,
+        (footprint, cost, executed): (&Footprint, &Cost, &Executed),
+        now: u64,
+    ) {
+        let free = &mut self.free[simd];
+        free[cost.pipe as usize] = now + cost.occupancy;
+        if matches!(cost.pipe, Pipe::Matrix | Pipe::Transcendental) {
+            free[Pipe::Vector as usize] = free[Pipe::Vector as usize].max(now + cost.issue);
+        }
+        if matches!(cost.pipe, Pipe::Vector | Pipe::Matrix) {
+            self.busy[usize::from(cost.pipe == Pipe::Matrix || footprint.is(Kind::WMMA))] += cost.occupancy;
+        }
+        footprint
+            .writes
+            .iter()
+            .flat_map(|span| span.registers())
+            .for_each(|register| wave.ready[usize::from(register)] = now + cost.latency);
+        let mut occupy = |pipe: usize, cycles: u16| {
+            let free = &mut self.memory_free[simd % hardware.rates.memory_pipes][pipe];
+            *free = now.max(*free) + u64::from(cycles);
+            self.busy[2 + pipe] += u64::from(cycles);
+            *free
+        };
+        let (queue, done) = match footprint.unit {
+            Unit::Smem => (3, now + SCALAR_MEMORY_LATENCY),
+            // A permute has no addresses, and crosses the banks once.
+            Unit::Lds => (2, occupy(0, executed.lds.max(1)) + LDS_LATENCY),
+            Unit::Vmem => {
+                let is_store =
+                    hardware.store_counter && footprint.operand(Role::Data).count > 0 && footprint.writes.is_empty();
+                // Addresses go in at 16 lanes a cycle.
+                (usize::from(is_store), occupy(0, executed.lds).max(occupy(1, executed.cache.max(4)) + MEMORY_LATENCY))
+            }
+            _ => return,
+        };
+        let outstanding = &mut wave.outstanding[queue];
+        outstanding.push_back(done.max(outstanding.back().copied().unwrap_or(0)));
+        if outstanding.len() > 64 {
+            outstanding.pop_front();
+        }
+    }
+}
+
+impl ReplayedWave<'_> {
+    fn ready_for(&self, footprint: &Footprint) -> u64 {
+        let operands =
+            footprint.read_spans().flat_map(|span| span.registers()).map(|register| self.ready[usize::from(register)]);
+        let counts = [footprint.wait.load, footprint.wait.store, footprint.wait.lds, footprint.wait.scalar];
+        let waits = self
+            .outstanding
+            .iter()
+            .zip(counts)
+            .filter_map(|(queue, count)| queue.iter().nth_back(count?.into()).copied());
+        operands.chain(waits).max().unwrap_or(0)
+    }
+}
