@@ -23,7 +23,7 @@ WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 RUN_CPUS = ["gfx600", "gfx906", "gfx950", "gfx1201"]
 IMAGE_CPUS = ["gfx600", "gfx803", "gfx900", "gfx90a", "gfx1030", "gfx1100", "gfx1201"]
 LANES, SLOT = 64, 128
-# These have 16 lanes of a kind that the table's signature cannot name.
+# Those for which the IR's table has no plain signature.
 SPARSE = [
     ("smfmac.f32.16x16x32.f16", "v4f32:v4f16 v8f16 v4f32 i32 #i1* #i32"),
     ("smfmac.i32.32x32x32.i8", "v16i32:v2i32 v4i32 v16i32 i32 #i1* #i1*"),
@@ -68,9 +68,9 @@ def arithmetic_case(name: str, signature: str) -> Case:
 
     choices = []
     for index, word in enumerate(operands):
-        ty = llvm_type(word.lstrip("#"))
+        ty = llvm_type(word.lstrip("#").removesuffix("=0"))
         if word.startswith("#"):
-            choices.append([f"{ty} {number}" for number in range(4 if word == "#i32" else 2)])
+            choices.append([f"{ty} {number}" for number in range({"#i32": 4, "#i1=0": 1}.get(word, 2))])
         else:
             lines.append(f"%a{index} = load {ty}, {address('in', index)}")
             choices.append([f"{ty} %a{index}"])
@@ -83,7 +83,9 @@ def arithmetic_case(name: str, signature: str) -> Case:
 def arithmetic_cases() -> list[Case]:
     direct = set(re.findall(r"^    (\w+) V_\w+:", Path("crates/select/src/direct.rs").read_text(), re.MULTILINE))
     table = Path("crates/ir/src/intrinsic.rs").read_text()
-    rows = [row[1:] for row in re.findall(r'(\w+) "amdgcn\.(\S+)" "([^"A-Z]*)" Pure', table) if row[0] in direct]
+    rows = [(row[1], row[2]) for row in re.findall(r'(\w+) "amdgcn\.(\S+)" "([^"A-Z]*)" Pure', table) if row[0] in direct]
+    # llc cannot select this one with its clamp on.
+    rows = [(name, signature.replace("#i1", "#i1=0") if "dot2c" in name else signature) for name, signature in rows]
     return [arithmetic_case(name, signature) for name, signature in [*rows, *OVERLOADED, *SPARSE]]
 
 
@@ -213,7 +215,9 @@ def check(job: tuple[list[Case], str, bool]) -> tuple[list[Case], list[str | Non
 
 def main() -> int:
     arithmetic, texels = arithmetic_cases(), list(texel_cases())
-    jobs = [*((arithmetic, cpu, True) for cpu in RUN_CPUS), *((texels, cpu, False) for cpu in IMAGE_CPUS)]
+    # llc crashes on reductions before gfx8.
+    jobs = [([it for it in arithmetic if cpu != "gfx600" or "reduce" not in it.name], cpu, True) for cpu in RUN_CPUS]
+    jobs += [(texels, cpu, False) for cpu in IMAGE_CPUS]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(check, jobs))
     compiled = {case for cases, _ in results for case in cases}
