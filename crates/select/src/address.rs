@@ -107,7 +107,9 @@ impl Selector<'_> {
                 } else {
                     (*range.end(), 0)
                 };
-                let rest = offset.wrapping_sub(lowest.into()).rem_euclid(i64::from(span) + 1) + i64::from(lowest);
+                // A power of two, so that the rest is as aligned as the offset.
+                let modulus = 1i64 << (i64::from(span) + 1).ilog2();
+                let rest = offset.wrapping_sub(lowest.into()).rem_euclid(modulus) + i64::from(lowest);
                 (offset.wrapping_sub(rest), rest as i32)
             }
         }

@@ -3,4 +3,3 @@
 mod cases;
 mod command;
 mod compile;
-mod control_flow;

@@ -1,0 +1,80 @@
+//! Statements in which lanes see each other's values.
+
+use wavec_isa::Feature;
+
+use super::Generator;
+use crate::types::{I1, I32, I64, Type, Value};
+
+impl Generator {
+    pub(super) fn lane_operation(&mut self) -> Option<Value> {
+        let wave_size = self.target.wave_size();
+        let is_full = self.is_converged && self.setup.workgroup_size.is_multiple_of(64);
+        let value = self.any(|ty| [I32, I64, Type::int(16), I32.with_lanes(2)].contains(&ty))?;
+        let [word, other] = [self.variable(I32), self.operand(I32)];
+        Some(match self.random.below(if is_full { 8 } else { 3 }) {
+            _ if !self.has_defined_lanes => return None,
+            0 => {
+                let condition = self.operand(I1);
+                self.intrinsic(Type::int(wave_size), &format!("amdgcn.ballot.i{wave_size}"), &[&condition])
+            }
+            1 => self.overloaded("amdgcn.readfirstlane", &[&value]),
+            2 => {
+                let name = self.word_of("amdgcn.mbcnt.lo amdgcn.mbcnt.hi");
+                self.intrinsic(I32, name, &[&word, &other])
+            }
+            3 => {
+                let first = self.overloaded("amdgcn.readfirstlane", &[&other]);
+                let lane = define!(self, I32, "and {first:#}, {}", wave_size - 1);
+                self.overloaded("amdgcn.readlane", &[&value, &lane])
+            }
+            4 if self.has(Feature::Dpp) => {
+                // Some processors reach only the lane's own group of 32.
+                let (lane, group) = (define!(self, I32, "and {other:#}, 31"), define!(self, I32, "and i32 %local, 32"));
+                let source = define!(self, I32, "or {lane:#}, {group}");
+                let address = define!(self, I32, "shl {source:#}, 2");
+                self.intrinsic(I32, "amdgcn.ds.bpermute", &[&address, &word])
+            }
+            5 | 6 if self.has(Feature::Dpp) => {
+                let controls = [
+                    self.below(256),
+                    0x101 + self.below(15),
+                    0x111 + self.below(15),
+                    0x121 + self.below(15),
+                    0x140,
+                    0x141,
+                ];
+                let masks = if self.random.one_in(2) { [15; 2] } else { [self.below(16), self.below(16)] };
+                let [control, rows, banks] =
+                    [self.choose(&controls), masks[0], masks[1]].map(|field| I32.splat(field.into()));
+                let zeroes = self.constant(I1);
+                let moved = self.overloaded("amdgcn.update.dpp", &[&other, &word, &control, &rows, &banks, &zeroes]);
+                define!(self, I32, "{} {moved:#}, {word}", self.word_of("add sub and or xor"))
+            }
+            _ => {
+                let pattern = I32.splat(self.below(0x8100).into());
+                self.intrinsic(I32, "amdgcn.ds.swizzle", &[&word, &pattern])
+            }
+        })
+    }
+
+    /// Passes a value to another lane of the workgroup, through LDS.
+    pub(super) fn exchange(&mut self) -> Option<Value> {
+        let value =
+            self.any(|ty| !ty.is_pointer() && ty == ty.stored() && ty.bytes() <= 16).filter(|_| self.is_converged)?;
+        let (size, ty, shared) = (self.setup.workgroup_size, value.ty, Type::pointer(3));
+        let declaration = format!("@mail = internal addrspace(3) global [{size} x [16 x i8]] poison, align 16");
+        self.program.symbols.insert("@mail".into(), declaration);
+        let own = define!(self, shared, "getelementptr [16 x i8], {shared} @mail, i32 %local");
+        perform!(self, "store {value:#}, {own:#}, align 16");
+        self.barrier();
+        let other = define!(self, shared, "getelementptr [16 x i8], {shared} @mail, {:#}", self.index(size));
+        let received = define!(self, ty, "load {ty}, {other:#}, align 16");
+        self.barrier();
+        Some(received)
+    }
+
+    fn barrier(&mut self) {
+        let call = self.call_text("void", "amdgcn.s.barrier", &[]);
+        perform!(self, "fence syncscope(\"workgroup\") release\n  {call}\n  fence syncscope(\"workgroup\") acquire");
+    }
+}
