@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use wavec_isa::{Files, Target, Unit};
+use wavec_isa::{File, Files, Target, Unit};
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand, Part, Temp};
 
 use crate::program::Program;
@@ -226,10 +226,10 @@ fn copy_for_instructions(
     let old = std::mem::take(&mut function.blocks[block].insts);
     let mut insts = Vec::with_capacity(old.len());
     for inst in old {
-        let Some(op) = inst.op() else {
+        if inst.opcode == Opcode::Collect {
             insts.push(inst);
             continue;
-        };
+        }
         let bank_of = |function: &Function, operand: &Operand| operand.temp().map(|temp| function.bank(temp));
         let mut shared =
             function.defs(&inst).first().and_then(|def| bank_of(function, def)).filter(|&bank| bank != Bank::Scalar);
@@ -238,10 +238,12 @@ fn copy_for_instructions(
             else {
                 continue;
             };
-            let (own, files) = (function.bank(part.temp), target.src_files(op, inst.form, index));
+            let (own, files) =
+                (function.bank(part.temp), inst.op().map_or(Files::VGPR, |op| target.src_files(op, inst.form, index)));
             let bank = match (files.has(Files::VGPR), files.has(Files::AGPR)) {
                 (true, true) if shares_file(&inst, index) => *shared.get_or_insert(own),
                 (true, true) | (false, true) => own,
+                (_, false) if part.pin.is_some_and(|pin| pin.file == File::Agpr) => own,
                 (_, false) => Bank::Vector,
             };
             if bank == own {

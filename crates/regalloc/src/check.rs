@@ -8,11 +8,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use wavec_isa::{Flags, Reg, Target, Unit};
+use wavec_mach::convention::is_preserved;
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand};
 
 use crate::Liveness;
+use crate::layout::{Layout, Spot};
 use crate::liveness::preds;
-use crate::sequence::{Action, Actions, Layout, Spot};
+use crate::sequence::{Action, Actions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Value {
@@ -170,7 +172,7 @@ impl Checker<'_> {
             Action::Swap(one, other) => {
                 [(Spot::Reg(other), take(Spot::Reg(one))), (Spot::Reg(one), take(Spot::Reg(other)))]
             }
-            Action::Masked { .. } => return,
+            Action::Masked { .. } | Action::Enter | Action::Leave => return,
         };
         for (spot, values) in passed {
             values.into_iter().for_each(|value| self.claim(spot, value));
@@ -192,6 +194,16 @@ impl Checker<'_> {
                     self.fail(format_args!("{} overwrites {wrong:?} in {reg}", def.temp));
                 }
             }
+        }
+        let is_lost = |spot: &Spot| match *spot {
+            Spot::Reg(reg) => !is_preserved(reg),
+            Spot::Lane(lane) => !is_preserved(layout.lane_vgprs[(lane / self.target.wave_size()) as usize]),
+            Spot::Scratch(_) | Spot::Const(_) => false,
+        };
+        if let Some(spot) =
+            (inst.opcode == Opcode::Call).then(|| self.claims.keys().find(|spot| is_lost(spot))).flatten()
+        {
+            self.fail(format_args!("a call destroys {spot:?}"));
         }
         if !with_uses {
             return;

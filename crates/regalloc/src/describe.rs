@@ -4,8 +4,10 @@ use wavec_isa::{Feature, File, Flags, Form, Kind, Op, OpInfo, Target, Unit};
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand, Part};
 
 use crate::assign::VCC;
+use crate::layout::preserved;
 use crate::liveness::{BANKS, Liveness};
 use crate::program::{Access, Known, NONE, Phi, Program, Source, Span, Step, Tie};
+use crate::set::{FILE_SIZE, RegSet};
 
 pub fn file(bank: Bank) -> File {
     match bank {
@@ -51,6 +53,9 @@ impl Describer<'_> {
                 Opcode::Collect => this.add_copy(index, inst),
                 _ => this.add_instruction(inst),
             });
+            if inst.opcode == Opcode::Call {
+                self.add_call(index, firsts.map(|first| first.1));
+            }
         }
         if let Some(mask) = data.lane_split {
             self.add_steps(data.insts.len(), |this| {
@@ -67,6 +72,30 @@ impl Describer<'_> {
                 assert!(steps.is_empty() && phis.is_empty(), "{block} is a flow block and has vector code");
             }
             program.spans.push(Span { phis, steps, ticks: start..program.ticks, pressure: 0 });
+        }
+    }
+
+    /// Makes the call at `index` a step of every bank. The block's steps begin at `firsts`.
+    fn add_call(&mut self, index: usize, firsts: [usize; 3]) {
+        for (program, first) in self.programs.iter_mut().zip(firsts) {
+            if !std::mem::replace(&mut program.calls, true) {
+                program.clobbers.push(RegSet::below(FILE_SIZE) - preserved(self.target, file(program.bank)));
+            }
+            let inst = index as u32;
+            if program.steps[first..].last().is_none_or(|step| step.inst != inst) {
+                let first = program.accesses.len() as u32;
+                program.steps.push(Step {
+                    inst,
+                    first,
+                    copied: NONE,
+                    uses: 0,
+                    defs: 0,
+                    constrained: true,
+                    clobbers: 0,
+                });
+            }
+            let step = program.steps.last_mut().expect("the call's step");
+            (step.constrained, step.clobbers) = (true, 1);
         }
     }
 
@@ -87,6 +116,7 @@ impl Describer<'_> {
                     uses,
                     defs,
                     constrained,
+                    clobbers: 0,
                 });
             }
         }
@@ -113,8 +143,8 @@ impl Describer<'_> {
     fn add_access(&mut self, part: Part, operand: usize) -> &mut Access {
         let (bank, access) = self.access(part, operand);
         let program = &mut self.programs[bank];
-        if bank == Bank::Scalar as usize && access.pin == Some(VCC as u8) {
-            program.cells[access.cell as usize].wants_vcc = true;
+        if access.pin.is_some() {
+            program.cells[access.cell as usize].wish = access.pin;
         }
         program.accesses.push_mut(access)
     }
@@ -152,8 +182,8 @@ impl Describer<'_> {
                 (access.tie, access.partner) = (ties[index].map_or(Tie::None, |tie| tie.1), index as u8);
                 access.early = uses[bank] > 0 && self.is_early(inst, op, index, access);
                 let cell = &mut self.programs[bank].cells[access.cell as usize];
-                cell.wants_vcc = op.info().defs().get(index).is_some_and(|ty| ty.kind == Kind::LaneMask)
-                    && self.target.has_form(op, Form::Short);
+                let is_mask = op.info().defs().get(index).is_some_and(|ty| ty.kind == Kind::LaneMask);
+                cell.wish = (is_mask && self.target.has_form(op, Form::Short)).then_some(VCC as u8);
                 self.note_constant(inst, op, bank, access);
             }
             self.programs[bank].accesses.push(access);
@@ -280,6 +310,7 @@ impl Describer<'_> {
             uses: 0,
             defs: 1,
             constrained: false,
+            clobbers: 0,
         });
         program.accesses.push(def);
         uses

@@ -23,6 +23,7 @@ mod dead_code;
 mod describe;
 mod emit;
 mod gaps;
+mod layout;
 mod liveness;
 mod plan;
 mod program;
@@ -35,16 +36,15 @@ mod tests;
 use wavec_base::{Diagnostic, Result};
 use wavec_isa::{Feature, Target};
 use wavec_mach::code::Code;
-use wavec_mach::{Bank, Function, Scratch};
+use wavec_mach::{Bank, Function};
 
 use affinity::Groups;
-use assign::{Assignment, Overflow, Room};
+
 pub use budget::{Budget, Pressure, block_pressure};
 pub use dead_code::remove_dead_code;
+use layout::Layout;
 pub use liveness::Liveness;
 use program::Program;
-use sequence::Layout;
-use set::RegSet;
 
 /// Assigns registers within the function's [`Budget`], spilling what does not fit. Needs the wave transform.
 ///
@@ -72,11 +72,11 @@ fn allocate_banks(
 ) -> Result<Code> {
     let groups = programs.each_ref().map(|program| Groups::new(function, program));
     let budget = Budget::new(target, &function.limits);
-    let allocator = Allocator { function, target, liveness, programs, groups: &groups, budget };
+
     // Copies may need a few spare registers. If the file has none left, assignment is repeated without them.
     let mut spares = Pressure::default();
     loop {
-        let mut layout = allocator.assign_banks(spares).map_err(|overflow| {
+        let mut layout = Layout::new(function, target, liveness, programs, &groups, spares).map_err(|overflow| {
             let inst = function.blocks[overflow.block].insts.get(overflow.inst as usize);
             let message = format!("an instruction of `{}` needs more registers than {target} has", function.name);
             Diagnostic::at(inst.map(|inst| inst.loc).unwrap_or_default(), message)
@@ -97,55 +97,5 @@ fn allocate_banks(
             };
         }
         spares = needed;
-    }
-}
-
-struct Allocator<'a> {
-    function: &'a Function,
-    target: &'a Target,
-    liveness: &'a Liveness,
-    programs: &'a [Program; 3],
-    groups: &'a [Groups; 3],
-    budget: Budget,
-}
-
-impl Allocator<'_> {
-    fn assign_banks(&self, spares: Pressure) -> Result<Layout, Overflow> {
-        let (target, budget) = (self.target, &self.budget);
-        let [sgprs, vgprs, agprs] = self.programs.each_ref().map(Program::pressure);
-        let mut operand_regs = vec![0; self.function.operands.len() + self.function.blocks.len()];
-        let mut assign = |bank: Bank, wanted: u32, most: u32, file: u32, reserved: RegSet| {
-            let (program, groups) = (&self.programs[bank as usize], &self.groups[bank as usize]);
-            if program.steps.is_empty() && program.phis.is_empty() {
-                return Ok(Assignment::default());
-            }
-            let room = Room { wanted: wanted.min(most), most, file, reserved };
-            assign::assign(self.function, self.liveness, program, groups, room, &mut operand_regs)
-        };
-
-        let reserved = match self.function.scratch {
-            Scratch::Flat => RegSet::EMPTY,
-            Scratch::Buffer(descriptor) => RegSet::window(descriptor.index.into(), descriptor.dwords.into()),
-        };
-        let waves = budget.waves(Pressure { sgprs: sgprs + reserved.len(), vgprs, agprs });
-        let most = budget.most.sgprs.saturating_sub(spares.sgprs);
-        let scalar = assign(Bank::Scalar, budget.room_for_waves(waves).sgprs, most, budget.file.sgprs, reserved)?;
-
-        let lane_vgprs = scalar.slots.div_ceil(target.wave_size());
-        let held = lane_vgprs + spares.vgprs;
-        let waves = waves.min(budget.waves(Pressure { sgprs: 0, vgprs: vgprs + held, agprs }));
-        let (wanted, most) = (budget.vector_total(waves), budget.vector_total(0));
-        // Where the two vector files are one, each gets what the other leaves.
-        let shared = |count: u32| if target.has(Feature::UnifiedVgprFile) { count.next_multiple_of(4) } else { 0 };
-        let left = |total: u32, other: u32| total.saturating_sub(shared(other)).min(set::FILE_SIZE);
-        let other = (vgprs + held).min(most / 2);
-        let accumulator =
-            assign(Bank::Accumulator, left(wanted, other), left(most, other), budget.file.agprs, RegSet::EMPTY)?;
-        let [wanted, most] = [wanted, most].map(|total| left(total, accumulator.used.end()).saturating_sub(held));
-        let vector = assign(Bank::Vector, wanted, most, budget.file.vgprs, RegSet::EMPTY)?;
-
-        // Spilled VGPRs go to the AGPRs that cost no occupancy beyond what spilling has cost already.
-        let agpr_limit = left(budget.vector_total(0), vector.used.end() + held).min(budget.file.agprs);
-        Ok(Layout::new(target, [scalar, vector, accumulator], operand_regs, reserved, agpr_limit))
     }
 }

@@ -58,6 +58,7 @@ impl Plan {
         groups: &Groups,
         gaps: &Gaps,
         allowed: RegSet,
+        costly: RegSet,
         tight: bool,
     ) -> Plan {
         let mut drafter = Drafter { function, program, patches: Vec::new(), stays: Vec::new(), returns: Vec::new() };
@@ -81,13 +82,19 @@ impl Plan {
         }
         let Drafter { patches, stays, mut returns, .. } = drafter;
         returns.sort_unstable_by_key(|&entry| Reverse(entry));
-        let calendar = Calendar::new(program.ticks, patches.iter().map(|patch| patch.ticks.start));
+        let spans = program.spans.iter().filter(|_| !program.clobbers.is_empty());
+        let steps =
+            spans.flat_map(|span| span.steps.clone().map(|index| (span.tick(index) + 1, &program.steps[index])));
+        let clobbers: Vec<_> = steps.filter_map(|(tick, step)| Some((tick, program.clobbered(step)?))).collect();
+        let beginnings = patches.iter().map(|patch| patch.ticks.start).chain(clobbers.iter().map(|clobber| clobber.0));
+        let mut calendar = Calendar::new(program.ticks, beginnings);
+        clobbers.into_iter().for_each(|(tick, regs)| calendar.promise(&(tick..tick + 1), regs));
         let mut plan = Plan { top: 0, is_complete: true, calendar, patches, stays, current, returns };
-        plan.find_homes(groups, allowed);
+        plan.find_homes(groups, allowed, costly);
         plan
     }
 
-    fn find_homes(&mut self, groups: &Groups, allowed: RegSet) {
+    fn find_homes(&mut self, groups: &Groups, allowed: RegSet, costly: RegSet) {
         let pin = |this: &Self, stay: usize| {
             let group = this.stays[stay].group as usize;
             groups.groups[group].pin.filter(|_| this.current[group] as usize == stay)
@@ -108,7 +115,9 @@ impl Plan {
         order.sort_unstable();
         for stay in order.into_iter().map(|key| key.4 as usize) {
             let group = &groups.groups[self.stays[stay].group as usize];
-            let home = pin(self, stay).map(u32::from).or_else(|| self.possible_homes(stay, group, allowed).first());
+            let lowest = |regs: RegSet| self.possible_homes(stay, group, regs).first();
+            let cheap = || if costly.is_empty() { None } else { lowest(allowed - costly) };
+            let home = pin(self, stay).map(u32::from).or_else(cheap).or_else(|| lowest(allowed));
             self.is_complete &= home.is_some();
             if let Some(home) = home {
                 self.promise(stay, home);

@@ -9,6 +9,7 @@ use wavec_base::{Loop, Loops};
 use wavec_mach::{Bank, Block, Function};
 
 use crate::liveness::{Liveness, succs};
+use crate::set::RegSet;
 
 pub const NONE: u32 = u32::MAX;
 
@@ -89,6 +90,8 @@ pub struct Step {
     pub defs: u8,
     /// Some access is pinned, early or bound by a tie.
     pub constrained: bool,
+    /// It destroys the registers in `Program::clobbers[n - 1]`; 0 for none.
+    pub clobbers: u32,
 }
 
 impl Step {
@@ -145,8 +148,8 @@ pub struct Cell {
     pub segment: u32,
     /// The tick after its last stretch.
     pub end: u32,
-    /// A lane mask that allows a shorter encoding if it is in VCC.
-    pub wants_vcc: bool,
+    /// The register that a use pins it to, or VCC for a lane mask that allows a shorter encoding there.
+    pub wish: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -167,13 +170,14 @@ pub struct Program {
     pub accesses: Vec<Access>,
     pub sources: Vec<Source>,
     pub segments: Vec<Segment>,
+    pub clobbers: Vec<RegSet>,
+    pub calls: bool,
     pub ticks: u32,
 }
 
 impl Program {
     pub fn new(bank: Bank, cells: Range<usize>) -> Program {
-        let cell =
-            |root| Cell { root, known: Known::No, def_block: Block::ENTRY, segment: NONE, end: 0, wants_vcc: false };
+        let cell = |root| Cell { root, known: Known::No, def_block: Block::ENTRY, segment: NONE, end: 0, wish: None };
         Program {
             bank,
             first_cell: cells.start as u32,
@@ -184,6 +188,8 @@ impl Program {
             accesses: Vec::with_capacity(cells.len() * 3),
             sources: Vec::new(),
             segments: Vec::with_capacity(cells.len() * 5 / 4),
+            clobbers: Vec::new(),
+            calls: false,
             ticks: 0,
         }
     }
@@ -209,6 +215,11 @@ impl Program {
             return 0..0;
         }
         step.copied as usize..step.copied as usize + self.accesses[step.first as usize].dwords as usize
+    }
+
+    #[inline]
+    pub fn clobbered(&self, step: &Step) -> Option<RegSet> {
+        self.clobbers.get((step.clobbers as usize).wrapping_sub(1)).copied()
     }
 
     pub fn phis(&self, block: Block) -> &[Phi] {

@@ -6,36 +6,12 @@
 use std::ops::Range;
 
 use wavec_isa::{Feature, File, OperandType, Reg, Target};
-use wavec_mach::{Bank, Block, Function, Opcode, Operand};
+use wavec_mach::{Bank, Block, Function, Opcode};
 
-use crate::Pressure;
-use crate::assign::{Assignment, EdgeCopy, Place, VCC};
-use crate::describe::{file, split_operand};
+use crate::assign::EdgeCopy;
+use crate::layout::{Layout, Spot};
 use crate::liveness::{BANKS, succs};
 use crate::program::NONE;
-use crate::set::{FILE_SIZE, RegSet};
-
-/// Where a dword is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Spot {
-    /// A dword of private memory above the function's own frame.
-    Scratch(u32),
-    /// A lane of the VGPRs that hold spilled scalars.
-    Lane(u32),
-    Reg(Reg),
-    Const(u32),
-}
-
-impl Spot {
-    pub fn file(self) -> Option<File> {
-        if let Spot::Reg(reg) = self { Some(reg.file) } else { None }
-    }
-
-    /// Whether it has one value for the whole wave.
-    pub fn is_scalar(self) -> bool {
-        matches!(self, Spot::Lane(_)) || self.file() == Some(File::Sgpr)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -46,6 +22,10 @@ pub enum Action {
         from: Spot,
     },
     Swap(Reg, Reg),
+    /// A callee saves its scalars and sets up its frame.
+    Enter,
+    /// The reverse.
+    Leave,
     /// The next `count` actions apply only to the lanes that go to `lane_succs[side]`.
     Masked {
         mask: Reg,
@@ -62,103 +42,6 @@ pub struct Actions {
 impl Actions {
     pub fn of(&self, block: Block) -> &[Action] {
         &self.list[self.blocks[block.index()].clone()]
-    }
-}
-
-/// What each register and spill slot is used for.
-pub struct Layout {
-    pub assignments: [Assignment; 3],
-    operand_regs: Vec<u8>,
-    reserved: RegSet,
-    /// The VGPRs whose lanes hold spilled scalars.
-    pub lane_vgprs: Range<u32>,
-    /// The AGPRs that stand in for the first slots of spilled VGPRs.
-    slot_agprs: Range<u32>,
-    spares: [Vec<u32>; 2],
-}
-
-impl Layout {
-    pub fn new(
-        target: &Target,
-        assignments: [Assignment; 3],
-        operand_regs: Vec<u8>,
-        reserved: RegSet,
-        agpr_limit: u32,
-    ) -> Layout {
-        let [scalar, vector, accumulator] = &assignments;
-        let (vgprs, agprs) = (vector.used.end(), accumulator.used.end());
-        let lane_vgprs = vgprs..vgprs + scalar.slots.div_ceil(target.wave_size());
-        let slot_agprs = agprs..agpr_limit.clamp(agprs, agprs + vector.slots);
-        Layout { assignments, operand_regs, reserved, lane_vgprs, slot_agprs, spares: Default::default() }
-    }
-
-    /// The register of an operand that is a temporary or names one.
-    #[inline]
-    pub fn reg(&self, function: &Function, operand: usize) -> Option<Reg> {
-        match function.operands[operand] {
-            Operand::Temp(part) => {
-                Some(Reg::new(file(function.bank(part.temp)), self.operand_regs[operand].into(), part.dwords))
-            }
-            Operand::Reg(reg) => Some(reg),
-            _ => None,
-        }
-    }
-
-    pub fn split_mask(&self, function: &Function, block: Block) -> Option<Reg> {
-        let first = self.operand_regs[split_operand(function, block)];
-        function.blocks[block].lane_split.map(|mask| Reg::sgpr(first.into(), mask.dwords))
-    }
-
-    /// An SGPR or VGPR that holds no value anywhere in the function.
-    pub fn spare(&mut self, file: File, number: usize) -> Reg {
-        let (used, spares) = (self.assignments[file as usize].used, &mut self.spares[file as usize]);
-        let is_taken = |reg: u32| match file {
-            File::Sgpr => reg < VCC && (used | self.reserved).contains(reg),
-            _ => reg < FILE_SIZE && used.contains(reg) || self.lane_vgprs.contains(&reg),
-        };
-        while spares.len() <= number {
-            let next = spares.last().map_or(0, |last| last + 1);
-            spares.extend((next..).find(|&reg| !is_taken(reg)));
-        }
-        Reg::new(file, spares[number] as u16, 1)
-    }
-
-    /// How many spare registers were asked for.
-    pub fn spares(&self) -> Pressure {
-        Pressure { sgprs: self.spares[0].len() as u32, vgprs: self.spares[1].len() as u32, agprs: 0 }
-    }
-
-    /// One more than the highest register of each file that allocation itself gave out.
-    pub fn ends(&self) -> Pressure {
-        let spare_end = |file: usize| self.spares[file].last().map_or(0, |last| last + 1);
-        let sgprs = (self.assignments[0].used & RegSet::below(VCC)).end().max(spare_end(0));
-        Pressure { sgprs, vgprs: self.lane_vgprs.end.max(spare_end(1)), agprs: self.slot_agprs.end }
-    }
-
-    fn vector_scratch_slots(&self) -> u32 {
-        self.assignments[Bank::Vector as usize].slots - self.slot_agprs.len() as u32
-    }
-
-    pub fn scratch_slots(&self) -> u32 {
-        self.vector_scratch_slots() + self.assignments[Bank::Accumulator as usize].slots
-    }
-
-    fn spot(&self, function: &Function, bank: Bank, place: Place) -> Option<Spot> {
-        Some(match (place, bank) {
-            (Place::Reg(reg), _) => Spot::Reg(Reg::new(file(bank), reg as u16, 1)),
-            (Place::Slot(slot), Bank::Scalar) => Spot::Lane(slot),
-            (Place::Slot(slot), Bank::Vector) => match slot.checked_sub(self.slot_agprs.len() as u32) {
-                Some(slot) => Spot::Scratch(slot),
-                None => Spot::Reg(Reg::agpr((self.slot_agprs.start + slot) as u16, 1)),
-            },
-            (Place::Slot(slot), Bank::Accumulator) => Spot::Scratch(self.vector_scratch_slots() + slot),
-            (Place::Const(bits), _) => Spot::Const(bits),
-            (Place::Foreign { operand, dword }, _) => match self.reg(function, operand as usize)? {
-                Reg::NULL => Spot::Const(0),
-                reg => Spot::Reg(reg.part(dword, 1)),
-            },
-            (Place::Undef, _) => return None,
-        })
     }
 }
 
@@ -195,6 +78,10 @@ struct Sequencer<'a> {
 impl Sequencer<'_> {
     fn add_block(&mut self, block: Block) -> Range<usize> {
         let (first, data) = (self.list.len(), &self.function.blocks[block]);
+        if block == Block::ENTRY && !self.function.kernel {
+            self.list.push(Action::Enter);
+            self.add_saves(false);
+        }
         for (banks, preds) in [(&BANKS[..1], &data.wave_preds), (&BANKS[1..], &data.lane_preds)] {
             if let [pred] = preds[..] {
                 self.add_edge(banks, pred, block);
@@ -207,6 +94,10 @@ impl Sequencer<'_> {
                 && self.function.defs(inst)[0].temp().map(|temp| self.function.bank(temp)) == Some(Bank::Vector);
             let order = if into_vgprs { [Bank::Scalar, Bank::Accumulator, Bank::Vector] } else { BANKS };
             order.into_iter().for_each(|bank| self.add_shuffle(bank, block, index));
+            if inst.opcode == Opcode::Return {
+                self.add_saves(true);
+                self.list.push(Action::Leave);
+            }
             self.list.push(Action::Inst(index as u32));
         }
         self.add_shuffle(Bank::Scalar, block, data.insts.len());
@@ -224,6 +115,14 @@ impl Sequencer<'_> {
             );
         }
         first..self.list.len()
+    }
+
+    /// Saves or restores the preserved vector registers that a callee uses.
+    fn add_saves(&mut self, restore: bool) {
+        let slots = (self.layout.first_save_slot()..).map(Spot::Scratch);
+        let saves = slots.zip(self.layout.saved_vectors.iter().copied().map(Spot::Reg));
+        self.pending.extend(saves.map(|(slot, reg)| if restore { (reg, slot) } else { (slot, reg) }));
+        self.flush();
     }
 
     #[inline]

@@ -102,6 +102,14 @@ impl RegSet {
     }
 }
 
+impl FromIterator<u32> for RegSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(regs: I) -> RegSet {
+        let mut set = RegSet::EMPTY;
+        regs.into_iter().for_each(|reg| set.insert(reg));
+        set
+    }
+}
+
 impl BitOr for RegSet {
     type Output = RegSet;
     #[inline]

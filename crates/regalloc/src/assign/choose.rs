@@ -97,7 +97,9 @@ impl Assigner<'_> {
     #[inline]
     fn choose_lone(&mut self, access: &Access, forbidden: RegSet, hint: Option<u32>) -> Option<u32> {
         let cell = &self.program.cells[access.cell as usize];
-        if cell.wants_vcc
+        let wish = cell.wish.map(u32::from);
+        if self.is_scalar()
+            && wish == Some(VCC)
             && cell.end <= self.program.spans[self.block.index()].ticks.end
             && self.is_usable(VCC, access, forbidden | self.occupied)
         {
@@ -105,7 +107,7 @@ impl Assigner<'_> {
         }
         let free = self.free(forbidden);
         let safe = Self::windows(free - self.promised(access.cells()), access);
-        if let Some(hint) = hint.filter(|&hint| safe.contains(hint)) {
+        if let Some(hint) = wish.into_iter().chain(hint).find(|&hint| safe.contains(hint)) {
             return Some(hint);
         }
         let cheap = safe & self.cheap;
@@ -113,7 +115,10 @@ impl Assigner<'_> {
         let other_parity = RegSet::aligned(2, self.turn % 2);
         let in_turn =
             (ahead & other_parity).first().or_else(|| (cheap & other_parity).first()).or_else(|| ahead.first());
-        let first = in_turn.or_else(|| safe.first()).or_else(|| Self::windows(free, access).first())?;
+        let first = in_turn
+            .or_else(|| (safe - self.room.costly).first())
+            .or_else(|| safe.first())
+            .or_else(|| Self::windows(free, access).first())?;
         self.turn = first + u32::from(access.dwords);
         Some(first)
     }

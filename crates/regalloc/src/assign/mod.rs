@@ -96,6 +96,8 @@ pub struct Room {
     /// What the hardware can name.
     pub file: u32,
     pub reserved: RegSet,
+    /// Registers that have to be saved first.
+    pub costly: RegSet,
 }
 
 /// An instruction's operands do not fit the register file.
@@ -166,12 +168,12 @@ pub fn assign(
     let limit = capacity - (capacity / SPILL_SLACK_SHARE).max(1).min(capacity);
     let gaps =
         &spiller.as_ref().map(|spiller| Gaps::select(program, groups, &spiller.loops, limit)).unwrap_or_default();
-    let plan = Plan::new(function, program, groups, gaps, allowed, pressure + TIGHT_SLACK > allowed.len());
-    let cheap = RegSet::below(if plan.is_complete {
+    let plan = Plan::new(function, program, groups, gaps, allowed, room.costly, pressure + TIGHT_SLACK > allowed.len());
+    let cheap = RegSet::below(if plan.is_complete && !program.calls {
         plan.top.max(program.pressure() + TURN_SLACK).min(room.wanted.saturating_sub(1))
     } else {
         0
-    });
+    }) - room.costly;
     let mut assigner = Assigner {
         function,
         liveness,

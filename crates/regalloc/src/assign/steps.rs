@@ -47,6 +47,10 @@ impl Assigner<'_> {
             self.instruction(uses, defs)
         };
         done.ok_or(Overflow { block: self.block, inst: step.inst })?;
+        if let Some(clobbered) = self.program.clobbered(step) {
+            self.clear(clobbered - self.written);
+            self.written |= clobbered;
+        }
         if !self.lifted.is_empty() {
             self.rehouse();
         }

@@ -115,8 +115,14 @@ pub fn random_function(target: &str, seed: u64) -> (Function, Target) {
         inputs.map(|(bank, reg)| Part { pin: Some(reg), ..generator.builder.function.new_temp(bank, reg.dwords) });
     generator.builder.emit(Opcode::Start, &inputs.map(Operand::Temp), &[]);
     generator.values.extend(inputs.map(|input| Part { pin: None, ..input }));
+    generator.builder.function.uses_stack = seed % 7 == 1 || seed % 7 == 2;
     generator.region(3);
     generator.region(0);
+    if seed % 7 < 2 {
+        generator.builder.function.kernel = false;
+        let results = generator.arguments();
+        generator.builder.emit(Opcode::Return, &[], &results);
+    }
     (generator.builder.function, generator.builder.target)
 }
 
@@ -173,7 +179,23 @@ impl Generator {
         self.op(Op::V_CMP_LT_F32, (Bank::Scalar, self.builder.target.mask_dwords()), &[(Bank::Vector, 1); 2])
     }
 
+    fn arguments(&mut self) -> Vec<Operand> {
+        (0..self.random.below(5) as u16)
+            .map(|index| Part { pin: Some(Reg::vgpr(index, 1)), ..self.source(Bank::Vector, 1) }.into())
+            .collect()
+    }
+
+    fn call(&mut self) {
+        let inputs = Part { pin: Some(Reg::sgpr(4, 2)), ..self.source(Bank::Scalar, 2) };
+        let sources = [vec![self.source(Bank::Scalar, 2).into(), inputs.into()], self.arguments()].concat();
+        let result = *self.values.push_mut(self.builder.function.new_temp(Bank::Vector, 1));
+        self.builder.emit(Opcode::Call, &[Part { pin: Some(Reg::vgpr(0, 1)), ..result }.into()], &sources);
+    }
+
     fn instruction(&mut self) {
+        if self.builder.function.uses_stack && self.random.one_in(12) {
+            return self.call();
+        }
         let (target, v, s) = (self.builder.target, |dwords| (Bank::Vector, dwords), |dwords| (Bank::Scalar, dwords));
         let accumulator =
             if target.has(Feature::UnifiedVgprFile) && self.random.one_in(2) { v(16) } else { (Bank::Accumulator, 16) };

@@ -8,8 +8,9 @@ use crate::affinity::Groups;
 use crate::assign::Place;
 use crate::check::check;
 use crate::describe::describe;
+use crate::layout::Layout;
 use crate::sequence::sequence;
-use crate::{Allocator, Budget, Liveness, Pressure, allocate, remove_dead_code};
+use crate::{Budget, Liveness, Pressure, allocate, remove_dead_code};
 use generate::{Builder, random_function};
 
 /// Allocates with the checker on, and encodes the result.
@@ -47,7 +48,7 @@ fn random_functions_fit_any_budget() {
         for (sgprs, vgprs) in [(None, None), (Some(32), Some(64)), (Some(24), Some(32)), (Some(8), Some(6))] {
             (function.limits.max_sgprs, function.limits.max_vgprs) = (sgprs, vgprs);
             let usage = compile(&function, &target).usage;
-            if vgprs == Some(64) {
+            if vgprs == Some(64) && function.kernel && !function.uses_stack {
                 assert!(
                     usage.sgprs <= 32 && target.total_vgprs(usage.vgprs, usage.agprs) <= 64,
                     "seed {seed}: {usage:?}"
@@ -133,16 +134,8 @@ fn the_checker_finds_wrong_spills() {
         let liveness = Liveness::new(&function);
         let programs = describe(&function, &target, &liveness);
         let groups = programs.each_ref().map(|program| Groups::new(&function, program));
-        let budget = Budget::new(&target, &function.limits);
-        let allocator = Allocator {
-            function: &function,
-            target: &target,
-            liveness: &liveness,
-            programs: &programs,
-            groups: &groups,
-            budget,
-        };
-        let mut layout = allocator.assign_banks(Pressure::default()).ok().unwrap();
+        let mut layout =
+            Layout::new(&function, &target, &liveness, &programs, &groups, Pressure::default()).ok().unwrap();
         let moves = &mut layout.assignments[seed as usize % 2].moves;
         for step in moves.iter_mut().filter(|step| matches!(step.to, Place::Slot(_))) {
             step.from = Place::Const(7);

@@ -1,24 +1,24 @@
 //! Writes the physical instructions: the function's own, and those of moves and spills, as wide as the target allows.
 
+mod frame;
+
 use wavec_base::Loc;
 use wavec_isa::{self as isa, Extra, Feature, File, Flags, Form, Op, OperandType, Reg, Target};
 use wavec_mach::code::{Code, CodeBlock, Fixup, Item, Usage};
-use wavec_mach::{Block, Condition, Function, Inst, Memory, Opcode, Operand, Scratch, Terminator};
+use wavec_mach::convention::{FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER};
+use wavec_mach::{Block, Condition, Function, Inst, Opcode, Operand, Terminator};
 
 use crate::assign::VCC;
-use crate::sequence::{Action, Actions, Layout, Spot};
+use crate::layout::{Layout, Spot};
+use crate::sequence::{Action, Actions};
 use crate::set::RegSet;
-
-const SCRATCH_LOADS: [Op; 4] =
-    [Op::SCRATCH_LOAD_B32, Op::SCRATCH_LOAD_B64, Op::SCRATCH_LOAD_B96, Op::SCRATCH_LOAD_B128];
-const SCRATCH_STORES: [Op; 4] =
-    [Op::SCRATCH_STORE_B32, Op::SCRATCH_STORE_B64, Op::SCRATCH_STORE_B96, Op::SCRATCH_STORE_B128];
 
 pub fn emit(function: &Function, target: &Target, layout: &mut Layout, actions: &Actions) -> Code {
     let named = layout.assignments[0].used;
-    let mut emitter = Emitter { function, target, layout, items: Vec::new(), loc: Loc::UNKNOWN, named };
+    let frame = (!function.kernel).then_some(if function.uses_stack { FRAME_POINTER } else { STACK_POINTER });
+    let mut emitter = Emitter { function, target, layout, items: Vec::new(), loc: Loc::UNKNOWN, named, frame };
     let blocks = function.blocks.keys().map(|block| emitter.block(block, actions.of(block))).collect();
-    let (named, ends, slots) = (emitter.named, layout.ends(), layout.scratch_slots());
+    let (named, ends, slots) = (emitter.named, layout.ends(), layout.scratch_slots(function));
     let [scalar, vector, accumulator] = &layout.assignments;
     let usage = Usage {
         sgprs: ends.sgprs.max((named & RegSet::below(VCC)).end()),
@@ -57,6 +57,8 @@ struct Emitter<'a> {
     loc: Loc,
     /// The scalar registers that the code names.
     named: RegSet,
+    /// What a callee's slots are relative to.
+    frame: Option<Reg>,
 }
 
 impl Emitter<'_> {
@@ -79,6 +81,14 @@ impl Emitter<'_> {
                     assert!(!on_scc, "{block} has both a lane_split and a uniform branch");
                     self.masked(mask, side, &actions[1..][..count as usize]);
                     1 + count as usize
+                }
+                Action::Enter => {
+                    self.enter();
+                    1
+                }
+                Action::Leave => {
+                    self.leave();
+                    1
                 }
                 Action::Move { .. } | Action::Swap(..) => self.transfer(actions),
             };
@@ -111,6 +121,17 @@ impl Emitter<'_> {
         let op = match inst.opcode {
             Opcode::Real(op) => op,
             Opcode::Address(symbol) => return self.address(inst, symbol),
+            Opcode::Call | Opcode::Return => {
+                self.note(RETURN_ADDRESS);
+                let item = if inst.opcode == Opcode::Call {
+                    let callee = self.operand(inst.source_range().start);
+                    self.push(Op::S_SWAPPC_B64, &[RETURN_ADDRESS.into()], &[callee])
+                } else {
+                    self.push(Op::S_SETPC_B64, &[], &[RETURN_ADDRESS.into()])
+                };
+                item.memory = inst.memory;
+                return;
+            }
             _ => return,
         };
         let (info, none) = (op.info(), isa::Operand::None);
@@ -201,7 +222,7 @@ impl Emitter<'_> {
                 self.swap(one.into(), other.into());
                 return 1;
             }
-            Action::Inst(_) | Action::Masked { .. } => unreachable!("not a move"),
+            _ => unreachable!("not a move"),
         };
         let following = std::iter::successors(Some((to, from)), |&(to, from)| next(to).zip(next(from)));
         let run = actions
@@ -287,42 +308,7 @@ impl Emitter<'_> {
 
     fn lane(&self, slot: u32) -> (isa::Operand, isa::Operand) {
         let lanes = self.target.wave_size();
-        (Reg::vgpr((self.layout.lane_vgprs.start + slot / lanes) as u16, 1).into(), constant(slot % lanes))
-    }
-
-    /// Loads or stores up to `run` dwords, and returns how many.
-    fn scratch(&mut self, slot: u32, reg: Reg, run: usize, store: bool) -> usize {
-        let (target, none) = (self.target, isa::Operand::None);
-        // The descriptor interleaves the lanes' dwords, so buffer instructions cannot be wider.
-        let wide =
-            self.function.scratch == Scratch::Flat && reg.index.is_multiple_of(target.alignment(reg.file, run as u8));
-        let dwords = if wide { run } else { 1 };
-        let op = match (self.function.scratch, store) {
-            (Scratch::Flat, false) => SCRATCH_LOADS[dwords - 1],
-            (Scratch::Flat, true) => SCRATCH_STORES[dwords - 1],
-            (Scratch::Buffer(_), false) => Op::BUFFER_LOAD_B32,
-            (Scratch::Buffer(_), true) => Op::BUFFER_STORE_B32,
-        };
-        let (mut offset, mut base) = (slot_offset(self.function, slot), none);
-        let needs_base = self.function.scratch == Scratch::Flat && !target.has(Feature::ScratchNoAddress);
-        if needs_base || !target.offset_range(op).contains(&(offset as i32)) {
-            // A buffer's scalar offset counts the bytes of the whole wave.
-            let scale = if self.function.scratch == Scratch::Flat { 1 } else { target.wave_size() };
-            base = self.layout.spare(File::Sgpr, 0).into();
-            self.push(Op::S_MOV_B32, &[base], &[constant(std::mem::take(&mut offset).wrapping_mul(scale))]);
-        }
-        let data = isa::Operand::Reg(Reg { dwords: dwords as u8, ..reg });
-        let (def, data) = if store { (none, data) } else { (data, none) };
-        let item = match self.function.scratch {
-            Scratch::Flat => self.push(op, &[def], &[none, base, data]),
-            Scratch::Buffer(descriptor) => {
-                self.note(descriptor);
-                self.push(op, &[def], &[none, descriptor.into(), base, data])
-            }
-        };
-        item.inst.mods.offset = offset as i32;
-        item.memory = if store { Memory::WRITES_PRIVATE } else { Memory::READS_PRIVATE };
-        dwords
+        (self.layout.lane_vgprs[(slot / lanes) as usize].into(), constant(slot % lanes))
     }
 }
 
