@@ -1,6 +1,6 @@
 //! The sizes of an image instruction's operands, which follow from its op and modifiers.
 
-use crate::{Feature, Flags, Mods, Op, Target};
+use crate::{Feature, Flags, Image, Mods, Op, Target};
 
 /// For each `dim`.
 const COORDINATES: [u8; 8] = [1, 2, 3, 3, 2, 3, 3, 4];
@@ -18,6 +18,11 @@ pub(crate) fn ray_parts(op: Op, a16: bool) -> &'static [u8] {
 }
 
 impl Target {
+    /// The image fields that a ray query must have, apart from `a16`.
+    pub fn ray_query_fields(&self) -> Image {
+        Image { dmask: 15, unorm: !self.has(Feature::Gfx12Insts), r128: true, ..Image::default() }
+    }
+
     /// The dwords of an image instruction's data or result.
     pub fn image_data_dwords(&self, op: Op, mods: &Mods) -> u8 {
         let image = mods.image();

@@ -84,13 +84,17 @@ impl Target {
         let with: Vec<_> = Processor::all().iter().filter(has_op).collect();
         // Of the features that this target lacks, the one whose processors are most nearly the op's.
         let misfits = |feature: &Feature| Processor::all().iter().filter(|p| p.has(*feature) != has_op(p)).count();
+        let family = op.name().split('_').next().unwrap_or_default();
         let common = Feature::ALL.iter().copied().filter(|&feature| {
             let is_group = ["gfx", "ci-", "gcn-"].iter().any(|prefix| feature.name().starts_with(prefix));
             let explains = is_group || feature.name().contains("inst") && misfits(&feature) == 0;
             explains && !self.has(feature) && with.iter().all(|processor| processor.has(feature))
         });
-        let feature =
-            op.info().site(self.generation()).and_then(|site| site.needs).or_else(|| common.rev().min_by_key(misfits));
+        let feature = op
+            .info()
+            .site(self.generation())
+            .and_then(|site| site.needs)
+            .or_else(|| common.min_by_key(|feature| (misfits(feature), !feature.name().contains(family))));
         let reason = feature.map_or(String::new(), |feature| format!(", which lacks the feature `{}`", feature.name()));
         let names: Vec<_> = with.iter().map(|processor| processor.name).collect();
         format!("is not available on {}{reason}; these processors have it: {}", self.name(), names.join(", "))

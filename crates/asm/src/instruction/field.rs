@@ -23,7 +23,9 @@ impl Parser<'_, '_> {
             Field::Waitcnt if at_call(self.cursor) => self.wait_counts()?,
             Field::Depctr if at_call(self.cursor) => self.dependency_counts()?,
             Field::Delay if at_call(self.cursor) => self.delay()?,
-            Field::Param => self.cursor.one_of("", &names::INTERPOLATION_PARAMETERS, "`p10`, `p20` or `p0`")? as i64,
+            Field::Param if !self.cursor.at_number() => {
+                self.cursor.one_of("", &names::INTERPOLATION_PARAMETERS, "`p10`, `p20` or `p0`")? as i64
+            }
             _ => {
                 let expr = self.symbols.expression(self.cursor)?;
                 return Ok(self.number_or_later(expr));

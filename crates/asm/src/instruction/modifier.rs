@@ -133,10 +133,7 @@ impl Parser<'_, '_> {
         let (op, mods) = (self.inst.op, &mut self.inst.mods);
         match op.info().unit {
             Unit::Buffer if self.target.encoding(op) == Some(Encoding::Mtbuf) => mods.family = 1,
-            Unit::Image if op.info().has(Flags::BVH) => {
-                let unorm = !self.target.has(Feature::Gfx12Insts);
-                mods.set_image(Image { dmask: 15, unorm, r128: true, ..Image::default() });
-            }
+            Unit::Image if op.info().has(Flags::BVH) => mods.set_image(self.target.ray_query_fields()),
 
             _ => {}
         }

@@ -42,7 +42,12 @@ impl Encoder<'_> {
     pub fn image(&mut self) {
         let (inst, image) = (self.inst, self.inst.mods.image());
         self.set_opcode(self.site.opcode.into());
-        self.set_cache();
+        if self.info.has(Flags::BVH) {
+            let usual = image == Image { a16: image.a16, ..self.target.ray_query_fields() };
+            self.require(usual && !inst.mods.tfe, "a ray query takes no image modifier but a16");
+        } else {
+            self.set_cache();
+        }
         self.set(F::Dmask, image.dmask);
         self.set(F::Dim, image.dim);
         let Image { unorm, da, r128, a16, lwe, d16, .. } = image;

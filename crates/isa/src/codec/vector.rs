@@ -236,7 +236,10 @@ impl Encoder<'_> {
             self.set(F::Clamp, clamp);
         }
         if self.site.caps.has(Caps::OP_SEL) {
-            let op_sel = take(&mut self.rest.op_sel);
+            // Two sources leave bit 2 without a meaning, unless it is an accumulator's.
+            let unused =
+                self.info.srcs().len() < 3 && self.layout.place(F::OpSel).1 == 4 && self.info.defs().len() == 1;
+            let op_sel = take_bits(&mut self.rest.op_sel, if unused { !4 } else { u8::MAX });
             self.set(F::OpSel, op_sel);
         }
     }

@@ -1,0 +1,116 @@
+#!/usr/bin/env python3
+"""Checks `wavec asm`, `disasm`, `link` and `targets` on whole programs, with LLVM's tools.
+
+- Every processor that llc lists is known, and its ELF flags are LLVM's.
+- llc's assembly gives the sections that llvm-mc makes of it.
+- The disassembly of llvm-mc's object gives the same sections again, under wavec and under llvm-mc.
+- The disassembly of ld.lld's code object gives the same code again, after linking.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+WAVEC = os.environ.get("WAVEC", "target/release/wavec")
+CASES = Path("target/data/cases")
+TRIPLE = "amdgcn-amd-amdhsa"
+TARGETS = [(cpu, "") for cpu in "gfx600 gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950".split()] + [
+    (cpu, wave) for cpu in ("gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201") for wave in ("", "+wavefrontsize64")
+]
+
+
+class Failure(Exception):
+    pass
+
+
+def run(*command: str | Path, text: str = "") -> str:
+    done = subprocess.run(command, input=text, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise Failure(f"{Path(command[0]).name} {command[1]}: {done.stderr.strip()[:300]}")
+    return done.stdout + done.stderr
+
+
+def expect_same(what: str, ours: Path, theirs: Path, sections: tuple[str, ...]) -> None:
+    def contents(file: Path) -> list[str]:
+        dump = run("llvm-objdump-22", "-s", *(f"--section={name}" for name in sections), file)
+        return sorted(re.sub(r".*warning: .*\n", "", dump).split("Contents of section ")[1:])
+
+    if not contents(theirs) or contents(ours) != contents(theirs):
+        raise Failure(f"{what} gives other bytes")
+
+
+def check_program(source: Path, cpu: str, features: str, folder: Path) -> bool:
+    """Returns false if llc cannot compile it there."""
+    text, theirs, ours, linked = (folder / name for name in ("a.s", "theirs.o", "ours.o", "theirs.hsaco"))
+    llvm = (f"-mcpu={cpu}", f"-mattr={features}")
+    mc = ("llvm-mc-22", f"-triple={TRIPLE}", *llvm, "-filetype=obj", "-o")
+    everything = (".text", ".rodata", ".data", ".note")
+    try:
+        run("llc-22", f"-mtriple={TRIPLE}", *llvm, source, "-o", text)
+        run(*mc, theirs, text)
+    except Failure:
+        return False
+    run(WAVEC, "asm", text, "--emit", "obj", "-o", ours)
+    expect_same("llc's assembly", ours, theirs, everything)
+    listing = run(WAVEC, "disasm", theirs)
+    if re.search(r"^\t\.long .*;", listing, re.MULTILINE):
+        raise Failure("an instruction is not decoded")
+    run(WAVEC, "asm", "-", "--emit", "obj", "-o", ours, text=listing)
+    expect_same("the disassembly", ours, theirs, everything)
+    run(*mc, ours, text=listing)
+    expect_same("the disassembly, under llvm-mc,", ours, theirs, everything)
+
+    # Addresses depend on the linker's layout, so the two are compared as wavec links them.
+    run("ld.lld-22", "-shared", theirs, "-o", linked)
+    run(WAVEC, "asm", "-", "-o", ours, text=run(WAVEC, "disasm", linked))
+    if "@gotpcrel" not in listing:
+        run(WAVEC, "link", theirs, "-o", linked)
+        expect_same("the linked disassembly", ours, linked, (".text", ".rodata"))
+    return True
+
+
+def check_processors(folder: Path) -> None:
+    listing = run("llc-22", f"-mtriple={TRIPLE}", "-mcpu=help")
+    names = [x for x in re.findall(r"^ +(\S+) +- Select the", listing, re.MULTILINE) if not re.match("gen|gfx125", x)]
+    known = run(WAVEC, "targets").replace(",", " ").split()
+    if len(names) < 60 or not set(names) <= set(known):
+        raise Failure(f"`wavec targets` lacks {set(names) - set(known)}")
+    for name in names:
+        run("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={name}", "-filetype=obj", "-o", folder / "theirs.o")
+        run(WAVEC, "asm", "-", "--target", name, "--emit", "obj", "-o", folder / "ours.o")
+        if (folder / "ours.o").read_bytes()[48:52] != (folder / "theirs.o").read_bytes()[48:52]:
+            raise Failure(f"the ELF flags of {name} differ")
+
+
+def attempt(job: tuple[Path, str, str] | None) -> bool | None:
+    """None if the job does not apply."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            if job is None:
+                check_processors(Path(folder))
+                return True
+            return check_program(*job, Path(folder)) or None
+        except Failure as failure:
+            print(f"{' '.join(map(str, job or ['processors']))}: {failure}")
+            return False
+
+
+def main() -> int:
+    sources = sorted(path for path in CASES.glob("*/*.ll") if not path.parent.name.startswith(("triton", "tinygrad")))
+    if not sources:
+        sys.exit(f"{CASES} is missing")
+    # Each program runs on one target, so that all of both are covered in little time.
+    jobs = [(source, *TARGETS[index % len(TARGETS)]) for index, source in enumerate(sources)]
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(attempt, [None, *jobs]))
+    failed = results.count(False) + (results.count(True) < len(jobs) // 2)
+    print(f"assembler: {results.count(True)} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
