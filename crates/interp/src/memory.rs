@@ -30,6 +30,14 @@ impl Stacks {
         self.0.iter_mut().for_each(|stack| stack.resize(top, GARBAGE));
     }
 
+    pub fn release(&mut self, saved_top: u64) -> Fallible {
+        if saved_top > self.top() as u64 {
+            return Err(format!("{saved_top:#x} is above the top of the stack"));
+        }
+        self.set_top(saved_top as usize);
+        Ok(())
+    }
+
     pub fn allocate(&mut self, size: u64, align: u64) -> Fallible<u64> {
         let start = (self.top() as u64).next_multiple_of(align.max(1));
         if start.saturating_add(size) > MAX_STACK_BYTES {

@@ -244,6 +244,8 @@ impl<'a> Wave<'a> {
             (Op::Matrix, _) if function.matrix(value).family.is_sparse() => {
                 return Err("the interpreter has no sparse matrices".into());
             }
+            (_, Some(Intrinsic::StackSave)) => step.each_lane(|_, _| spaces.stacks.top() as u64),
+            (_, Some(Intrinsic::StackRestore)) => spaces.stacks.release(step.scalar(0))?,
             (Op::Matrix, _) => step.matrix()?,
             (_, Some(Intrinsic::EndProgram)) => {
                 let ended = frame.active;

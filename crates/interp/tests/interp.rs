@@ -303,6 +303,40 @@ fn waves_meet_at_a_barrier_inside_a_call() {
 }
 
 #[test]
+fn variadic_arguments_are_packed_by_the_word() {
+    let body = "%record = alloca [3 x i16], addrspace(5)
+        store [3 x i16] [i16 1, i16 2, i16 300], ptr addrspace(5) %record
+        %wide = zext i32 %id to i64
+        %r = call i32 (i32, ...) @sum(i32 4000, ptr addrspace(5) byval([3 x i16]) align 2 %record, i8 20, i64 %wide)
+        store i32 %r, ptr addrspace(1) %own";
+    let rest = "define i32 @sum(i32 %first, ...) {
+          %list = alloca ptr, addrspace(5)
+          call void @llvm.va_start.p5(ptr addrspace(5) %list)
+          %at = load ptr, ptr addrspace(5) %list
+          %all = load <{ i32, i16, i16, i8, [3 x i8], i32 }>, ptr %at, align 4
+          %a = extractvalue <{ i32, i16, i16, i8, [3 x i8], i32 }> %all, 1
+          %b = extractvalue <{ i32, i16, i16, i8, [3 x i8], i32 }> %all, 3
+          %c = extractvalue <{ i32, i16, i16, i8, [3 x i8], i32 }> %all, 5
+          %x = zext i16 %a to i32  %y = zext i8 %b to i32
+          %s = add i32 %x, %y  %t = add i32 %s, %c  %r = add i32 %t, %first
+          call void @llvm.va_end.p5(ptr addrspace(5) %list)
+          ret i32 %r }";
+    assert_eq!(launch(body, rest).unwrap(), Vec::from_iter(4320..4448));
+}
+
+#[test]
+fn a_restored_stack_is_used_again() {
+    let body = "%top = call ptr addrspace(5) @llvm.stacksave.p5()
+        %first = alloca i32, i32 %id, addrspace(5)
+        call void @llvm.stackrestore.p5(ptr addrspace(5) %top)
+        %second = alloca i32, i32 %id, addrspace(5)
+        %same = icmp eq ptr addrspace(5) %first, %second
+        %r = zext i1 %same to i32
+        store i32 %r, ptr addrspace(1) %own";
+    assert_eq!(launch(body, "").unwrap(), [1; 128]);
+}
+
+#[test]
 fn buffers_are_range_checked_by_the_word() {
     let body =
         "%rsrc = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) %out, i16 0, i64 12, i32 0)

@@ -129,6 +129,8 @@ intrinsics! {
     SchedGroupBarrier "amdgcn.sched.group.barrier" ":#i32 #i32 #i32" Writes Uniform,
     IglpOpt "amdgcn.iglp.opt" ":#i32" Writes Uniform,
     EndProgram "amdgcn.endpgm" ":" Writes Uniform,
+    StackSave "stacksave" "p5:" Writes Uniform,
+    StackRestore "stackrestore" ":!p5" Writes Uniform,
     Trap "trap" ":" Writes Uniform,
     DebugTrap "debugtrap" ":" Writes Uniform,
 

@@ -142,7 +142,6 @@ pub struct Signature {
     pub results: SmallVec<[Type; 1]>,
     /// `signext` on the result. Other narrow results are extended with zeros.
     pub signed_result: bool,
-    pub variadic: bool,
 }
 
 /// Whether denormal inputs and results are kept or flushed to a zero of the same sign.

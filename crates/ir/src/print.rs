@@ -149,9 +149,9 @@ impl Printer<'_> {
             }
             Ok(())
         })?;
-        f.write_str(if signature.variadic { ", ...)" } else { ")" })?;
+        f.write_str(")")?;
         if !signature.results.is_empty() {
-            f.write_str(" -> ")?;
+            f.write_str(if signature.signed_result { " -> signext " } else { " -> " })?;
             separated(f, &signature.results, |f, ty| write!(f, "{ty}"))?;
         }
         let notes = [

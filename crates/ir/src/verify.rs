@@ -154,8 +154,7 @@ impl Verifier<'_> {
     }
 
     fn callee<'m>(&self, module: &'m Module, call: Value) -> Option<&'m Function> {
-        let target = (self.function[call].op == Op::Call).then(|| &self.function[self.function.arg(call, 0)])?;
-        (target.op == Op::FunctionAddress).then(|| &module.functions[FunctionId(target.imm)])
+        self.function.direct_callee(call).map(|id| &module.functions[id])
     }
 
     fn call(&self, module: &Module, call: Value) -> Result<(), String> {
@@ -163,7 +162,7 @@ impl Verifier<'_> {
         let signature = &callee.signature;
         let mut args = self.function.args(call).skip(1).map(|arg| self.function[arg].ty);
         let mut params = signature.params.iter().flat_map(|param| &param.pieces).map(|piece| callee[piece.value].ty);
-        let args_match = params.all(|ty| args.next() == Some(ty)) && (signature.variadic || args.next().is_none());
+        let args_match = params.all(|ty| args.next() == Some(ty)) && args.next().is_none();
         if signature.is_kernel {
             Err(format!("`@{}` is a kernel, and cannot be called", callee.symbol.name))
         } else if !args_match || signature.results.first().unwrap_or(&Type::VOID) != &self.function[call].ty {

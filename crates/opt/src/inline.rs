@@ -1,7 +1,7 @@
 //! Inlines every direct call that is not part of a recursion, callees first.
 //!
 //! A GPU call saves and restores registers for 32 or 64 lanes, so a copy of the body is nearly always cheaper. Calls
-//! stay where the callee is recursive, variadic, only declared or allocates stack dynamically, and once the caller has
+//! stay where the callee is recursive, only declared or allocates stack dynamically, and once the caller has
 //! [`MAX_VALUES`] values. The cost is linear in the code that results.
 
 use smallvec::SmallVec;
@@ -47,7 +47,7 @@ pub fn inline_calls(module: &mut Module) {
 }
 
 fn can_be_inlined(function: &Function) -> bool {
-    !(function.is_declaration() || function.signature.variadic || function.signature.is_kernel)
+    !(function.is_declaration() || function.signature.is_kernel)
         && function.listed().all(|value| function[value].op != Op::DynamicAlloca)
 }
 

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use wavec_ir::{Intrinsic, Type, Value};
 use wavec_isa::Op::{self as Hw, *};
 use wavec_isa::{Dpp, Feature, Form, Mods, Reg};
+use wavec_mach::convention::STACK_POINTER;
 use wavec_mach::{Bank, Memory, Opcode, Operand, Part};
 
 use crate::Selector;
@@ -141,6 +142,14 @@ impl Selector<'_> {
             }
             SendMsgRtn => {
                 self.effect(value, if self.ty(value) == Type::I64 { S_SENDMSG_RTN_B64 } else { S_SENDMSG_RTN_B32 }, 1)
+            }
+            StackSave => {
+                let top = self.stack_address(STACK_POINTER);
+                self.define(value, top);
+            }
+            StackRestore => {
+                let top = self.word(self.ir.arg(value, 0));
+                self.set_stack_address(top);
             }
             Trap | DebugTrap => self.trap(intrinsic == Trap),
             DivScale => self.div_scale(value),

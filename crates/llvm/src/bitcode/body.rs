@@ -7,7 +7,7 @@ use super::Reader;
 use super::codes::{block, inst};
 use super::stream::{self, Entry, Fields, Subblock};
 use crate::Result;
-use crate::build::{Attachment, Constant, ConstantId, Lane, Node, Operand, Ty};
+use crate::build::{Attachment, Constant, ConstantId, Lane, Node, Operand, Passing, Ty};
 
 /// Bitcode rarely has fewer bytes than this for each value, so that the list of values seldom grows.
 const BYTES_PER_VALUE: usize = 5;
@@ -31,6 +31,7 @@ pub struct Locals {
     starts: Vec<u32>,
     pub phi_entries: Vec<(Block, Operand)>,
     pub operands: Vec<Operand>,
+    pub passing: Vec<Passing>,
     pub lanes: Vec<Lane>,
 }
 

@@ -1,6 +1,6 @@
 //! The records of instructions.
 
-use wavec_ir::{Access, AccessFlags, Block, Flags, Op, ParamFlags, Terminator, Type};
+use wavec_ir::{Access, AccessFlags, Block, Flags, Op, Terminator, Type};
 
 use super::Reader;
 use super::body::Use;
@@ -8,7 +8,7 @@ use super::codes::{self, inst};
 use super::stream::{Fields, signed};
 use super::tables::FUNCTION_INDEX;
 use crate::Result;
-use crate::build::{Call, Constant, ConstantId, Operand, Ty, address_space, comparison, sync_scope};
+use crate::build::{Call, Constant, ConstantId, Operand, Target, Ty, address_space, comparison, sync_scope};
 
 const CALL_HAS_FLAGS: u64 = 1 << 17;
 
@@ -179,11 +179,10 @@ impl Reader<'_> {
         codes::is_kernel(convention >> 1 & 0x3ff)?;
         let flags = if convention & CALL_HAS_FLAGS != 0 { codes::fast_math(fields.take()?) } else { Flags::NONE };
         let (ty, callee) = (self.function_type(fields.take()?)?, self.typed_use(fields)?);
-        let intrinsic = match self.context.constants.get(callee.id as usize) {
-            Some(&(_, Constant::Address(name))) => self.context.intrinsic(name).map(|_| name),
-            _ => None,
+        let target = match self.context.constants.get(callee.id as usize) {
+            Some(&(_, Constant::Address(name))) if self.context.intrinsic(name).is_some() => Target::Intrinsic(name),
+            _ => Target::Pointer(self.build(callee)?.value()?),
         };
-        let callee = if intrinsic.is_some() { Operand::VOID } else { self.build(callee)? };
         self.locals.operands.clear();
         for &param in &ty.params {
             let used = self.relative(fields.take()?, param);
@@ -193,18 +192,14 @@ impl Reader<'_> {
         if ty.variadic {
             self.remaining_operands(fields)?;
         }
-        let (mut aligns, mut passing) = ([0; 2], ParamFlags::NONE);
-        for (index, attrs) in self.attribute_list(attributes).filter(|group| !matches!(group.0, 0 | FUNCTION_INDEX)) {
-            passing |= attrs.flags;
-            if let Some(align) = aligns.get_mut(*index as usize - 1) {
-                *align = attrs.align;
-            }
-        }
-        let (result, args) = (ty.result, &self.locals.operands[..]);
-        match intrinsic {
-            Some(name) => self.body.intrinsic(&self.context, &self.nodes, Call { name, result, args, aligns, flags }),
-            None => self.body.call(&self.context.types, callee.value()?, result, args, passing),
-        }
+        let mut passing = std::mem::take(&mut self.locals.passing);
+        let groups = self.attribute_list(attributes).filter(|group| !matches!(group.0, 0 | FUNCTION_INDEX));
+        passing.clear();
+        passing.extend(groups.map(|(index, attrs)| attrs.of_argument(*index as usize - 1)));
+        self.locals.passing = passing;
+        let (result, fixed_count) = (ty.result, ty.variadic.then_some(ty.params.len()));
+        let call = Call { result, args: &self.locals.operands, passing: &self.locals.passing, fixed_count, flags };
+        self.body.call(&self.context, &self.nodes, target, call)
     }
 
     fn terminator(&mut self, code: u64, fields: &mut Fields) -> Result<()> {

@@ -11,7 +11,7 @@ mod stream;
 mod tables;
 
 use rustc_hash::FxHashMap;
-use wavec_ir::{FunctionId, Global, Module, Symbol};
+use wavec_ir::{FunctionId, Global, Module, ParamFlags, Symbol};
 
 use crate::build::{self, Attachment, Attrs, Body, Constant, ConstantId, Context, Header, Name, ParamHeader, Ty};
 use crate::{Result, lossy};
@@ -187,18 +187,22 @@ impl<'a> Reader<'a> {
         let ty = self.function_type(ty)?;
         let param = |&ty| ParamHeader { name: String::new(), ty, attrs: Attrs::default() };
         let (mut params, mut own): (Vec<_>, _) = (ty.params.iter().map(param).collect(), Attrs::default());
+        let mut result_flags = ParamFlags::NONE;
         for (index, attrs) in self.attribute_list(attributes) {
-            if *index == FUNCTION_INDEX {
+            if *index == 0 {
+                result_flags = attrs.flags;
+            } else if *index == FUNCTION_INDEX {
                 own = attrs.clone();
             } else if let Some(param) = params.get_mut((*index as usize).wrapping_sub(1)) {
                 param.attrs = attrs.clone();
             }
         }
-        let is_kernel = codes::is_kernel(convention)?;
-        let header = Header { symbol, is_kernel, result: ty.result, params, variadic: ty.variadic };
+        let (is_kernel, has_body) = (codes::is_kernel(convention)?, is_declaration == 0);
+        let header =
+            Header { symbol, is_kernel, result: ty.result, result_flags, params, variadic: ty.variadic, has_body };
         let id = self.context.add_function(name, &header)?;
         self.context.set_attributes(id, own)?;
-        if is_declaration == 0 {
+        if has_body {
             self.definitions.push((id, ty.params.clone()));
         }
         Ok(0)

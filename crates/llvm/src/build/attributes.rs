@@ -2,7 +2,7 @@
 
 use wavec_ir::{Attributes, Denormals, Flags, FunctionId, ParamFlags};
 
-use super::{Context, Ty};
+use super::{Context, Passing, Ty};
 use crate::Result;
 
 /// The attributes that matter to a back end, of one function, parameter or argument.
@@ -22,6 +22,10 @@ pub struct Attrs {
 }
 
 impl Attrs {
+    pub fn of_argument(&self, index: usize) -> Passing {
+        Passing { index, flags: self.flags, align: self.align, pointee: self.pointee }
+    }
+
     /// Adds the function attributes of a group.
     pub fn extend(&mut self, group: &Attrs) {
         self.always_inline |= group.always_inline;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wavec_base::Loc;
-use wavec_ir::{Block, Builder, Flags, Function, FunctionId, Op, ParamFlags, Terminator, Type, Value};
+use wavec_ir::{Block, Builder, Flags, Function, FunctionId, Op, Terminator, Type, Value};
 
 use super::attributes::float_flags;
 use super::metadata::Scopes;
@@ -47,6 +47,8 @@ pub struct Body {
     pub(super) scopes: Scopes,
     pub(super) lanes: Vec<Lane>,
     pub(super) float_state: super::float_state::FloatState,
+    /// The hidden last parameter of a variadic function.
+    pub(super) variadic_arguments: Option<Value>,
     float_flags: Flags,
     leaves: Vec<Value>,
     expansion: u64,
@@ -61,6 +63,7 @@ impl Body {
         self.float_flags = float_flags(&self.function.attributes);
         (self.block, self.scopes, self.expansion) = (Block::ENTRY, Scopes::default(), 0);
         self.float_state = Default::default();
+        self.variadic_arguments = self.function.signature.params.get(params.len()).map(|param| param.pieces[0].value);
         self.leaves.clear();
         self.last_phi.clear();
         let operand = |(param, &ty): (usize, &Ty)| {
@@ -349,26 +352,6 @@ impl Body {
             }
             Ok(if index == 0 { first } else { body.at().result(ty, first, index as u32) })
         })
-    }
-
-    /// `passing` joins the flags of all arguments, which only a direct callee's signature can record.
-    pub fn call(
-        &mut self,
-        types: &Types,
-        callee: Value,
-        result: Ty,
-        args: &[Operand],
-        passing: ParamFlags,
-    ) -> Result<Operand> {
-        if self.function[callee].op != Op::FunctionAddress && passing.has_any(ParamFlags::BYVAL | ParamFlags::INREG) {
-            refuse!("an indirect call with a `byval` or `inreg` argument is not supported");
-        }
-        let mut values = vec![callee];
-        for &arg in args {
-            self.spend(types.leaves(arg.ty)?.len() as u64)?;
-            values.extend(self.leaves(types, arg));
-        }
-        self.with_results(types, result, |body, ty| body.at().build(Op::Call, ty, &values, 0, Flags::NONE))
     }
 
     pub fn ret(&mut self, types: &Types, value: Operand) {

@@ -4,20 +4,10 @@ use smallvec::SmallVec;
 use wavec_ir::{AccessFlags, Flags, Intrinsic, Op, Rmw, Type, Value};
 
 use super::float_state::StateAccess;
-use super::{Body, Callee, Context, Item, Metadata, Name, Node, Operand, Ty, comparison};
+use super::{Body, Call, Callee, Context, Item, Metadata, Name, Node, Operand, Ty, comparison};
 use crate::Result;
 
 const FAST_DIVIDE_QUARTER_ULPS: u32 = 10;
-
-/// A call as it is written.
-pub struct Call<'a> {
-    pub name: Name,
-    pub result: Ty,
-    pub args: &'a [Operand],
-    /// The `align` attributes of the first two arguments, or 0.
-    pub aligns: [u32; 2],
-    pub flags: Flags,
-}
 
 pub(super) fn exactly<const N: usize>(args: &[Value]) -> Result<[Value; N]> {
     match args.try_into() {
@@ -34,12 +24,18 @@ impl Body {
         }
     }
 
-    pub fn intrinsic(&mut self, context: &Context, metadata: &dyn Metadata, call: Call) -> Result<Operand> {
+    pub(super) fn intrinsic(
+        &mut self,
+        context: &Context,
+        metadata: &dyn Metadata,
+        name: Name,
+        call: Call,
+    ) -> Result<Operand> {
         let Call { result, flags, .. } = call;
         let types = &context.types;
-        let callee = context.intrinsic(call.name).unwrap_or(Callee::Unsupported);
+        let callee = context.intrinsic(name).unwrap_or(Callee::Unsupported);
         let operand = match (callee, call.args) {
-            (Callee::Unsupported, _) => refuse!("the intrinsic `{}` is not supported", context.text(call.name)),
+            (Callee::Unsupported, _) => refuse!("the intrinsic `{}` is not supported", context.text(name)),
             (Callee::Nothing | Callee::Zero, _) => {
                 return self.for_leaves(types, result, |body, (ty, _), _| Ok(body.function.constant(ty, 0)));
             }
@@ -105,7 +101,8 @@ impl Body {
         let flags = call.flags;
         Ok(match callee {
             Callee::Buffer { op, rmw, indexed } => self.buffer(op, rmw, indexed, ty, args)?,
-            Callee::Memory(op) => self.bulk_memory(op, args, call.aligns)?,
+            Callee::Memory(op) => self.bulk_memory(op, args, [0, 1].map(|index| call.passing(index).align))?,
+            Callee::SetArgumentList => self.set_argument_list(args)?,
             Callee::LoadToLds => self.load_to_lds(args)?,
             Callee::FloatState(access) => self.float_state(access, args)?,
             _ if ty == Type::VOID => refuse!("this intrinsic returns a value"),

@@ -6,6 +6,7 @@
 mod attributes;
 mod body;
 mod buffer;
+mod call;
 mod callee;
 mod constant;
 mod float_state;
@@ -17,9 +18,9 @@ mod types;
 
 pub use attributes::{Attrs, denormal_mode};
 pub use body::{Body, Operand, comparison};
+pub use call::{Call, Passing, Target};
 pub use callee::Callee;
 pub use constant::{Constant, ConstantId, Lane};
-pub use intrinsics::Call;
 pub use memory::{alignment, sync_scope};
 pub use metadata::{Attachment, Item, Metadata, Node};
 pub use types::{Shape, Ty, Types, address_space};
@@ -53,8 +54,10 @@ pub struct Header {
     pub symbol: Symbol,
     pub is_kernel: bool,
     pub result: Ty,
+    pub result_flags: ParamFlags,
     pub params: Vec<ParamHeader>,
     pub variadic: bool,
+    pub has_body: bool,
 }
 
 pub struct ParamHeader {
@@ -72,6 +75,8 @@ pub struct Context {
     initializers: Vec<(GlobalId, Ty, ConstantId)>,
     /// The lists of `llvm.used` and `llvm.compiler.used`.
     retained: Vec<ConstantId>,
+    /// If it is only declared, in which case the back end is meant to provide it.
+    printf: Option<FunctionId>,
     constant_steps: std::cell::Cell<u32>,
 }
 
@@ -157,10 +162,11 @@ impl Context {
         let mut function = Function::default();
         function.symbol = header.symbol.clone();
         function.signature.is_kernel = header.is_kernel;
-        function.signature.variadic = header.variadic;
+        function.signature.signed_result = header.result_flags.has(ParamFlags::SIGNEXT);
         function.signature.results = self.types.leaves(header.result)?.iter().map(|leaf| leaf.0).collect();
         let mut piece_count = 0;
-        for ParamHeader { name, ty, attrs } in &header.params {
+        let list = ParamHeader { name: String::new(), ty: Ty::Simple(call::ARGUMENT_LIST), attrs: Attrs::default() };
+        for ParamHeader { name, ty, attrs } in header.params.iter().chain(header.variadic.then_some(&list)) {
             let pieces = self.types.leaves(*ty)?.into_iter().map(|(ty, offset)| {
                 piece_count += 1;
                 Piece { value: function.floating(Op::Param, ty, piece_count - 1), offset }
@@ -184,6 +190,9 @@ impl Context {
             refuse!("a kernel takes a record with `byref`, not `byval`");
         }
         let id = self.module.functions.push(function);
+        if header.symbol.name == "printf" && !header.has_body {
+            self.printf = Some(id);
+        }
         self.define(name, Definition::Symbol(SymbolId::Function(id)))?;
         Ok(id)
     }

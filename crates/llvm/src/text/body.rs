@@ -9,7 +9,7 @@ use wavec_ir::{Block, FunctionId, Value};
 use super::Parser;
 use super::cursor::Ident;
 use super::keywords::{Opcode, opcode};
-use crate::build::{Operand, Ty};
+use crate::build::{Operand, Passing, Ty};
 use crate::{Result, locate};
 
 /// Text rarely has fewer bytes than this for each value, so that the list of values seldom grows.
@@ -38,6 +38,7 @@ pub struct Locals<'a> {
     undefined: usize,
     pub phi_entries: Vec<(Block, Operand)>,
     pub operands: Vec<Operand>,
+    pub passing: Vec<Passing>,
 }
 
 impl<'a> Locals<'a> {

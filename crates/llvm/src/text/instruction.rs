@@ -1,12 +1,12 @@
 //! Instructions, from after their opcode to before their metadata.
 
 use smallvec::SmallVec;
-use wavec_ir::{Access, AccessFlags, Block, Op, ParamFlags, Terminator, Type, Value};
+use wavec_ir::{Access, AccessFlags, Block, Op, Terminator, Type, Value};
 
 use super::Parser;
 use super::keywords::{Opcode, rmw};
 use crate::Result;
-use crate::build::{Attrs, Call, Operand, Ty, address_space};
+use crate::build::{Attrs, Call, Operand, Target, Ty, address_space};
 
 impl Parser<'_> {
     #[inline]
@@ -214,32 +214,30 @@ impl Parser<'_> {
             self.attributes(&mut attrs)?;
             space = self.address_space()?.unwrap_or(0);
         }
-        let result = self.ty()?;
-        let (mut name, mut callee) = (None, Value(0));
-        match self.cursor.peek() {
+        self.fixed_count = None;
+        let (result, fixed_count) = (self.ty()?, self.fixed_count);
+        let target = match self.cursor.peek() {
             b'@' => match self.global_name()? {
-                known if self.context.intrinsic(known).is_some() => name = Some(known),
-                other => callee = self.body.address(&self.context, other, 0)?.value()?,
+                name if self.context.intrinsic(name).is_some() => Target::Intrinsic(name),
+                name => Target::Pointer(self.body.address(&self.context, name, 0)?.value()?),
             },
             b'a' if self.cursor.eat_word(b"asm") => refuse!("inline assembly is not supported"),
-            _ => callee = self.operand(Ty::pointer(space)?)?.value()?,
-        }
-        let (aligns, passing) = self.arguments()?;
+            _ => Target::Pointer(self.operand(Ty::pointer(space)?)?.value()?),
+        };
+        self.arguments()?;
         self.function_attributes(&mut attrs, drop)?;
         if self.cursor.peek() == b'[' {
             // Operand bundles only add facts.
             self.cursor.skip_brackets(b'[', b']')?;
         }
-        let args = &self.locals.operands[..];
-        match name {
-            Some(name) => self.body.intrinsic(&self.context, &self.nodes, Call { name, result, args, aligns, flags }),
-            None => self.body.call(&self.context.types, callee, result, args, passing),
-        }
+        let call = Call { result, args: &self.locals.operands, passing: &self.locals.passing, fixed_count, flags };
+        self.body.call(&self.context, &self.nodes, target, call)
     }
 
-    /// Reads arguments into `locals.operands`. Returns the alignments of the first two, and the flags of all.
-    fn arguments(&mut self) -> Result<([u32; 2], ParamFlags)> {
-        let (mut aligns, mut flags, mut first) = ([0; 2], ParamFlags::NONE, true);
+    /// Reads arguments into `locals.operands`, and their attributes into `locals.passing`.
+    fn arguments(&mut self) -> Result<()> {
+        let mut first = true;
+        self.locals.passing.clear();
         self.cursor.expect(b'(')?;
         self.locals.operands.clear();
         while self.cursor.next_item(b')', &mut first)? {
@@ -247,15 +245,12 @@ impl Parser<'_> {
             if self.cursor.peek() >= b'a' || self.cursor.peek() == b'"' {
                 let mut attrs = Attrs::default();
                 self.attributes(&mut attrs)?;
-                flags |= attrs.flags;
-                if let Some(align) = aligns.get_mut(self.locals.operands.len()) {
-                    *align = attrs.align;
-                }
+                self.locals.passing.push(attrs.of_argument(self.locals.operands.len()));
             }
             let operand = if ty == Ty::Metadata { self.metadata_argument()? } else { self.operand(ty)? };
             self.locals.operands.push(operand);
         }
-        Ok((aligns, flags))
+        Ok(())
     }
 
     /// A value that is wrapped as metadata is only ever described, so it need not be available.

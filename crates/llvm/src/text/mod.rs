@@ -49,6 +49,8 @@ struct Parser<'a> {
     named_types: FxHashMap<Ident<'a>, NamedType>,
     types_indexed: bool,
     groups: FxHashMap<u64, Attrs>,
+    /// If the last function type was variadic, the number of its parameters.
+    fixed_count: Option<usize>,
     depth: u32,
     lanes: Vec<Lane>,
 }
@@ -64,6 +66,7 @@ pub fn read(text: &[u8]) -> Result<Module> {
         named_types: FxHashMap::default(),
         types_indexed: false,
         groups: FxHashMap::default(),
+        fixed_count: None,
         depth: 0,
         lanes: Vec::new(),
     };
@@ -261,11 +264,20 @@ impl<'a> Parser<'a> {
         let mut symbol = Symbol { loc: self.body.loc, ..Symbol::default() };
         self.cursor.symbol_prefix(&mut symbol);
         let is_kernel = self.cursor.convention()?;
-        self.attributes(&mut Attrs::default())?;
+        let mut of_result = Attrs::default();
+        self.attributes(&mut of_result)?;
         let result = self.ty()?;
         let name = self.global_name()?;
         let is_intrinsic = self.context.intrinsic(name).is_some();
-        let mut header = Header { symbol, is_kernel, result, params: Vec::new(), variadic: false };
+        let mut header = Header {
+            symbol,
+            is_kernel,
+            result,
+            result_flags: of_result.flags,
+            params: Vec::new(),
+            variadic: false,
+            has_body,
+        };
         let params = if is_intrinsic {
             self.cursor.skip_brackets(b'(', b')').map(|()| Vec::new())?
         } else {

@@ -17,7 +17,7 @@ pub enum NamedType {
 }
 
 impl<'a> Parser<'a> {
-    /// A function type gives its result type, which is all that a call needs of it.
+    /// A function type gives its result type and sets `fixed_count`, which is all that a call needs of it.
     #[inline]
     pub fn ty(&mut self) -> Result<Ty> {
         let start = self.cursor.loc();
@@ -144,17 +144,32 @@ impl<'a> Parser<'a> {
     /// Typed pointers and parameter lists.
     fn type_suffixes(&mut self, mut ty: Ty) -> Result<Ty> {
         loop {
-            if self.cursor.peek() == b'(' {
-                self.cursor.skip_brackets(b'(', b')')?;
+            let fixed_count = self.fixed_count.take();
+            if self.cursor.eat(b'(') {
+                self.fixed_count = self.parameter_types()?;
             } else if let Some(space) = self.address_space()? {
                 self.cursor.expect(b'*')?;
                 ty = Ty::pointer(space)?;
             } else if self.cursor.eat(b'*') {
                 ty = Ty::pointer(0)?;
             } else {
+                self.fixed_count = fixed_count;
                 return Ok(ty);
             }
         }
+    }
+
+    /// Returns how many come before `...`, if the list has that.
+    fn parameter_types(&mut self) -> Result<Option<usize>> {
+        let (mut count, mut variadic, mut first) = (0, false, true);
+        while self.cursor.next_item(b')', &mut first)? {
+            variadic = self.cursor.eat_word(b"...");
+            if !variadic {
+                self.nested(Self::ty)?;
+                count += 1;
+            }
+        }
+        Ok(variadic.then_some(count))
     }
 
     fn named_type(&mut self, name: Ident<'a>) -> Result<Ty> {

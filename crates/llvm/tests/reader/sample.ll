@@ -15,6 +15,13 @@ define internal fastcc %Pair @helper(%Pair %pair, ptr addrspace(5) byval(i64) al
   ret %Pair %result
 }
 
+declare signext i8 @log(i16 signext, ...)
+
+define void @report(i16 %code, double %value) {
+  %status = call signext i8 (i16, ...) @log(i16 signext %code, i32 7, double %value)
+  ret void
+}
+
 define amdgpu_kernel void @"a kernel"(ptr addrspace(1) noalias inreg %out, ptr addrspace(4) byref(%Pair) %record, i32 %n) #0 !reqd_work_group_size !0 {
 entry:
   %slot = alloca i64, align 16, addrspace(5)
