@@ -68,9 +68,9 @@ def arithmetic_case(name: str, signature: str) -> Case:
 
     choices = []
     for index, word in enumerate(operands):
-        ty = llvm_type(word.lstrip("#").removesuffix("=0"))
+        ty = llvm_type(word.lstrip("#"))
         if word.startswith("#"):
-            choices.append([f"{ty} {number}" for number in range({"#i32": 4, "#i1=0": 1}.get(word, 2))])
+            choices.append([f"{ty} {number}" for number in range(4 if word == "#i32" else 2)])
         else:
             lines.append(f"%a{index} = load {ty}, {address('in', index)}")
             choices.append([f"{ty} %a{index}"])
@@ -84,8 +84,8 @@ def arithmetic_cases() -> list[Case]:
     direct = set(re.findall(r"^    (\w+) V_\w+:", Path("crates/select/src/direct.rs").read_text(), re.MULTILINE))
     table = Path("crates/ir/src/intrinsic.rs").read_text()
     rows = [(row[1], row[2]) for row in re.findall(r'(\w+) "amdgcn\.(\S+)" "([^"A-Z]*)" Pure', table) if row[0] in direct]
-    # llc cannot select this one with its clamp on.
-    rows = [(name, signature.replace("#i1", "#i1=0") if "dot2c" in name else signature) for name, signature in rows]
+    # llc 22 cannot select the first, and loses the bytes that the second is to keep.
+    rows = [row for row in rows if not row[0].startswith(("fdot2c.", "cvt.scalef32.sr.pk.fp4."))]
     return [arithmetic_case(name, signature) for name, signature in [*rows, *OVERLOADED, *SPARSE]]
 
 
@@ -118,7 +118,7 @@ def texel_cases() -> Iterator[Case]:
     samples |= {"c.d.cl.o.3d": "i" + "f" * 11, "cd.1d": "fff", "b.2d": "hhh", "d.3d": "h" * 9, "c.d.2d": "fhhhhff"}
     for name, operands in samples.items():
         yield case(f"image.sample.{name}", four, all_four, *operands, *sampled)
-    yield case("image.sample.l.2d", "float", "i32 4", *"ff", "float 0.0", image, "<4 x i32> %four", "i1 1", "i32 0", "i32 0")
+    yield case("image.sample.l.2d", "float", "i32 4", *"fff", image, "<4 x i32> %four", "i1 1", "i32 0", "i32 0")
     yield case("image.gather4.c.l.2d", four, "i32 2", *"ffff", *sampled)
     yield case("image.getlod.2d", four, all_four, *"ff", *sampled)
     for form, address in [("raw", ["i32 5000"]), ("struct", ["i", "i32 5000"])]:
@@ -126,7 +126,7 @@ def texel_cases() -> Iterator[Case]:
         where = ["<4 x i32> %four", *address[:-1], "i32 %offset", "i32 7"]
         for stem, extra in [("buffer.{}.format", []), ("tbuffer.{}", ["i32 22"])]:
             for found in [
-                *(case(f"{form}.{stem.format('load')}", ty, *where, *extra, "i32 0") for ty in ["float", "<3 x float>", "<4 x half>"]),
+                *(case(f"{form}.{stem.format('load')}", ty, *where, *extra, "i32 0") for ty in ["float", "<2 x float>", "<4 x half>"]),
                 *(case(f"{form}.{stem.format('store')}", "void", data, *where, *extra, "i32 0") for data in [floats, halves]),
             ]:
                 yield Case(found.name, f"%offset = call i32 @llvm.amdgcn.workitem.id.x()\n{found.body}")
@@ -192,7 +192,7 @@ def described(kernel: str) -> str:
         if move := re.fullmatch(r"v_(?:dual_)?mov_b32\w* v(\d+), (\S+)", line):
             values[int(move[1])] = re.sub(register, contents, move[2])
         elif re.match(r"image_|t?buffer_\w+format", line):
-            name, result, rest = re.split(r",? ", line, maxsplit=2)
+            name, result, rest = re.split(r",?\s+", line, maxsplit=2)
             data = re.sub(register, contents, result)
             data = data if re.search("store|atomic", name) else str(len(data.split()))
             return " ".join([name, data, re.sub(r"\bs(\d+|\[\S+?\])|\b7,?(?= |$)|[][,]", "", re.sub(register, contents, rest))])
@@ -200,7 +200,9 @@ def described(kernel: str) -> str:
 
 
 def compare_texts(cases: list[Case], cpu: str, folder: Path) -> Iterator[str | None]:
-    ours, theirs = (re.split(r"^k\d+:", file.read_text(), flags=re.MULTILINE)[1:] for file in both(cases, cpu, folder, "asm"))
+    # LLVM's assembler gives both one spelling.
+    texts = [run("llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", file) for file in both(cases, cpu, folder, "asm")]
+    ours, theirs = (re.split(r"^k\d+:", text.stdout, flags=re.MULTILINE)[1:] for text in texts)
     for case, *kernels in zip(cases, ours, theirs, strict=True):
         found, expected = (described(kernel).split() for kernel in kernels)
         yield None if found == expected != ["no", "access"] else f"{cpu} {case.name}:\n  {' '.join(found)}\n  {' '.join(expected)}"
@@ -215,8 +217,9 @@ def check(job: tuple[list[Case], str, bool]) -> tuple[list[Case], list[str | Non
 
 def main() -> int:
     arithmetic, texels = arithmetic_cases(), list(texel_cases())
-    # llc crashes on reductions before gfx8.
-    jobs = [([it for it in arithmetic if cpu != "gfx600" or "reduce" not in it.name], cpu, True) for cpu in RUN_CPUS]
+    # On gfx6 llc crashes on reductions, and its rsq.clamp keeps the NaNs that it clamps elsewhere.
+    oldest = [case for case in arithmetic if not case.name.startswith(("wave.reduce", "rsq.clamp"))]
+    jobs = [(oldest if cpu == "gfx600" else arithmetic, cpu, True) for cpu in RUN_CPUS]
     jobs += [(texels, cpu, False) for cpu in IMAGE_CPUS]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(check, jobs))

@@ -14,6 +14,8 @@ pub struct Kernel {
     pub argument_align: u32,
     /// The hidden arguments for the runtime to fill in. If there are any, their block follows the explicit ones.
     pub hidden: HiddenSet,
+    /// They are laid out as in code object version 4.
+    pub short_hidden_arguments: bool,
     pub inputs: Inputs,
     pub float_mode: FloatMode,
     pub resources: Resources,
@@ -85,7 +87,7 @@ named! {
 named! { Access { ReadOnly "read_only", WriteOnly "write_only", ReadWrite "read_write", } }
 
 named! {
-    /// An argument that the runtime supplies, in code object versions 5 and 6.
+    /// An argument that the runtime supplies. Offsets and sizes are those of code object versions 5 and 6.
     Hidden {
         BlockCountX "hidden_block_count_x",
         BlockCountY "hidden_block_count_y",
@@ -114,6 +116,17 @@ named! {
 }
 
 pub const HIDDEN_ARGUMENTS_SIZE: u32 = 256;
+
+/// The eight-byte slots of code object version 4. Each holds the first of its arguments that the kernel wants.
+const SHORT_HIDDEN_ARGUMENTS: [&[Hidden]; 7] = [
+    &[Hidden::GlobalOffsetX],
+    &[Hidden::GlobalOffsetY],
+    &[Hidden::GlobalOffsetZ],
+    &[Hidden::PrintfBuffer, Hidden::HostcallBuffer],
+    &[Hidden::DefaultQueue],
+    &[Hidden::CompletionAction],
+    &[Hidden::MultigridSyncArg],
+];
 
 impl Hidden {
     /// The offset from the start of the hidden arguments.
@@ -314,6 +327,7 @@ impl Kernel {
     pub fn kernarg_size(&self) -> u32 {
         match self.hidden.is_empty() {
             true => self.explicit_size().next_multiple_of(4),
+            false if self.short_hidden_arguments => self.hidden_offset() + 8 * SHORT_HIDDEN_ARGUMENTS.len() as u32,
             false => self.hidden_offset() + HIDDEN_ARGUMENTS_SIZE,
         }
     }
@@ -387,12 +401,26 @@ impl Kernel {
         Ok(directives)
     }
 
+    /// The offset, size and kind of each hidden argument.
+    fn hidden_layout(&self) -> Vec<(u32, u32, &'static str)> {
+        let is_wanted = |argument: &&Hidden| self.hidden.contains(**argument);
+        if !self.short_hidden_arguments || self.hidden.is_empty() {
+            return Hidden::ALL
+                .iter()
+                .filter(is_wanted)
+                .map(|argument| (argument.offset(), argument.size(), argument.name()))
+                .collect();
+        }
+        let kinds = SHORT_HIDDEN_ARGUMENTS
+            .map(|slot| slot.iter().find(is_wanted).map_or("hidden_none", |argument| argument.name()));
+        (0..).step_by(8).zip(kinds).map(|(offset, kind)| (offset, 8, kind)).collect()
+    }
+
     /// The kernel's element of `amdhsa.kernels`.
     pub(crate) fn metadata(&self, name: &str, target: &Target, directives: &Directives) -> Result<Value> {
         let used = &self.resources;
-        let hidden = Hidden::ALL.iter().filter(|&&argument| self.hidden.contains(argument)).map(|argument| {
-            let offset = self.hidden_offset() + argument.offset();
-            map([(".offset", some(offset)), (".size", some(argument.size())), (".value_kind", some(argument.name()))])
+        let hidden = self.hidden_layout().into_iter().map(|(offset, size, kind)| {
+            map([(".offset", some(self.hidden_offset() + offset)), (".size", some(size)), (".value_kind", some(kind))])
         });
         let arguments: Vec<_> = self.arguments.iter().map(Argument::metadata).chain(hidden).map(Value::Map).collect();
         let align = self.argument_align.max(if self.hidden.is_empty() { 4 } else { 8 });
@@ -412,8 +440,11 @@ impl Kernel {
             (".sgpr_count", some(directives.total_sgprs()?)),
             (".sgpr_spill_count", some(used.sgpr_spills)),
             (".symbol", some(format!("{name}.kd"))),
-            (".uniform_work_group_size", self.uniform_workgroup_size.then(|| 1.into())),
-            (".uses_dynamic_stack", some(used.dynamic_stack)),
+            (
+                ".uniform_work_group_size",
+                (self.uniform_workgroup_size && !self.short_hidden_arguments).then(|| 1.into()),
+            ),
+            (".uses_dynamic_stack", (!self.short_hidden_arguments).then(|| used.dynamic_stack.into())),
             (".vgpr_count", some(self.vgpr_count(target))),
             (".vgpr_spill_count", some(used.vgpr_spills)),
             (".wavefront_size", some(target.wave_size())),

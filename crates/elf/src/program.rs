@@ -102,9 +102,6 @@ impl Program {
 
     /// The descriptors' directives, with each kernel's index in `globals`, and the metadata.
     pub(crate) fn describe_kernels(&self) -> Result<(Vec<(usize, Directives)>, Value)> {
-        if self.version < Version::V5 {
-            return Err(Diagnostic::new("the compiler writes only code object versions 5 and 6"));
-        }
         if self.version < Version::V6 && self.target.processor().is_generic() {
             return Err(Diagnostic::new("a generic processor needs code object version 6"));
         }
@@ -114,6 +111,15 @@ impl Program {
                 continue;
             };
             let in_kernel = |error| Diagnostic::new(format!("kernel {}: {error}", global.name));
+            if kernel.short_hidden_arguments != (self.version == Version::V4) {
+                return Err(in_kernel(Diagnostic::new(
+                    "version 4 has other hidden arguments, so a module cannot be moved to or from it",
+                )));
+            }
+            // Nothing in this version tells the runtime to set a larger stack aside.
+            if kernel.short_hidden_arguments && kernel.resources.dynamic_stack {
+                return Err(in_kernel(Diagnostic::new("a stack of unknown size needs code object version 5")));
+            }
             let directives = kernel.directives(&self.target, code.bytes.len()).map_err(in_kernel)?;
             directives.encode().map_err(in_kernel)?;
             kernels.push(kernel.metadata(&global.name, &self.target, &directives)?);
@@ -124,7 +130,7 @@ impl Program {
             ("amdhsa.kernels", Some(Value::Array(kernels))),
             ("amdhsa.printf", (!formats.is_empty()).then_some(Value::Array(formats))),
             ("amdhsa.target", Some(target_triple(&self.target).into())),
-            ("amdhsa.version", Some([1, 2].into())),
+            ("amdhsa.version", Some([1, if self.version == Version::V4 { 1 } else { 2 }].into())),
         ]);
         Ok((descriptors, Value::Map(metadata)))
     }

@@ -18,6 +18,13 @@ pub struct Module {
     pub opencl_version: Option<[u32; 2]>,
 }
 
+impl Module {
+    /// Whether the code expects the hidden arguments of code object version 4, which lack the grid and the apertures.
+    pub fn has_short_hidden_arguments(&self) -> bool {
+        self.code_object_version == Some(4)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Linkage {
     #[default]

@@ -13,6 +13,9 @@ use crate::plan::Needs;
 use crate::words::Binary;
 
 const MAX_USER_SGPRS: u32 = 16;
+/// Where `amd_queue_t` has the high halves of the apertures.
+const QUEUE_SHARED_BASE: i32 = 0x40;
+const QUEUE_PRIVATE_BASE: i32 = 0x44;
 const WORKGROUP_IDS: [SystemSgpr; 3] = [SystemSgpr::WorkgroupIdX, SystemSgpr::WorkgroupIdY, SystemSgpr::WorkgroupIdZ];
 
 /// The hidden arguments that cost the runtime work, and the attribute that says that a kernel does without each.
@@ -91,7 +94,7 @@ impl Selector<'_> {
         let (mut kernarg, mut flat) = (!self.kernel.arguments.is_empty(), false);
         for &value in self.ir.blocks.values().flat_map(|data| &data.insts) {
             let op = self.ir[value].op;
-            self.needs |= Needs::of(self.ir, value, self.target);
+            self.needs |= Needs::of(self.module, self.ir, value, self.target);
             kernarg |= self.ir.intrinsic(value) == Some(Intrinsic::KernargSegmentPtr);
             let is_flat_access = op.is_access() && op != Op::Fence && self.ir.space_of(value) == AddressSpace::Flat;
             flat |= op == Op::Call || is_flat_access && self.out.frame_bytes > 0 || op == Op::DynamicAlloca;
@@ -259,6 +262,13 @@ impl Selector<'_> {
     fn aperture(&mut self, register: Reg, hidden: Hidden) -> Operand {
         match self.target.has(Feature::ApertureRegs) {
             true => word_of(self.op(S_MOV_B64, &[Operand::Reg(register)]), 1),
+            false if self.module.has_short_hidden_arguments() => {
+                let (queue, result) =
+                    (self.input(Intrinsic::QueuePtr).expect("an input"), self.temp(Bank::Scalar, 1).into());
+                let offset = if hidden == Hidden::SharedBase { QUEUE_SHARED_BASE } else { QUEUE_PRIVATE_BASE };
+                self.push(Opcode::Real(S_LOAD_B32), &[result], &[queue]).mods.offset = offset;
+                result
+            }
             false if !self.out.kernel => {
                 let result = self.temp(Bank::Scalar, 1).into();
                 self.push(Opcode::Real(S_LOAD_B32), &[result], &[self.inputs.hidden_arguments]).mods.offset =

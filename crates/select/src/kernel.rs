@@ -26,6 +26,7 @@ pub fn describe(module: &Module, function: &Function) -> Kernel {
             .map_or(attributes.max_workgroup_size(), |(_, most)| most),
         required_workgroup_size: attributes.required_workgroup_size,
         uniform_workgroup_size: attributes.string("uniform-work-group-size") == Some("true"),
+        short_hidden_arguments: module.has_short_hidden_arguments(),
         ..Kernel::default()
     };
     let counts = attributes.string("amdgpu-max-num-workgroups").into_iter().flat_map(|list| list.split(','));

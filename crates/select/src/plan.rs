@@ -49,14 +49,15 @@ impl Needs {
     pub const ALL: Needs = Needs(0x7ff);
 
     /// Of one instruction, before or after legalization. The code decides: a definition's attributes can be wrong.
-    pub fn of(function: &Function, value: Value, target: &Target) -> Needs {
+    pub fn of(module: &Module, function: &Function, value: Value, target: &Target) -> Needs {
         use Intrinsic::*;
+        let apertures = if module.has_short_hidden_arguments() { Needs::QUEUE_PTR } else { Needs::HIDDEN_ARGUMENTS };
         let without_apertures = |needs| if target.has(Feature::ApertureRegs) { Needs::NONE } else { needs };
         match function.intrinsic(value) {
             Some(Trap) => without_apertures(Needs::QUEUE_PTR),
-            Some(SharedAperture | PrivateAperture | IsShared | IsPrivate) => without_apertures(Needs::HIDDEN_ARGUMENTS),
+            Some(SharedAperture | PrivateAperture | IsShared | IsPrivate) => without_apertures(apertures),
             Some(used) => INPUTS.iter().position(|input| input.0 == used).map_or(Needs::NONE, |bit| Needs(1 << bit)),
-            None if function[value].op == Op::AddrSpaceCast => without_apertures(Needs::HIDDEN_ARGUMENTS),
+            None if function[value].op == Op::AddrSpaceCast => without_apertures(apertures),
             None => Needs::NONE,
         }
     }
@@ -125,7 +126,7 @@ impl Plan {
             node.needs |= Needs::SHARED_LDS;
         }
         for value in function.listed() {
-            node.needs |= Needs::of(function, value, target);
+            node.needs |= Needs::of(module, function, value, target);
             node.has_dynamic_stack |= function[value].op == Op::DynamicAlloca;
             if function[value].op == Op::Call {
                 node.callees.push(function.direct_callee(value));

@@ -50,6 +50,8 @@ impl Selector<'_> {
             Kind::CompareExchange => ["image_atomic_", "cmpswap"],
             Kind::Sample => ["image_", "sample"],
             Kind::Gather => ["image_", "gather4"],
+            // The earlier instruction of this name does something else.
+            Kind::Samples if !self.target.has(Feature::Gfx11Insts) => return None,
             Kind::Samples => ["image_", "msaa_load"],
             Kind::Size => ["image_", "get_resinfo"],
             Kind::Level => ["image_", "get_lod"],
@@ -60,6 +62,10 @@ impl Selector<'_> {
         if texel.is_buffer() {
             let size = if texel.flags.has(Flag::HALF_DATA) { "_d16" } else { "" };
             name.extend([size, "_format_", &"xyzw"[..texel.count() as usize]]);
+        }
+        // Where memory instructions can use AGPRs, the bit that asked for a status chooses those.
+        if texel.flags.has(Flag::STATUS) && self.target.has(Feature::UnifiedVgprFile) {
+            return None;
         }
         // Without the instructions made for them, gradients have the size of the coordinates.
         let (half_gradients, has_g16) =
@@ -80,7 +86,10 @@ impl Selector<'_> {
         let Some(op) = op
             .filter(|_| !lacks(Flag::HALF_DATA, Feature::Insts16) && !lacks(Flag::HALF_COORDINATES, Feature::Packed16))
         else {
-            return self.refuse(format!("{} has no instruction for this access to an image", self.target.name()));
+            return self.refuse(format!(
+                "{} has no instruction for this access to an image or a formatted buffer",
+                self.target.name()
+            ));
         };
         let (mods, mut sources, more_addresses) = match texel.is_buffer() {
             true => self.format_operands(texel, resource, scalars, address),
@@ -103,17 +112,21 @@ impl Selector<'_> {
         } else if self.ir[value].op != Op::TexelLoad {
             sources.push(self.tuple(data, Bank::Vector));
         }
+        let overwritten = sources.get(3).copied().filter(|_| self.usage.count(value) > 0);
         sources.extend(more_addresses);
+        // An atomic returns its result in its data.
+        sources.extend(overwritten);
         // A load that reports a failure writes nothing else.
         sources.extend(has_status.then(|| self.collect(Bank::Vector, &[ZERO; 5][..dwords.into()])));
         let returns = self.ir[value].op == Op::TexelLoad || self.usage.count(value) > 0;
         let result = returns.then(|| self.temp(Bank::Vector, dwords).into());
         let (cache, memory) = (self.cache_policy(value), self.order_of(value, self.ir[value].op != Op::TexelLoad));
         let inst = self.push(Opcode::Real(op), result.as_slice(), &sources);
-        (inst.mods, inst.memory, inst.keeps) = (Mods { cache, ..mods }, memory, has_status);
+        (inst.mods, inst.memory, inst.keeps) = (Mods { cache, ..mods }, memory, has_status || overwritten.is_some());
         let Some(result) = result else { return };
         if !is_unpacked {
-            return self.define(value, result);
+            let words: Words = (0..self.ty(value).dwords() as u8).map(|index| word_of(result, index)).collect();
+            return self.define_words(value, &words);
         }
         let byte = |half: u8, byte| {
             if half < texel.count() as u8 { Byte::From(word_of(result, half), byte) } else { Byte::Any }
@@ -162,7 +175,8 @@ impl Selector<'_> {
                     "cube" | "1darray" | "2darray" | "2darraymsaa"
                 ),
             // Without a sampler, coordinates count texels.
-            unorm: has(Flag::UNNORMALIZED) || !texel.has_sampler() && !self.target.has(Feature::CacheScopes),
+            unorm: has(Flag::UNNORMALIZED)
+                || !texel.has_sampler() && (texel.kind == Kind::Samples || !self.target.has(Feature::Gfx12Insts)),
             r128: false,
             a16: has(Flag::HALF_COORDINATES),
             lwe: has(Flag::LEVEL_WARNING),
