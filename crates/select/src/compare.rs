@@ -7,6 +7,7 @@ use wavec_mach::{Bank, Operand};
 use crate::Selector;
 use crate::emit::{ZERO, imm};
 use crate::modifiers::Source;
+use crate::values::Field;
 use crate::words::Binary;
 
 /// By `IntPredicate`: 16, 32 and 64 bits, then scalar.
@@ -304,6 +305,9 @@ impl Selector<'_> {
             let result = self.choose_masks(condition, a, b);
             return self.define(value, result);
         }
+        if self.choose_high_halves(value, condition, [a, b]).is_some() {
+            return;
+        }
         if ty == Type::F32 || ty.bits() == 16 && !ty.is_vector() {
             let [x, y] =
                 [a, b].map(|arg| if ty == Type::F32 { self.float_source(arg, 0) } else { self.int_source(arg, 0) });
@@ -328,6 +332,23 @@ impl Selector<'_> {
             *word = self.choose_word(condition, *word, other);
         }
         self.define_words(value, &words);
+    }
+
+    /// Where only 16 bits of the result matter and the choices are in high halves, chooses them there.
+    fn choose_high_halves(&mut self, value: Value, condition: Value, choices: [Value; 2]) -> Option<()> {
+        let is_truncation = |user: &Value| self.ir[*user].op == Op::Trunc && !self.usage.escapes(value);
+        let seen = self.usage.sole_user(value).filter(is_truncation).unwrap_or(value);
+        if self.ty(seen).bits() != 16 || self.ty(value).bits() > 32 || self.placement(value).is_some() {
+            return None;
+        }
+        let [a, b] = choices.map(|choice| match self.locate(choice, 0, 2)? {
+            Field { word: Operand::Const(bits), .. } => Some(imm((bits as u32) << 16)),
+            field => (field.byte == 2 && self.is_vector(field.word)).then_some(field.word),
+        });
+        let [a, b] = Some([a?, b?]).filter(|words| self.any_vector(words))?;
+        let word = self.choose_word(condition, a, b);
+        self.define_at(value, &[word], 2);
+        Some(())
     }
 
     fn choose_masks(&mut self, condition: Value, a: Value, b: Value) -> Operand {

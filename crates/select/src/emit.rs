@@ -19,6 +19,8 @@ pub const fn imm(value: u32) -> Operand {
 #[derive(Clone, Copy)]
 pub struct TempFacts {
     pub block: Block,
+    /// How many instructions the block had when the temporary was made.
+    pub position: u32,
     /// Above this many low bytes it is zeros; 4 says nothing.
     pub unsigned_bytes: u8,
     /// Above this many low bytes it is copies of their sign.
@@ -65,7 +67,8 @@ impl Alu {
 impl Selector<'_> {
     #[inline]
     pub(crate) fn temp(&mut self, bank: Bank, dwords: u8) -> Part {
-        self.temps.push(TempFacts { block: self.block, unsigned_bytes: 4, signed_bytes: 4, clean: false });
+        let position = self.out.blocks[self.block].insts.len() as u32;
+        self.temps.push(TempFacts { block: self.block, position, unsigned_bytes: 4, signed_bytes: 4, clean: false });
         self.out.new_temp(bank, dwords)
     }
 
@@ -330,6 +333,13 @@ impl Selector<'_> {
         };
         let aligned = u16::from(first.offset) % self.target.alignment(file, words.len() as u8) == 0;
         (aligned && words.iter().enumerate().all(follows)).then_some(Part { dwords: words.len() as u8, ..first })
+    }
+
+    /// Whether two words are a pair of VGPRs, or the allocator is free to make them one.
+    pub(crate) fn can_pair(&self, words: [Operand; 2]) -> bool {
+        let is_free =
+            |&word: &Operand| self.is_vector(word) && word.temp().is_some_and(|temp| self.out.whole(temp).dwords == 1);
+        self.as_range(&words).is_some() || words.iter().all(is_free)
     }
 
     /// Two words as one 64-bit operand: a constant, or a pair of registers in the bank that costs least.

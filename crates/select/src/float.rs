@@ -1,10 +1,10 @@
 //! Floating-point arithmetic and conversions.
 
 use smallvec::{SmallVec, smallvec};
-use wavec_ir::{Flags, Op, Type, Value};
+use wavec_ir::{Flags, Intrinsic, Op, Type, Value};
 use wavec_isa::Op::{self as Hw, *};
-use wavec_isa::{Feature, Mods};
-use wavec_mach::Operand;
+use wavec_isa::{Caps, Feature, Form, Mods};
+use wavec_mach::{Inst, Operand};
 
 use crate::Selector;
 use crate::emit::{Alu, ZERO, imm};
@@ -57,7 +57,7 @@ impl Selector<'_> {
                 let formula = self.formula(value);
                 if self.ty(value).is_vector() {
                     self.packed_float(value, &formula);
-                } else if !self.mixed(value, &formula) && !self.three_way(value, &formula) {
+                } else if !self.clamps(value) && !self.mixed(value, &formula) && !self.three_way(value, &formula) {
                     let sources = self.lane_sources(&formula, 0);
                     self.scalar_float(value, formula.op, sources);
                 }
@@ -151,6 +151,44 @@ impl Selector<'_> {
         }
     }
 
+    /// A minimum of a maximum, with ordered constants. A NaN gives the lower one, in both forms.
+    fn clamps(&mut self, value: Value) -> bool {
+        let Some([inner, high]) = self.made_by(Op::FMinNum, value).filter(|_| self.ty(value) == Type::F32) else {
+            return false;
+        };
+        let Some([x, low]) = self.absorb(Op::FMaxNum, inner) else { return false };
+        let number = |arg| self.ir.as_constant(arg).map(|bits| f32::from_bits(bits as u32));
+        let ordered = number(low).zip(number(high)).is_some_and(|(low, high)| low < high);
+        if ordered && !self.saturate(value, [x, low, high]) {
+            let sources = [x, low, high].map(|arg| self.float_source(arg, 0));
+            self.define_by(value, V_MED3_F32, &sources);
+        }
+        ordered
+    }
+
+    /// Limits `x` to between 0 and 1 by the clamp bit of the instruction that made it, if nothing else sees that.
+    pub(crate) fn saturate(&mut self, value: Value, [x, low, high]: [Value; 3]) -> bool {
+        use Intrinsic::*;
+        let is_unit_range = [low, high].map(|arg| self.ir.as_constant(arg)) == [Some(0), Some(ONE_F32.into())];
+        let computed = matches!(self.ir[x].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMa | Op::FMad | Op::FLdexp)
+            || matches!(self.ir.intrinsic(x), Some(Rcp | Rsq | Sqrt | Exp2 | Log2 | Sin | Cos | Fract));
+        let private = self.usage.is_single(x) && self.ir[x].block == self.block && self.ty(x) == Type::F32;
+        if !(is_unit_range && computed && private && self.kernel.float_mode.dx10_clamp) {
+            return false;
+        }
+        let word = self.word(x);
+        let Some(index) = self.facts(word).map(|facts| facts.position as usize) else { return false };
+        let insts = &self.out.blocks[self.block].insts;
+        let takes_clamp =
+            |inst: &&Inst| inst.form == Form::Vop3 && inst.op().is_some_and(|op| self.target.caps(op).has(Caps::CLAMP));
+        let found = insts.get(index).filter(takes_clamp).is_some_and(|inst| self.out.defs(inst) == [word]);
+        if found {
+            self.out.blocks[self.block].insts[index].mods.clamp = true;
+            self.define(value, word);
+        }
+        found
+    }
+
     fn three_way(&mut self, value: Value, formula: &Formula) -> bool {
         let op = match (formula.op, self.ty(value)) {
             (Op::FMinNum, Type::F32) => V_MIN3_F32,
@@ -206,10 +244,8 @@ impl Selector<'_> {
     /// Whether two words can be a register pair without a move, which would cost what packing saves.
     fn is_cheap_pair(&self, pair: &[Source; 2]) -> bool {
         let [low, high] = pair.map(|source| source.field.word);
-        let free = |word: Operand| word.temp().is_some_and(|temp| self.out.whole(temp).dwords == 1);
         let placed = self.enclosing_pair(low, high).is_some() || !self.any_vector(&[low, high]);
-        pair.iter().all(|source| !source.abs)
-            && (placed || [low, high].iter().all(|&word| free(word) && self.is_vector(word)))
+        pair.iter().all(|source| !source.abs) && (placed || self.can_pair([low, high]))
     }
 
     /// An f32 source, or the f16 that it extends.

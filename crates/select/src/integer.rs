@@ -5,7 +5,9 @@ use wavec_isa::Op::{self as Hw, *};
 use wavec_mach::Operand;
 
 use crate::Selector;
+use crate::bytes::Byte;
 use crate::emit::{Alu, ZERO, imm, word_of};
+use crate::modifiers::Narrow;
 use crate::words::Binary;
 
 /// `outer(inner(a, b), c)` as one instruction on `a, b, c`. The operands of all but a shift may be exchanged.
@@ -15,9 +17,6 @@ const FUSED: &[(Op, Op, Hw)] = &[
     (Op::Add, Op::Xor, V_XAD_U32),
     (Op::Shl, Op::Add, V_ADD_LSHL_U32),
     (Op::Or, Op::Shl, V_LSHL_OR_B32),
-    (Op::Or, Op::Or, V_OR3_B32),
-    (Op::Or, Op::And, V_AND_OR_B32),
-    (Op::Xor, Op::Xor, V_XOR3_B32),
     (Op::SMin, Op::SMin, V_MIN3_I32),
     (Op::SMax, Op::SMax, V_MAX3_I32),
     (Op::UMin, Op::UMin, V_MIN3_U32),
@@ -85,13 +84,12 @@ impl Selector<'_> {
             result
         } else if !self.any_vector(&words) {
             self.scalar_pattern(value).unwrap_or_else(|| self.binary(kind, words[0], words[1]))
-        } else if self.ty(value).is_vector()
-            || self.ty(value).bits() < 32
-            || kind == Binary::Xor && words[1] == imm(u32::MAX)
-        {
+        } else if self.ty(value).is_vector() || self.ty(value).bits() < 32 {
             self.binary(kind, words[0], words[1])
         } else if let Some(result) = self.vector_pattern(value) {
             result
+        } else if kind == Binary::Xor && words[1] == imm(u32::MAX) {
+            self.binary(kind, words[0], words[1])
         } else {
             let op = match kind {
                 Binary::Mul => self.narrow_multiply([a, b], [V_MUL_U32_U24, V_MUL_I32_I24]),
@@ -129,8 +127,9 @@ impl Selector<'_> {
     fn vector_pattern(&mut self, value: Value) -> Option<Operand> {
         let ([a, b], op) = (self.ir.operands(value), self.ir[value].op);
         let special = match op {
-            Op::Or => self.permute_for(value).or_else(|| self.logic_pattern(value)),
-            Op::And | Op::Xor => self.field_pattern(value).or_else(|| self.logic_pattern(value)),
+            Op::Or => self.permute_for(value).or_else(|| Some(self.logic_tree(value)?[0])),
+            Op::And | Op::Xor => self.field_pattern(value).or_else(|| Some(self.logic_tree(value)?[0])),
+            Op::Shl => self.shifted_narrow(a, b),
             Op::LShr | Op::AShr => self.field_pattern(value),
             Op::SMin | Op::UMin | Op::SMax | Op::UMax => self.clamp_pattern(value),
             Op::Sub => self.carry_pattern(V_SUB_CO_CI_U32, a, b),
@@ -178,6 +177,15 @@ impl Selector<'_> {
         self.fused(V_MAD_CO_U64_U32, [x, y, addend]).map(|sum| word_of(sum, 0))
     }
 
+    /// One or two bytes shifted to the top of a word, where no extension shows.
+    fn shifted_narrow(&mut self, value: Value, amount: Value) -> Option<Operand> {
+        let first = self.ir.as_constant(amount).filter(|&amount| amount == 16 || amount == 24)? as u8 / 8;
+        let Narrow { field, .. } = self.as_narrow(value).filter(|narrow| first + narrow.bytes == 4)?;
+        let byte =
+            |at: u8| at.checked_sub(first).map_or(Byte::Const(0), |at| self.byte_of(field.word, field.byte + at));
+        Some(self.compose([0, 1, 2, 3].map(byte)))
+    }
+
     /// Adds or subtracts a condition as a carry.
     fn carry_pattern(&mut self, op: Hw, a: Value, flag: Value) -> Option<Operand> {
         let [condition] = self.absorb(Op::ZExt, flag).filter(|&[source]| self.ty(source) == Type::I1)?;
@@ -221,32 +229,6 @@ impl Selector<'_> {
     fn negation_of(&self, value: Value) -> Option<Value> {
         let [x, ones] = self.made_by(Op::Xor, value)?;
         (self.ir.as_constant(ones) == Some(u32::MAX.into())).then_some(x)
-    }
-
-    /// The ways to write a bitwise choice: `((a ^ b) & m) ^ b`, `(a & m) | (b & ~m)` and `b & ~m`.
-    fn logic_pattern(&mut self, value: Value) -> Option<Operand> {
-        let both = |[a, b]: [Value; 2]| [(a, b), (b, a)];
-        let op = self.ir[value].op;
-        let (mask, if_set, if_clear) = both(self.ir.operands(value)).into_iter().find_map(|(left, right)| {
-            if op == Op::And {
-                return self.absorb::<2>(Op::Xor, left).and(self.negation_of(left)).map(|mask| (mask, None, right));
-            }
-            both(self.absorb(Op::And, left)?).into_iter().find_map(|(data, mask)| {
-                if op == Op::Xor
-                    && let Some(differing) = self.made_by(Op::Xor, data)
-                {
-                    return both(differing).into_iter().find(|pair| pair.1 == right).map(|(a, b)| (mask, Some(a), b));
-                }
-                let complements = |other: Value| {
-                    let constants = self.ir.as_constant(mask).zip(self.ir.as_constant(other));
-                    self.negation_of(other) == Some(mask) || constants.is_some_and(|(a, b)| a ^ b == u32::MAX.into())
-                };
-                let (b, _) = both(self.absorb(Op::And, right)?).into_iter().find(|pair| complements(pair.1))?;
-                Some((mask, Some(data), b))
-            })
-        })?;
-        let sources = [self.word(mask), if_set.map_or(ZERO, |data| self.word(data)), self.word(if_clear)];
-        self.fused(V_BFI_B32, sources)
     }
 
     fn scalar_pattern(&mut self, value: Value) -> Option<Operand> {

@@ -172,6 +172,9 @@ impl Selector<'_> {
             return self.refuse(format!("llvm.{} is not supported on {ty}", intrinsic.name()));
         };
         let op = if op == V_DIV_FIXUP_F16 { self.first_supported(&[op, V_DIV_FIXUP_LEGACY_F16]) } else { op };
+        if op == V_MED3_F32 && self.saturate(value, self.ir.operands(value)) {
+            return;
+        }
         let args = self.ir.args(value);
         let source =
             |arg: Value| if self.ty(arg).is_float() { self.float_source(arg, 0) } else { self.word(arg).into() };

@@ -29,6 +29,7 @@ mod intrinsic;
 mod kernel;
 mod layout;
 mod lds_pairs;
+mod logic;
 mod matrix;
 mod memory;
 mod modifiers;

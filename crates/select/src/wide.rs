@@ -29,7 +29,8 @@ impl Selector<'_> {
             }
             Binary::And | Binary::Or | Binary::Xor => {
                 let y = self.two_words(b);
-                self.wide_logic(kind, x, y)
+                let in_lanes = self.any_vector(&x) || self.any_vector(&y);
+                in_lanes.then(|| self.logic_tree(value)).flatten().unwrap_or_else(|| self.wide_logic(kind, x, y))
             }
             Binary::Add | Binary::Sub | Binary::Mul if fits_word => {
                 let y = self.word(b);
@@ -79,8 +80,8 @@ impl Selector<'_> {
                 }
                 Binary::Shl if fits_word => return [self.binary(kind, low, amount), ZERO],
                 Binary::LShr if high == ZERO => return [self.binary(kind, low, amount), ZERO],
-                // Two full-rate instructions, of which often one is dead, beat building a pair for a slow one.
-                Binary::Shl if self.is_vector(low) && self.as_range(&[low, high]).is_none() => {
+                // Two full-rate instructions, of which often one is dead, beat moves and a slow one.
+                Binary::Shl if self.is_vector(low) && !self.can_pair([low, high]) => {
                     let carried = if high == ZERO {
                         self.binary(Binary::LShr, low, imm(32 - by))
                     } else {
@@ -89,7 +90,7 @@ impl Selector<'_> {
                     return [self.binary(kind, low, amount), carried];
                 }
                 Binary::LShr | Binary::AShr
-                    if self.any_vector(&[low, high]) && (fits_word || self.as_range(&[low, high]).is_none()) =>
+                    if self.any_vector(&[low, high]) && (fits_word || !self.can_pair([low, high])) =>
                 {
                     return [self.funnel(high, low, amount), self.binary(kind, high, amount)];
                 }

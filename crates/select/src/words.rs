@@ -167,15 +167,15 @@ impl Selector<'_> {
 
     /// A three-source vector instruction, unless the target lacks it or it would need copies to satisfy the constant bus.
     pub(crate) fn fused(&mut self, op: Hw, sources: [Operand; 3]) -> Option<Operand> {
-        if !self.target.supports(op) {
-            return None;
-        }
+        (self.target.supports(op) && self.fits_constant_bus(op, sources)).then(|| self.op(op, &sources))
+    }
+
+    pub(crate) fn fits_constant_bus(&self, op: Hw, sources: [Operand; 3]) -> bool {
         let on_bus = |index: usize| match sources[index] {
             _ if sources[..index].contains(&sources[index]) => false,
             Operand::Const(bits) => !self.target.is_inline_constant(bits, op.info().srcs()[index]),
             source => !self.is_vector(source),
         };
-        ((0..3).filter(|&index| on_bus(index)).count() <= self.target.constant_bus_limit(op))
-            .then(|| self.op(op, &sources))
+        (0..3).filter(|&index| on_bus(index)).count() <= self.target.constant_bus_limit(op)
     }
 }
