@@ -168,6 +168,8 @@ impl Denormals {
 pub struct Attributes {
     pub always_inline: bool,
     pub no_inline: bool,
+    /// `optnone`, which clang puts on every function at `-O0`, together with `noinline`.
+    pub unoptimized: bool,
     pub denormals_f32: Denormals,
     /// Of half and double.
     pub denormals: Denormals,

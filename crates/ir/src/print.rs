@@ -157,6 +157,7 @@ impl Printer<'_> {
         let notes = [
             (attributes.always_inline, " alwaysinline"),
             (attributes.no_inline, " noinline"),
+            (attributes.unoptimized, " optnone"),
             (attributes.denormals_f32 != Default::default(), " flushes(f32)"),
             (attributes.denormals != Default::default(), " flushes(f16, f64)"),
         ];

@@ -1,22 +1,28 @@
-//! Inlines every direct call that is not part of a recursion, callees first.
+//! Inlines direct calls.
 //!
-//! A GPU call saves and restores registers for 32 or 64 lanes, so a copy of the body is nearly always cheaper. Calls
-//! stay where the callee is recursive, only declared or allocates stack dynamically, and once the caller has
-//! [`MAX_VALUES`] values. The cost is linear in the code that results.
+//! A call saves and restores registers for 32 or 64 lanes and hides address spaces, so a copy of the body is cheaper
+//! unless that body is large and has several callers. Calls also stay where the callee is `noinline`, weak, recursive
+//! or allocates stack dynamically. The cost is linear in the code that results.
 
 use smallvec::SmallVec;
-use wavec_ir::{Access, Block, Builder, Function, FunctionId, Module, Op, ParamFlags, Slot, Terminator, Type, Value};
+use wavec_ir::{Access, Block, Builder, Function, FunctionId, Linkage, Module, Op, ParamFlags, Slot, Terminator};
+use wavec_ir::{Type, Value};
 
-use crate::copy::Copier;
+use crate::{copy::Copier, cost};
 
-/// Stops a call tree that doubles at each level.
+/// The instructions of a function that is copied to each of several callers. Optimizing producers stop near this size,
+/// so their decisions stand.
+const MAX_SIZE: usize = 400;
+/// About three in four instructions of such a function only serve its stack slots.
+const MAX_UNOPTIMIZED_SIZE: usize = 4 * MAX_SIZE;
+/// Stops a tree of `alwaysinline` calls that doubles at each level.
 const MAX_VALUES: usize = 1 << 21;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Unseen,
     Open,
-    Inlinable,
+    Inlined,
     Kept,
 }
 
@@ -24,26 +30,39 @@ pub fn inline_calls(module: &mut Module) {
     if module.functions.values().all(|function| function.signature.is_kernel || function.is_declaration()) {
         return;
     }
-    let mut states = vec![State::Unseen; module.functions.len()];
-    let mut recursive = vec![false; module.functions.len()];
+    let callees_of =
+        |function: &Function| function.listed().filter_map(|value| function.direct_callee(value)).collect();
+    let callees: Vec<Vec<FunctionId>> = module.functions.values().map(callees_of).collect();
+    let mut call_counts = vec![0; callees.len()];
+    callees.iter().flatten().for_each(|callee| call_counts[callee.index()] += 1);
+    let mut states = vec![State::Unseen; callees.len()];
+    let mut recursive = vec![false; callees.len()];
     let mut stack: Vec<(FunctionId, bool)> = module.functions.keys().map(|id| (id, false)).collect();
     while let Some((id, callees_done)) = stack.pop() {
         if callees_done {
             let mut caller = std::mem::take(&mut module.functions[id]);
-            inline_into(&mut caller, |id| (states[id.index()] == State::Inlinable).then(|| &module.functions[id]));
-            let inlinable = !recursive[id.index()] && can_be_inlined(&caller);
-            states[id.index()] = if inlinable { State::Inlinable } else { State::Kept };
+            inline_into(&mut caller, |id| (states[id.index()] == State::Inlined).then(|| &module.functions[id]));
+            let calls = call_counts[id.index()];
+            let is_inlined = calls > 0 && !recursive[id.index()] && can_be_inlined(&caller) && pays(&caller, calls);
+            states[id.index()] = if is_inlined { State::Inlined } else { State::Kept };
             module.functions[id] = caller;
         } else if states[id.index()] == State::Unseen {
             states[id.index()] = State::Open;
             stack.push((id, true));
-            let function = &module.functions[id];
-            for callee in function.listed().filter_map(|value| function.direct_callee(value)) {
+            for &callee in &callees[id.index()] {
                 recursive[callee.index()] |= states[callee.index()] == State::Open;
                 stack.push((callee, false));
             }
         }
     }
+}
+
+fn pays(callee: &Function, calls: usize) -> bool {
+    let (attributes, linkage) = (&callee.attributes, callee.symbol.linkage);
+    let size = callee.listed().filter(|&value| !cost::is_free(callee, value)).count() + callee.blocks.len();
+    let fits = size <= if attributes.unoptimized { MAX_UNOPTIMIZED_SIZE } else { MAX_SIZE };
+    let is_forbidden = attributes.no_inline && !attributes.unoptimized || linkage == Linkage::Weak;
+    attributes.always_inline || !is_forbidden && (fits || calls == 1 && linkage != Linkage::External)
 }
 
 fn can_be_inlined(function: &Function) -> bool {

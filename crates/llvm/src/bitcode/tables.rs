@@ -125,6 +125,7 @@ impl Reader<'_> {
             attribute::ALIGN => attrs.align = alignment(value)?,
             attribute::ALWAYS_INLINE => attrs.always_inline = true,
             attribute::NO_INLINE => attrs.no_inline = true,
+            attribute::OPTIMIZE_NONE => attrs.unoptimized = true,
             attribute::BYVAL => attrs.flags |= ParamFlags::BYVAL,
             attribute::INREG => attrs.flags |= ParamFlags::INREG,
             attribute::NOALIAS => attrs.flags |= ParamFlags::NOALIAS,

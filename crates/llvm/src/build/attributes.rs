@@ -15,6 +15,7 @@ pub struct Attrs {
     pub pointee: Option<Ty>,
     pub always_inline: bool,
     pub no_inline: bool,
+    pub unoptimized: bool,
     /// From `denormal_fpenv`.
     pub denormals: Option<Denormals>,
     pub denormals_f32: Option<Denormals>,
@@ -30,6 +31,7 @@ impl Attrs {
     pub fn extend(&mut self, group: &Attrs) {
         self.always_inline |= group.always_inline;
         self.no_inline |= group.no_inline;
+        self.unoptimized |= group.unoptimized;
         self.denormals = group.denormals.or(self.denormals);
         self.denormals_f32 = group.denormals_f32.or(self.denormals_f32);
         self.strings.extend_from_slice(&group.strings);
@@ -70,6 +72,7 @@ impl Context {
     pub fn set_attributes(&mut self, function: FunctionId, attrs: Attrs) -> Result<()> {
         let attributes = &mut self.module.functions[function].attributes;
         (attributes.always_inline, attributes.no_inline) = (attrs.always_inline, attrs.no_inline);
+        attributes.unoptimized = attrs.unoptimized;
         attributes.strings = attrs.strings;
         let mode = |key| attributes.string(key).map(denormal_mode).transpose();
         let (all, single) = (mode("denormal-fp-math")?, mode("denormal-fp-math-f32")?);

@@ -20,7 +20,7 @@ fn is_ignored(word: &[u8]) -> bool {
             | b"noext" | b"nofpclass" | b"nofree" | b"noimplicitfloat" | b"noipa" | b"nomerge" | b"nonlazybind"
             | b"nooutline" | b"noprofile" | b"norecurse" | b"noredzone" | b"noreturn" | b"nosanitize_bounds"
             | b"nosanitize_coverage" | b"nosync" | b"noundef" | b"nounwind" | b"null_pointer_is_valid" | b"optdebug"
-            | b"optforfuzzing" | b"optnone" | b"optsize" | b"range" | b"readnone" | b"returned" | b"returns_twice"
+            | b"optforfuzzing" | b"optsize" | b"range" | b"readnone" | b"returned" | b"returns_twice"
             | b"safestack" | b"sanitize_address" | b"sanitize_hwaddress" | b"sanitize_memory" | b"sanitize_thread"
             | b"skipprofile" | b"speculatable" | b"speculative_load_hardening" | b"sret" | b"ssp" | b"sspreq"
             | b"sspstrong" | b"strictfp" | b"uwtable" | b"vscale_range" | b"willreturn" | b"writable"
@@ -65,6 +65,7 @@ impl Parser<'_> {
                 b"byval" => attrs.flags |= ParamFlags::BYVAL,
                 b"alwaysinline" => attrs.always_inline = true,
                 b"noinline" => attrs.no_inline = true,
+                b"optnone" => attrs.unoptimized = true,
                 b"align" | b"byref" | b"denormal_fpenv" => {}
                 b"naked" | b"inalloca" | b"preallocated" => refuse!("the attribute `{}` is not supported", lossy(word)),
                 _ if is_ignored(word) => {}
