@@ -4,6 +4,7 @@
 //! unless that body is large and has several callers. Calls also stay where the callee is `noinline`, weak, recursive
 //! or allocates stack dynamically. The cost is linear in the code that results.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavec_ir::{Access, Block, Builder, Function, FunctionId, Linkage, Module, Op, ParamFlags, Slot, Terminator};
 use wavec_ir::{Type, Value};
@@ -18,51 +19,79 @@ const MAX_UNOPTIMIZED_SIZE: usize = 4 * MAX_SIZE;
 /// Stops a tree of `alwaysinline` calls that doubles at each level.
 const MAX_VALUES: usize = 1 << 21;
 
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    Unseen,
-    Open,
-    Inlined,
-    Kept,
+#[derive(Clone, Copy, Default)]
+struct Plan {
+    calls: usize,
+    is_seen: bool,
+    is_open: bool,
+    is_recursive: bool,
+    is_inlined: bool,
+    /// The instructions and the values that it has with its own callees inlined.
+    size: usize,
+    values: usize,
 }
 
 pub fn inline_calls(module: &mut Module) {
     if module.functions.values().all(|function| function.signature.is_kernel || function.is_declaration()) {
         return;
     }
-    let callees_of =
-        |function: &Function| function.listed().filter_map(|value| function.direct_callee(value)).collect();
-    let callees: Vec<Vec<FunctionId>> = module.functions.values().map(callees_of).collect();
-    let mut call_counts = vec![0; callees.len()];
-    callees.iter().flatten().for_each(|callee| call_counts[callee.index()] += 1);
-    let mut states = vec![State::Unseen; callees.len()];
-    let mut recursive = vec![false; callees.len()];
-    let mut stack: Vec<(FunctionId, bool)> = module.functions.keys().map(|id| (id, false)).collect();
-    while let Some((id, callees_done)) = stack.pop() {
-        if callees_done {
+    let plans = plan(module);
+    // Bodies are copied only into functions that stay, so that a long chain of calls is copied once.
+    for id in module.functions.keys() {
+        if !plans[id.index()].is_inlined || !is_droppable(&module.functions[id]) {
             let mut caller = std::mem::take(&mut module.functions[id]);
-            inline_into(&mut caller, |id| (states[id.index()] == State::Inlined).then(|| &module.functions[id]));
-            let calls = call_counts[id.index()];
-            let is_inlined = calls > 0 && !recursive[id.index()] && can_be_inlined(&caller) && pays(&caller, calls);
-            states[id.index()] = if is_inlined { State::Inlined } else { State::Kept };
+            let body_of = |callee: FunctionId| {
+                (plans[callee.index()].is_inlined && callee != id).then(|| &module.functions[callee])
+            };
+            // Passing a function's address makes more calls direct, perhaps without end.
+            inline_into(&mut caller, body_of, (4 * plans[id.index()].values).min(MAX_VALUES));
             module.functions[id] = caller;
-        } else if states[id.index()] == State::Unseen {
-            states[id.index()] = State::Open;
-            stack.push((id, true));
-            for &callee in &callees[id.index()] {
-                recursive[callee.index()] |= states[callee.index()] == State::Open;
-                stack.push((callee, false));
-            }
         }
     }
 }
 
-fn pays(callee: &Function, calls: usize) -> bool {
-    let (attributes, linkage) = (&callee.attributes, callee.symbol.linkage);
-    let size = callee.listed().filter(|&value| !cost::is_free(callee, value)).count() + callee.blocks.len();
-    let fits = size <= if attributes.unoptimized { MAX_UNOPTIMIZED_SIZE } else { MAX_SIZE };
-    let is_forbidden = attributes.no_inline && !attributes.unoptimized || linkage == Linkage::Weak;
-    attributes.always_inline || !is_forbidden && (fits || calls == 1 && linkage != Linkage::External)
+/// Decides for callees first.
+fn plan(module: &Module) -> Vec<Plan> {
+    let callees_of =
+        |function: &Function| function.listed().filter_map(|value| function.direct_callee(value)).collect();
+    let callees: Vec<Vec<FunctionId>> = module.functions.values().map(callees_of).collect();
+    let mut plans = vec![Plan::default(); callees.len()];
+    callees.iter().flatten().for_each(|callee| plans[callee.index()].calls += 1);
+    let mut stack: Vec<(FunctionId, bool)> = module.functions.keys().map(|id| (id, false)).collect();
+    while let Some((id, callees_done)) = stack.pop() {
+        let (function, mut plan) = (&module.functions[id], plans[id.index()]);
+        if callees_done {
+            plan.size =
+                function.listed().filter(|&value| !cost::is_free(function, value)).count() + function.blocks.len();
+            plan.values = function.value_count();
+            for callee in callees[id.index()].iter().map(|callee| plans[callee.index()]).filter(|plan| plan.is_inlined)
+            {
+                plan.size = (plan.size + callee.size).min(MAX_VALUES);
+                plan.values = (plan.values + callee.values).min(MAX_VALUES);
+            }
+            plan.is_inlined = !plan.is_recursive && can_be_inlined(function) && pays(function, &plan);
+            plans[id.index()] = Plan { is_open: false, ..plan };
+        } else if !plan.is_seen {
+            plans[id.index()] = Plan { is_seen: true, is_open: true, ..plan };
+            stack.push((id, true));
+            for &callee in &callees[id.index()] {
+                plans[callee.index()].is_recursive |= plans[callee.index()].is_open;
+                stack.push((callee, false));
+            }
+        }
+    }
+    plans
+}
+
+fn is_droppable(function: &Function) -> bool {
+    matches!(function.symbol.linkage, Linkage::Internal | Linkage::LinkOnce)
+}
+
+fn pays(callee: &Function, plan: &Plan) -> bool {
+    let attributes = &callee.attributes;
+    let fits = plan.size <= if attributes.unoptimized { MAX_UNOPTIMIZED_SIZE } else { MAX_SIZE };
+    let is_forbidden = attributes.no_inline && !attributes.unoptimized || callee.symbol.linkage == Linkage::Weak;
+    attributes.always_inline || !is_forbidden && (fits || plan.calls == 1 && is_droppable(callee))
 }
 
 fn can_be_inlined(function: &Function) -> bool {
@@ -76,50 +105,47 @@ fn matches_signature(caller: &Function, call: Value, callee: &Function) -> bool 
         && caller.args(call).skip(1).map(|arg| caller[arg].ty).eq(pieces.map(|piece| callee[piece.value].ty))
 }
 
-fn inline_into<'m>(caller: &mut Function, body_of: impl Fn(FunctionId) -> Option<&'m Function>) {
-    let mut changed = false;
-    for block in caller.blocks.keys() {
-        if caller.blocks[block].insts.iter().all(|&value| caller[value].op != Op::Call) {
+fn inline_into<'m>(caller: &mut Function, body_of: impl Fn(FunctionId) -> Option<&'m Function>, max_values: usize) {
+    let body_for = |caller: &Function, call: Value| {
+        let callee = caller.direct_callee(call).and_then(&body_of)?;
+        (caller.value_count() + callee.value_count() < max_values && matches_signature(caller, call, callee))
+            .then_some(callee)
+    };
+    let mut results = FxHashMap::default();
+    // The copied blocks are appended, and have their turn too.
+    for block in (0..).map(Block) {
+        let Some(data) = caller.blocks.get(block) else { break };
+        if data.insts.iter().all(|&value| body_for(caller, value).is_none()) {
             continue;
         }
         let data = &mut caller.blocks[block];
         let (insts, terminator, loc) =
             (std::mem::take(&mut data.insts), std::mem::take(&mut data.terminator), data.loc);
         let mut builder = Builder::new(caller, block);
-        for (index, &value) in insts.iter().enumerate() {
-            let function = &*builder.function;
-            let callee = function.direct_callee(value).and_then(&body_of).filter(|callee| {
-                function.value_count() + callee.value_count() < MAX_VALUES && matches_signature(function, value, callee)
-            });
-            match callee {
-                Some(callee) => {
-                    let results = copy_body(&mut builder, value, callee);
-                    replace_results(builder.function, value, &insts[index + 1..], &results);
-                    changed = true;
-                }
-                None => builder.keep(value),
+        for value in insts {
+            let inst = builder.function[value];
+            if let Some(callee) = body_for(builder.function, value) {
+                results.insert(value, copy_body(&mut builder, value, callee));
+            } else if let Some(all) =
+                (inst.op == Op::Result).then(|| results.get(&builder.function.arg(value, 0))).flatten()
+            {
+                builder.function.replace(value, all[inst.imm as usize]);
+            } else {
+                builder.keep(value);
             }
         }
         let last = builder.block;
         terminator.successors().for_each(|succ| caller.rename_predecessor(succ, block, last));
         (caller.blocks[last].terminator, caller.blocks[last].loc) = (terminator, loc);
     }
-    if changed {
-        caller.sweep();
-    }
-}
-
-fn replace_results(function: &mut Function, call: Value, following: &[Value], results: &[Value]) {
-    if results.len() > 1 {
-        for &value in following {
-            if function[value].op == Op::Result && function.arg(value, 0) == call {
-                function.replace(value, results[function[value].imm as usize]);
-            }
+    for (&call, all) in &results {
+        match all.first() {
+            Some(&first) => caller.replace(call, first),
+            None => caller.remove(call),
         }
     }
-    match results.first() {
-        Some(&first) => function.replace(call, first),
-        None => function.remove(call),
+    if !results.is_empty() {
+        caller.sweep();
     }
 }
 
