@@ -278,7 +278,7 @@ mod tests {
     /// Parts of the mnemonics that the manual lists as not modelled.
     const NOT_MODELLED: &str = "image_ format v_interp _gs_reg bvh ds_direct ds_param screen_partition s_setkill gws ordered_count \
         ordered_add src2 condxchg buffer_store_lds _block s_scratch s_alloc_vgpr s_barrier_init s_barrier_join \
-        s_barrier_leave s_get_barrier _fork s_cbranch_join s_rfe s_setvskip subvector";
+        s_barrier_leave s_get_barrier _fork s_cbranch_join s_rfe s_setvskip subvector ld_scale";
 
     #[test]
     fn every_compute_instruction_has_semantics() {

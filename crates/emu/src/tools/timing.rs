@@ -254,11 +254,13 @@ impl Replay {
             let (wave, barrier) = (&mut waves[number], &mut barriers[number / size]);
             let Some((executed, rest)) = wave.rest.split_first() else { continue };
             let (footprint, cost) = (&program.footprints[executed.index as usize], &costs[executed.index as usize]);
-            let ready = wave.ready_for(footprint).max(replay.free[number % SIMDS][cost.pipe as usize]);
+            let ready = wave.ready_for(footprint);
             if ready > now {
                 queue.push(Reverse((ready, number)));
                 continue;
             }
+            let now =
+                if cost.pipe == Pipe::None { now } else { now.max(replay.free[number % SIMDS][cost.pipe as usize]) };
             let mut next = now + cost.issue;
             replay.issue(&dispatch.hardware, wave, number % SIMDS, (footprint, cost, executed), now);
             let decoded = |executed: &Executed| &program.decoded[executed.index as usize];

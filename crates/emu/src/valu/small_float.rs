@@ -67,6 +67,10 @@ fn convert(wave: &mut Wave, instruction: &Instruction, hardware: &Hardware) {
     };
     let first_in = match &modifiers.sdwa {
         Some(sdwa) => sdwa.sources[0].shift.into(),
+        // Without a scale, the two bits that select a byte are in reverse.
+        None if !conversion.scaled && conversion.count == 1 => {
+            start(from.width(), modifiers.op_sel.reverse_bits() >> 6, 0)
+        }
         None => start(from.width() * conversion.count, modifiers.op_sel, modifiers.op_sel),
     };
     let first_out = start(to.width() * conversion.count, modifiers.op_sel >> 2, modifiers.op_sel >> 3);
