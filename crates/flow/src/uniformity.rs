@@ -155,7 +155,7 @@ impl Analysis<'_> {
             Op::Forward | Op::Removed => Spread::Uniform,
             Op::Phi if !self.shape.loops.is_reducible() => Spread::Divergent,
             Op::AtomicRmw | Op::CmpXchg | Op::BufferAtomic | Op::BufferCmpXchg | Op::TexelAtomic => Spread::Divergent,
-            Op::Call | Op::Matrix => Spread::Divergent,
+            Op::LoadIf | Op::Call | Op::Matrix => Spread::Divergent,
             Op::Load => match function.space_of(value) {
                 AddressSpace::Private => Spread::Divergent,
                 AddressSpace::Flat if !function.access(value).flags.has(AccessFlags::NOT_PRIVATE) => Spread::Divergent,

@@ -88,16 +88,23 @@ impl Step<'_> {
         let (op, access) = (self.function[self.value].op, self.function.access(self.value));
         let (place, data) = match op {
             Op::Fence => return Ok(()),
+            Op::StoreIf if self.get(1, lane) == 0 => return Ok(()),
+            Op::LoadIf if self.get(1, lane) == 0 => {
+                let fallback = Bytes::from(self.registers.bytes(self.args[2], lane));
+                self.registers.set_bytes(self.out, lane, &fallback);
+                return Ok(());
+            }
+            Op::StoreIf => (self.pointer_place(0, lane, access.align())?, &self.args[2..]),
             Op::MemCpy | Op::MemMove | Op::MemSet => return self.bulk(op, spaces, lane),
             Op::LoadToLds | Op::BufferLoadToLds => return self.load_to_lds(op, spaces, lane),
             _ if op >= Op::BufferLoad => (self.resource_place(lane, 0)?, &self.args[3..]),
             _ => (self.pointer_place(0, lane, access.align())?, &self.args[1..]),
         };
-        if matches!(op, Op::Store | Op::BufferStore) {
+        if matches!(op, Op::Store | Op::StoreIf | Op::BufferStore) {
             return place.write(spaces, lane, self.registers.bytes(data[0], lane));
         }
         let size = self.out.ty.bytes() as usize;
-        let is_load = matches!(op, Op::Load | Op::BufferLoad);
+        let is_load = matches!(op, Op::Load | Op::LoadIf | Op::BufferLoad);
         let place = if is_load || place.limit >= size { place } else { Place { limit: 0, ..place } };
         let old = place.read(spaces, lane, size)?;
         let new = match op {

@@ -197,6 +197,10 @@ ops! {
     MemMove "memmove",
     /// (destination, byte, length)
     MemSet "memset",
+    /// (pointer, condition, fallback): a load where the condition holds, and otherwise the fallback.
+    LoadIf "load_if",
+    /// (pointer, condition, value)
+    StoreIf "store_if",
     /// (global pointer, LDS base, size, offset): `llvm.amdgcn.global.load.lds`, with constant size and offset.
     LoadToLds "load_to_lds",
     /// (resource, lane offset, scalar offset). Every buffer access takes an index last if it is `AccessFlags::INDEXED`.

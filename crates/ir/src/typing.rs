@@ -182,6 +182,8 @@ fn access_fits(function: &Function, value: Value, mut args: &[Type]) -> bool {
         (Op::MemCpy | Op::MemMove, &[to, from, size]) => {
             is_void && is_address(to) && is_address(from) && is_integer(size)
         }
+        (Op::LoadIf, &[at, Type::I1, fallback]) => is_address(at) && fallback == ty,
+        (Op::StoreIf, &[at, Type::I1, _]) => is_address(at) && is_void,
         (Op::MemSet, &[to, Type::I8, size]) => is_void && is_address(to) && is_integer(size),
         (Op::LoadToLds, &[from, LDS, Type::I32, Type::I32]) => is_void && is_address(from) && constants(2),
         (Op::BufferLoad, []) => !is_void,

@@ -260,8 +260,8 @@ table! {
     ],
     LoadToLds | BufferLoadToLds | TexelLoad | TexelStore | TexelAtomic => [legal(ANY)],
     Intrinsic => [legal(ANY).when(intrinsic::is_native), expand(ANY, intrinsic::expand)],
-    // These need loops, which only lowering makes.
-    FRem | MemCpy | MemMove | MemSet => [],
+    // These need branches, which only lowering makes.
+    FRem | MemCpy | MemMove | MemSet | LoadIf | StoreIf => [],
 }
 
 static RULES: [&[Rule]; Op::ALL.len()] = {

@@ -156,7 +156,9 @@ impl Rewriter {
                 builder.keep(twin);
                 builder.function.rewrite(value, Op::AddrSpaceCast, &[twin], 0);
             }
-            (Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg | Op::MemSet, _) => self.redirect(builder, value, 0),
+            (Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg | Op::MemSet | Op::LoadIf | Op::StoreIf, _) => {
+                self.redirect(builder, value, 0)
+            }
             (Op::MemCpy | Op::MemMove, _) => (0..2).for_each(|index| self.redirect(builder, value, index)),
             _ => self.answer_space_test(builder.function, value),
         }

@@ -45,13 +45,15 @@ impl Selector<'_> {
     /// `ds_append` and `ds_consume`, whose address is in M0.
     pub(crate) fn wave_counter(&mut self, value: Value, op: Hw) {
         let pointer = self.ir.arg(value, 0);
-        if self.ty(pointer).space() != Some(AddressSpace::Local) {
-            return self.refuse(format!("`{op}` is supported only on LDS"));
+        let gds = self.ty(pointer).space() == Some(AddressSpace::Region) && self.target.has(Feature::Gds);
+        if !gds && self.ty(pointer).space() != Some(AddressSpace::Local) {
+            return self.refuse(format!("`{op}` needs LDS, or a processor with GDS"));
         }
         let address = self.word(pointer);
         self.set_m0(address);
         let result = self.temp(Bank::Vector, 1).into();
-        self.push(Opcode::Real(op), &[result], &[]).memory = Memory::ORDERED;
+        let inst = self.push(Opcode::Real(op), &[result], &[]);
+        (inst.mods.gds, inst.memory) = (gds, Memory::ORDERED);
         self.define(value, result);
     }
 

@@ -163,8 +163,8 @@ impl Selector<'_> {
                 if self.usage.count(piece.value) == 0 {
                     continue;
                 } else if param.by_memory {
-                    let address = self.argument_address(offset);
-                    self.define(piece.value, address);
+                    let address = halves_of(self.argument_address(offset));
+                    self.define_words(piece.value, &address[..self.ty(piece.value).dwords().min(2) as usize]);
                 } else {
                     let start = (offset + piece.offset) as usize;
                     pieces.push((

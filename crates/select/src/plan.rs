@@ -97,7 +97,7 @@ impl Plan {
         if module.functions.values().all(|function| function.signature.is_kernel && !calls(function)) {
             return plan;
         }
-        plan.nodes = module.functions.values().map(|function| Plan::node(function, target)).collect();
+        plan.nodes = module.functions.values().map(|function| Plan::node(module, function, target)).collect();
         let mut callers = vec![Vec::new(); plan.nodes.len()];
         for (caller, node) in plan.nodes.iter().enumerate() {
             node.callees.iter().flatten().for_each(|callee| callers[callee.index()].push(caller));
@@ -116,7 +116,7 @@ impl Plan {
         plan
     }
 
-    fn node(function: &Function, target: &Target) -> Node {
+    fn node(module: &Module, function: &Function, target: &Target) -> Node {
         let mut node =
             Node { is_external: function.is_declaration(), is_kernel: function.signature.is_kernel, ..Node::default() };
         for (bit, (_, attribute)) in INPUTS.iter().enumerate().filter(|_| node.is_external) {

@@ -96,8 +96,8 @@ fn refined_quotient(l: &mut Legalizer, n: Value, d: Value, reciprocal: Value) ->
     l.fma(residual, reciprocal, quotient)
 }
 
-/// The sequence for which the hardware's division helpers are made. One Newton step gives the nearest reciprocal
-/// whichever way the hardware rounds, save for a significand of all ones (Markstein's exception).
+/// The sequence for which the hardware's division helpers are made. It needs the nearest reciprocal, which the
+/// manuals promise after one Newton step on `v_rcp_f32`.
 fn divide_single_exactly(l: &mut Legalizer, a: Value, b: Value) -> Value {
     let (d, n, off_scale) = scale_operands(l, a, b);
     let rough = l.apply(Intrinsic::Rcp, d);
@@ -114,6 +114,15 @@ fn divide_single_exactly(l: &mut Legalizer, a: Value, b: Value) -> Value {
     l.intrinsic(Intrinsic::DivFixup, Type::F32, &[quotient, b, a])
 }
 
+/// For a significand of all ones, Newton's steps stop one ulp short of the nearest reciprocal, at a power of two. No
+/// other divisor whose low dword is all ones has a reciprocal whose low dword is zero or nearly so.
+fn past_markstein_exception(l: &mut Legalizer, d: Value, reciprocal: Value) -> Value {
+    let ([d_low, _], [low, high]) = (l.halves(d), l.halves(reciprocal));
+    let one_if_all_ones = l.op(USubSat, d_low, u32::MAX - 1);
+    let low = l.op(UMax, low, one_if_all_ones);
+    l.assemble(Type::F64, &[low, high])
+}
+
 pub fn divide_double(l: &mut Legalizer, value: Value) -> Value {
     let [a, b] = l.operands(value);
     let scaled = (!l.function()[value].flags.has(Flags::AFN)).then(|| scale_operands(l, a, b));
@@ -122,6 +131,7 @@ pub fn divide_double(l: &mut Legalizer, value: Value) -> Value {
     let Some((_, n, off_scale)) = scaled else {
         return refined_quotient(l, a, b, reciprocal);
     };
+    let reciprocal = past_markstein_exception(l, d, reciprocal);
     let quotient = l.op(FMul, n, reciprocal);
     let residual = l.residual(d, quotient, n);
     let quotient = l.intrinsic(Intrinsic::DivFmas, Type::F64, &[residual, reciprocal, quotient, off_scale]);

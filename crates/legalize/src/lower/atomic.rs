@@ -204,6 +204,7 @@ fn locate(out: &mut Lowerer, ty: Type, mut pointer: Value, align: u32) -> (Value
     let mut shift = out.constant(Type::I32, 0);
     if align < 4 {
         let address = out.cast(Op::PtrToInt, Type::int(out.ty(pointer).bits()), pointer);
+        let address = out.resize(Op::ZExt, out.ty(pointer).space().unwrap_or_default().offset_type(), address);
         let byte = out.op(Op::And, address, 3);
         let (back, byte) = (out.subtract_from(0, byte), out.resize(Op::ZExt, Type::I32, byte));
         pointer = out.emit(Op::PtrAdd, out.ty(pointer), &[pointer, back], 0, Flags::NONE);

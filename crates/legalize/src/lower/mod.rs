@@ -1,6 +1,6 @@
 //! Lowering: the rewrites that need new blocks.
 //!
-//! Needs nothing. Leaves no switch, no memory intrinsic, no float remainder, no division wider than 64 bits, no reduction
+//! Needs nothing. Leaves no switch, no memory intrinsic or conditional access, no float remainder, no division wider than 64 bits, no reduction
 //! over a wave, and only
 //! atomics that one instruction does rightly. What it emits is generic, for the legalizer to finish. It costs one look
 //! at each instruction.
@@ -37,7 +37,9 @@ pub fn run(function: &mut Function, target: &Target) -> Result<()> {
 fn is_candidate(function: &Function, value: Value) -> bool {
     match function[value].op {
         Op::UDiv | Op::SDiv | Op::URem | Op::SRem => function[value].ty.element_bits() > 64,
-        Op::FRem | Op::AtomicRmw | Op::CmpXchg | Op::MemCpy | Op::MemMove | Op::MemSet => true,
+        Op::FRem | Op::AtomicRmw | Op::CmpXchg | Op::MemCpy | Op::MemMove | Op::MemSet | Op::LoadIf | Op::StoreIf => {
+            true
+        }
         Op::Intrinsic => function[value].imm == Intrinsic::WaveReduce as u32,
         _ => false,
     }
@@ -65,6 +67,13 @@ fn lower_block(function: &mut Function, target: &Target, block: Block, uses: &mu
                 continue;
             }
             Op::AtomicRmw | Op::CmpXchg => atomic::lower(&mut out, has, value, uses.get(value.index()) != Some(&0))?,
+            Op::LoadIf | Op::StoreIf => match guarded_access(&mut out, value) {
+                Some(loaded) => loaded,
+                None => {
+                    out.0.function.remove(value);
+                    continue;
+                }
+            },
             Op::Intrinsic => wave::reduce(&mut out, value, Type::int(target.wave_size()))?,
             _ => arithmetic::lower(&mut out, value),
         };
@@ -78,6 +87,20 @@ fn lower_block(function: &mut Function, target: &Target, block: Block, uses: &mu
     out.0.loc = loc;
     out.0.terminate(terminator);
     Ok(out.0.block)
+}
+
+/// Gives the result of a load, and `None` for a store.
+fn guarded_access(out: &mut Lowerer, value: Value) -> Option<Value> {
+    let (ty, access, [pointer, condition, data]) = (out.ty(value), *out.function().access(value), out.operands(value));
+    out.branch(condition, |out, holds| match (ty, holds) {
+        (Type::VOID, true) => {
+            out.access(Op::Store, ty, &[pointer, data], access);
+            None
+        }
+        (Type::VOID, false) => None,
+        (_, true) => Some(out.access(Op::Load, ty, &[pointer], access)),
+        (_, false) => Some(data),
+    })
 }
 
 /// Builds generic instructions, loops and conditionals.

@@ -121,11 +121,12 @@ fn conversions_with_integers() {
     }
 }
 
-/// A divisor whose significand is all ones needs the nearest reciprocal, which the tests do not grant.
-fn dividends_and_divisors(ty: &str) -> [Column; 2] {
+/// A divisor whose significand is all ones needs more of `v_rcp_f32` than one ulp. The manuals promise it, but the
+/// interpreter's errors do not.
+fn dividends_and_divisors() -> [Column; 2] {
     let is_all_ones = |bits: u64| bits.trailing_ones() >= 23;
-    let divisors = Column::random(ty, 4 * ROWS, 2).map(|bits| if is_all_ones(bits) { bits ^ 4 } else { bits });
-    [Column::random(ty, 4 * ROWS, 1), divisors]
+    let divisors = Column::random("float", 4 * ROWS, 2).map(|bits| if is_all_ones(bits) { bits ^ 4 } else { bits });
+    [Column::random("float", 4 * ROWS, 1), divisors]
 }
 
 #[test]
@@ -133,10 +134,15 @@ fn division_and_square_root_round_correctly() {
     for ty in ["half", "bfloat"] {
         check(ty, format!("%r = fdiv {ty} %a, %b"), &operands(ty, 2, 4 * ROWS)).run();
     }
-    check("double", "%r = fdiv double %a, %b", &dividends_and_divisors("double")).run();
+    check("double", "%r = fdiv double %a, %b", &operands("double", 2, 4 * ROWS)).run();
+    let all_ones = [
+        Column::of("double", [1.0f64, 3.0, 1e-5].map(f64::to_bits)),
+        Column::of("double", [1f64.next_down(), f64::MAX].map(f64::to_bits)),
+    ];
+    check("double", "%r = fdiv double %a, %b", &all_ones).run();
     check("half", "%r = fdiv half 1.0, %a", &operands("half", 1, 0)).run();
     for mode in ["", FLUSH] {
-        check("float", "%r = fdiv float %a, %b", &dividends_and_divisors("float")).with_attributes(mode).run();
+        check("float", "%r = fdiv float %a, %b", &dividends_and_divisors()).with_attributes(mode).run();
     }
     for (ty, mode) in [("float", ""), ("float", FLUSH), ("double", ""), ("bfloat", "")] {
         check(ty, call(ty, "sqrt", 1), &operands(ty, 1, 4 * ROWS)).with_attributes(mode).run();
@@ -146,7 +152,7 @@ fn division_and_square_root_round_correctly() {
 
 #[test]
 fn loose_division_and_square_root() {
-    let columns = dividends_and_divisors("float");
+    let columns = dividends_and_divisors();
     for mode in ["", FLUSH] {
         check("float", "%r = fdiv float %a, %b, !fpmath !0", &columns).with_attributes(mode).within(3).run();
         check("float", "%r = fdiv float %a, %b, !fpmath !1", &columns).with_attributes(mode).run();

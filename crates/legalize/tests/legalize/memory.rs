@@ -167,3 +167,33 @@ fn flat_accesses_are_refused_without_flat_instructions() {
     assert!(legalized(&module, &target("gfx600")).unwrap_err().message.contains("no flat addressing"));
     assert!(legalized(&module, &target("gfx700")).is_ok());
 }
+
+#[test]
+fn masked_accesses_touch_only_their_lanes() {
+    const TY: &str = "<4 x i16>";
+    let columns = [Column::random(TY, 64, 1), Column::random(TY, 64, 2), Column::random("<4 x i1>", 64, 3)];
+    let calls = [
+        "%r = call <4 x i16> @llvm.masked.load(ptr addrspace(1) %a.at, i32 8, <4 x i1> %c, <4 x i16> %b)",
+        "call void @llvm.masked.store(<4 x i16> %b, ptr addrspace(1) align 8 %a.at, <4 x i1> %c)
+         %r = load <4 x i16>, ptr addrspace(1) %a.at",
+        "%wild = select <4 x i1> %c, <4 x i32> <i32 3, i32 2, i32 1, i32 0>, <4 x i32> splat (i32 -99999)
+         %each = getelementptr i16, ptr addrspace(1) %a.at, <4 x i32> %wild
+         %r = call <4 x i16> @llvm.masked.gather(<4 x ptr addrspace(1)> align 2 %each, <4 x i1> %c, <4 x i16> %b)",
+    ];
+    calls.into_iter().for_each(|body| check(TY, body, &columns).run());
+}
+
+#[test]
+fn fat_pointers_become_buffer_accesses() {
+    let columns = operands("i64", 2, 64);
+    let start = "%resource = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) %a.all, i16 0, i64 512, i32 0)
+                 %base = addrspacecast ptr addrspace(8) %resource to ptr addrspace(7)
+                 %own = getelementptr i64, ptr addrspace(7) %base, i32 %id
+                 %high = getelementptr i8, ptr addrspace(7) %own, i32 6
+                 %odd = trunc i32 %id to i1
+                 %p = select i1 %odd, ptr addrspace(7) %own, ptr addrspace(7) %high
+                 %v = trunc i64 %b to i16\n";
+    for access in ["store i16 %v, ptr addrspace(7) %p", "%old = atomicrmw add ptr addrspace(7) %p, i16 %v monotonic"] {
+        check("i64", format!("{start}{access}\n%r = load i64, ptr addrspace(7) %own"), &columns).run();
+    }
+}

@@ -97,3 +97,17 @@ fn switches() {
         }
     }
 }
+
+#[test]
+fn reductions_over_the_active_lanes() {
+    let body = "%active = trunc i32 %a to i1
+                br i1 %active, label %some, label %join
+                some:
+                %total = call i32 @llvm.amdgcn.wave.reduce.OP(i32 %a, i32 0)
+                br label %join
+                join:
+                %r = phi i32 [%total, %some], [0, %entry]";
+    for op in ["add", "sub", "min", "umax", "and", "xor"] {
+        check("i32", body.replace("OP", op), &operands("i32", 1, 128)).on(&["gfx600", "gfx950"]).run();
+    }
+}

@@ -47,6 +47,7 @@ impl Metadata for Nodes<'_> {
         };
         match self.entries.get(node.0 as usize) {
             Some(Entry::Tuple(range)) => Ok(self.operands[range.clone()].iter().map(item).collect()),
+            Some(Entry::String(_)) => Ok(vec![item(&(u64::from(node.0) + 1))]),
             Some(_) => Ok(Vec::new()),
             None => refuse!("the bitcode uses metadata that it does not define"),
         }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 use wavec_ir::{Access, AccessFlags, AddressSpace, Op, Ordering, Rmw, Scope, Type, Value};
 
-use super::Body;
 use super::intrinsics::exactly;
+use super::{Body, Call};
 use crate::Result;
 
 /// The bit of a cache policy operand that marks a volatile access.
@@ -61,6 +61,38 @@ impl Body {
         let aux = if op == Op::MemSet { 0 } else { aligns[1].max(1) };
         let access = Access { flags, aux, ..Access::aligned(aligns[0].max(1)) };
         Ok(self.at().access(op, Type::VOID, &[destination, source, length], access))
+    }
+
+    /// Before LLVM 22 the alignment is an operand after the pointers, and since then an attribute of theirs.
+    pub(super) fn masked(&mut self, op: Op, ty: Type, args: &[Value], call: &Call) -> Result<Value> {
+        let (pointers, align, mask, data) = match (op, args) {
+            (Op::LoadIf, &[pointers, align, mask, data]) | (Op::StoreIf, &[data, pointers, align, mask]) => {
+                (pointers, self.immediate(align)? as u32, mask, data)
+            }
+            (Op::LoadIf, &[pointers, mask, data]) => (pointers, call.passing(0).align, mask, data),
+            (_, &[data, pointers, mask]) => (pointers, call.passing(1).align, mask, data),
+            _ => refuse!("this intrinsic takes 3 or 4 operands, not {}", args.len()),
+        };
+        let (vector, is_scattered) = (self.ty(data), self.ty(pointers).is_vector());
+        if !self.ty(pointers).is_pointer()
+            || !vector.element_bits().is_multiple_of(8)
+            || self.ty(mask).lanes() != vector.lanes()
+        {
+            refuse!("a masked access needs pointers, lanes of whole bytes and a mask as long as its data");
+        }
+        self.spend(vector.lanes().into())?;
+        let lane = |index: u32| {
+            let offset = if is_scattered { 0 } else { index * vector.element().bytes() };
+            let pointer = if is_scattered {
+                self.lane(pointers, index.into())
+            } else {
+                self.at().offset_pointer(pointers, offset)
+            };
+            let args = [pointer, self.lane(mask, index.into()), self.lane(data, index.into())];
+            self.at().access(op, ty.element(), &args, Access::aligned(align.max(1)).at_offset(offset))
+        };
+        let lanes: Vec<Value> = (0..vector.lanes()).map(lane).collect();
+        Ok(if op == Op::LoadIf { self.at().merge(ty, &lanes) } else { lanes[0] })
     }
 
     /// These always meant the hardware's instruction, so they carry the promises that permit it.

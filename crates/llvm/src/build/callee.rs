@@ -43,6 +43,8 @@ pub enum Callee {
 
     Undefined,
     StepVector,
+    /// `LoadIf` or `StoreIf` for each lane.
+    Masked(Op),
     /// A division that may be off by 2.5 ulp.
     FastDivide,
     /// A reciprocal square root that stays finite.
@@ -193,6 +195,8 @@ fn generic(name: &str) -> Option<Callee> {
         "get.fpmode" => FloatState(StateAccess::GetMode),
         "get.rounding" | "flt.rounds" => FloatState(StateAccess::GetRounding),
         "va_start" | "va_copy" => SetArgumentList,
+        "masked.load" | "masked.gather" => Masked(wavec_ir::Op::LoadIf),
+        "masked.store" | "masked.scatter" => Masked(wavec_ir::Op::StoreIf),
         "objectsize" => ObjectSize,
         "experimental.noalias.scope.decl" => DeclareScopes,
         "read_register" | "read_volatile_register" => ReadRegister,

@@ -1,7 +1,7 @@
 //! Calls of intrinsics.
 
 use smallvec::SmallVec;
-use wavec_ir::{AccessFlags, Flags, Intrinsic, Op, Rmw, Type, Value};
+use wavec_ir::{AccessFlags, Flags, Intrinsic, Matrix, MatrixFamily, Op, Rmw, Type, Value};
 
 use super::float_state::StateAccess;
 use super::{Body, Call, Callee, Context, Item, Metadata, Name, Node, Operand, Ty, comparison};
@@ -68,7 +68,16 @@ impl Body {
                         (Op::Intrinsic, Intrinsic::Trap as u32)
                     }
                     Callee::Intrinsic(intrinsic) => (Op::Intrinsic, intrinsic as u32),
-                    Callee::Matrix(row) => (Op::Matrix, row),
+                    Callee::Matrix(row) => {
+                        // Sparsity indices may have any integer type.
+                        if let (MatrixFamily::SparseWmma, [.., indices]) =
+                            (Matrix::ALL[row as usize].family, &mut args[..])
+                            && self.ty(*indices) == Type::I1
+                        {
+                            *indices = self.at().cast(Op::ZExt, Type::I16, *indices);
+                        }
+                        (Op::Matrix, row)
+                    }
                     Callee::Texel { op, rmw, texel } => {
                         let results: SmallVec<[Type; 2]> = match result {
                             Ty::Void => SmallVec::new(),
@@ -104,6 +113,7 @@ impl Body {
             Callee::Memory(op) => self.bulk_memory(op, args, [0, 1].map(|index| call.passing(index).align))?,
             Callee::SetArgumentList => self.set_argument_list(args)?,
             Callee::LoadToLds => self.load_to_lds(args)?,
+            Callee::Masked(op) => self.masked(op, ty, args, call)?,
             Callee::FloatState(access) => self.float_state(access, args)?,
             _ if ty == Type::VOID => refuse!("this intrinsic returns a value"),
             Callee::OldAtomic(rmw) => self.old_atomic(rmw, ty, args)?,

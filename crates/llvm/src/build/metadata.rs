@@ -22,7 +22,7 @@ pub enum Item {
 }
 
 pub trait Metadata {
-    /// Empty for a node that is not a tuple.
+    /// A string is its own one item, and any other node that is not a tuple has none.
     fn items(&self, node: Node) -> Result<Vec<Item>>;
 }
 

@@ -60,7 +60,9 @@ impl Metadata for Nodes<'_> {
         let mut cursor = Cursor::new(self.text, self.offset(node)? as usize);
         let mut items = Vec::new();
         cursor.eat_word(b"distinct");
-        if cursor.eat(b'!') && cursor.eat(b'{') {
+        if cursor.looks_at(b"!\"") {
+            items.push(cursor.item()?);
+        } else if cursor.eat(b'!') && cursor.eat(b'{') {
             cursor.list(b'}', |cursor| cursor.item().map(|item| items.push(item)))?;
         }
         Ok(items)
