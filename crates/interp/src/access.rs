@@ -165,6 +165,16 @@ impl Step<'_> {
         spaces.write(Pointer { space: AddressSpace::Local, address }, lane, &bytes)
     }
 
+    /// Moves a counter by the number of active lanes, and gives all of them its old value.
+    pub fn count_lanes(&mut self, intrinsic: Intrinsic, spaces: &mut Spaces) -> Fallible {
+        let (lane, count) = (self.active.trailing_zeros(), self.active.count_ones());
+        let place = self.pointer_place(0, lane, 4)?;
+        let old = bits_of(&place.read(spaces, lane, 4)?, 0, 32) as u32;
+        let new = if intrinsic == Intrinsic::DsAppend { old.wrapping_add(count) } else { old.wrapping_sub(count) };
+        self.each_lane(|_, _| old.into());
+        place.write(spaces, lane, &new.to_le_bytes())
+    }
+
     /// What each 16 lanes read is a matrix with 16 columns, row by row, and each lane receives a column.
     pub fn transposed_read(&mut self, intrinsic: Intrinsic, spaces: &mut Spaces) -> Fallible {
         let (width, count) = match intrinsic {

@@ -1,7 +1,7 @@
 //! Intrinsics that are arithmetic instructions of the hardware, after AMD's instruction set manuals.
 
 use num_bigint::BigUint;
-use wavec_ir::{Denormals, Intrinsic, Type, low_mask, sign_extend};
+use wavec_ir::{Denormals, Intrinsic, Op, Type, low_mask, sign_extend};
 
 use crate::float::{Format, frexp, maximum, minimum, power_of_two};
 use crate::integer::Number;
@@ -9,12 +9,17 @@ use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::wave::Step;
 use crate::{Approximation, Fallible, lanes_of};
 
+const FLUSH: Denormals = Denormals { flush_inputs: true, flush_results: true };
+
 impl Step<'_> {
     pub fn hardware(&mut self, intrinsic: Intrinsic) -> Fallible {
+        if self.packed(intrinsic) || self.convert_minifloats(intrinsic) {
+            return Ok(());
+        }
         let further = [self.further(1), self.further(2)];
         let two_over_pi = (intrinsic == Intrinsic::TrigPreop).then(two_over_pi);
         for lane in lanes_of(self.active) {
-            let args: [u64; 4] = std::array::from_fn(|arg| if arg < self.args.len() { self.get(arg, lane) } else { 0 });
+            let args = self.operands(lane);
             if intrinsic == Intrinsic::MakeBufferRsrc {
                 self.registers.set_bits(self.out, lane, 0, 64, args[0] & low_mask(48) | args[1] << 48);
                 self.registers.set_bits(self.out, lane, 64, 64, args[2] & low_mask(32) | args[3] << 32);
@@ -37,7 +42,7 @@ impl Step<'_> {
     }
 }
 
-fn integer(intrinsic: Intrinsic, width: u32, [a, b, c, _]: [u64; 4]) -> Option<u64> {
+fn integer(intrinsic: Intrinsic, width: u32, [a, b, c, table]: [u64; 4]) -> Option<u64> {
     use Intrinsic::*;
     let position = |count: u32| if count == 32 { u64::MAX } else { count.into() };
     let (offset, size) = (b as u32 % width, c as u32 % width);
@@ -53,11 +58,31 @@ fn integer(intrinsic: Intrinsic, width: u32, [a, b, c, _]: [u64; 4]) -> Option<u
         MulI24 | MulHiI24 => {
             ((sign_extend(a, 24) * sign_extend(b, 24)) >> if intrinsic == MulI24 { 0 } else { 32 }) as u64
         }
+        PrngB32 => a << 1 ^ (a >> 31) * 197,
+        Bitop3 => join_bits(width, |bit| table >> ((a >> bit & 1) << 2 | (b >> bit & 1) << 1 | c >> bit & 1) & 1 != 0),
+        BitReplicate => join_bits(width, |bit| a >> (bit / 2) & 1 != 0),
+        QuadMask => join_bits(width / 4, |quad| a >> (4 * quad) & 15 != 0),
+        WholeQuads => join_bits(width, |bit| a >> (bit & !3) & 15 != 0),
         Ffbh => position((a as u32).leading_zeros()),
         Ffbl => position((a as u32).trailing_zeros()),
         SignedFfbh => position((a as u32).leading_zeros().max((a as u32).leading_ones())),
         _ => return None,
     })
+}
+
+fn join_bits(count: u32, is_set: impl Fn(u32) -> bool) -> u64 {
+    (0..count).fold(0, |bits, bit| bits | u64::from(is_set(bit)) << bit)
+}
+
+/// The face that a direction points at, the coordinates on it, and twice the major axis.
+fn cube_map(x: f64, y: f64, z: f64) -> [f64; 4] {
+    let side = |axis: f64| if axis < 0.0 { -1.0 } else { 1.0 };
+    let (face, major, s, t) = match () {
+        _ if z.abs() >= x.abs() && z.abs() >= y.abs() => (4.0, z, side(z) * x, -y),
+        _ if y.abs() >= x.abs() => (2.0, y, x, side(y) * z),
+        _ => (0.0, x, -side(x) * z, -y),
+    };
+    [face + f64::from(major < 0.0), s, t, 2.0 * major]
 }
 
 fn permuted_byte(bytes: u64, selector: u64) -> u64 {
@@ -81,6 +106,18 @@ fn float(intrinsic: Intrinsic, format: Format, error: Approximation, bits: [u64;
         FMed3 if a.is_nan() || b.is_nan() || c.is_nan() => format.encode(minimum(minimum(a, b), c)),
         FMed3 => format.encode(maximum(minimum(a, b), minimum(maximum(a, b), c))),
         FMulLegacy => format.encode(if a == 0.0 || b == 0.0 { 0.0 } else { a * b }),
+        FmaLegacy => format.encode(if a == 0.0 || b == 0.0 { 0.0 + c } else { format.fused(a, b, c) }),
+        RcpLegacy | RsqLegacy => {
+            match approximate(if intrinsic == RcpLegacy { Rcp } else { Rsq }, format, error, bits[0]) {
+                infinite if infinite & !format.sign() == format.infinity() => infinite & format.sign(),
+                other => other,
+            }
+        }
+        FMadFtz => Format { denormals: FLUSH, ..format }.apply(Op::FMad, [bits[0], bits[1], bits[2]]),
+        Cubeid => format.encode(cube_map(a, b, c)[0]),
+        Cubesc => format.encode(cube_map(a, b, c)[1]),
+        Cubetc => format.encode(cube_map(a, b, c)[2]),
+        Cubema => format.encode(cube_map(a, b, c)[3]),
         Class => (u64::from(format.class(bits[0])) & bits[1] != 0).into(),
         CvtPkRtz => [b, a].iter().fold(0, |pair, &half| pair << 16 | Format::ieee(Type::F16).directed(half, false)),
         DivScale => return Some(divide_scale(format.keeping_denormals(), bits[0], bits[1], bits[2] != 0)),
@@ -94,7 +131,7 @@ fn float(intrinsic: Intrinsic, format: Format, error: Approximation, bits: [u64;
 
 fn approximate(intrinsic: Intrinsic, mut format: Format, error: Approximation, bits: u64) -> u64 {
     if format.bits == 32 && !matches!(intrinsic, Intrinsic::Sin | Intrinsic::Cos) {
-        format.denormals = Denormals { flush_inputs: true, flush_results: true };
+        format.denormals = FLUSH;
     }
     let x = format.decode(bits);
     // Sines are of whole turns. Folding into a quarter turn keeps their zeros exact.

@@ -1,7 +1,9 @@
 //! Intrinsics that know where a lane is: in the launch, and among the lanes of its wave.
 
-use wavec_ir::{Intrinsic, low_mask};
+use wavec_ir::{Flags, Intrinsic, Op, low_mask};
 
+use crate::float::Format;
+use crate::integer::IntOp;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::registers::{Bytes, Cell};
 use crate::wave::{Group, Step};
@@ -33,14 +35,47 @@ impl Step<'_> {
             WaveReduce => self.reduction()?,
             WaveBarrier | Waitcnt | SetPrio | Sleep | Nop | DebugTrap => return Ok(()),
             SchedBarrier | SchedGroupBarrier | IglpOpt => return Ok(()),
+            SleepVar | Incperflevel | Decperflevel | TraceData | TtracedataImm => return Ok(()),
+            DcacheInv | DcacheInvVol | DcacheWb | DcacheWbVol | BufferWbinvl1 | BufferWbinvl1Vol => return Ok(()),
+            WaitLoadcnt | WaitStorecnt | WaitSamplecnt | WaitBvhcnt | WaitExpcnt | WaitDscnt | WaitKmcnt => {
+                return Ok(());
+            }
+            WaveReduce => self.reduce_lanes()?,
             Trap => return Err("the program traps".into()),
-            SendMsg | SendMsgRtn | GetReg | SetReg => {
+            SendMsg | SendMsgRtn | SendMsgHalt | Sethalt | GetReg | SetReg | Getpc | BarrierSignalIsFirst => {
                 return Err("the interpreter has no hardware registers or messages".into());
             }
+            GwsInit | GwsBarrier | GwsSemaBr | GwsSemaP | GwsSemaV | GwsSemaReleaseAll => {
+                return Err("the interpreter has no global wave synchronization".into());
+            }
+            GlobalLoadTr64 | GlobalLoadTr128 => return Err("the interpreter has no transposing global loads".into()),
+            _ if intrinsic.name().contains(".sr.") => return Err("the interpreter has no stochastic rounding".into()),
             _ => return self.across_lanes(intrinsic),
         };
         self.each_lane(|_, _| uniform);
         Ok(())
+    }
+
+    /// A difference starts from zero, and every other reduction from its first lane.
+    fn reduce_lanes(&self) -> Fallible<u64> {
+        use Op::*;
+        let (ty, width) = (self.out.ty, self.out.ty.bits());
+        let op = match Op::ALL.get(self.scalar(1) as usize) {
+            _ if ty.is_vector() || width > 64 => None,
+            Some(&op @ (FAdd | FSub | FMul | FMinNum | FMaxNum | FMinimum | FMaximum)) => ty.is_float().then_some(op),
+            Some(&op @ (Add | Sub | Mul | And | Or | Xor | SMin | SMax | UMin | UMax)) => ty.is_int().then_some(op),
+            _ => None,
+        };
+        let op = op.ok_or("this operation does not reduce this type")?;
+        let combine = |a: u64, b: u64| match ty.is_float() {
+            true => Format::of(ty, &self.function.attributes).apply(op, [a, b, 0]),
+            false => {
+                let integer = IntOp { op, imm: 0, flags: Flags::NONE, width, result_width: width };
+                integer.apply([a, b, 0].map(u128::from)).map_or(0, |result| result.0 as u64 & low_mask(width))
+            }
+        };
+        let start = matches!(op, Sub | FSub).then_some(0);
+        Ok(start.into_iter().chain(lanes_of(self.active).map(|lane| self.get(0, lane))).reduce(combine).unwrap_or(0))
     }
 
     fn is_active(&self, lane: u32) -> bool {
@@ -111,10 +146,14 @@ impl Step<'_> {
             MovDpp8 => self.gather(out, |step, lane| {
                 if_active(step, 0, lane & !7 | (step.scalar(1) >> (lane % 8 * 3) & 7) as u32)
             }),
-            Permlane16 | PermlaneX16 => self.gather(out, |step, lane| {
-                let chosen = ((step.scalar(3) << 32 | step.scalar(2)) >> (lane % 16 * 4) & 15) as u32;
-                let from = (lane & !15 | chosen) ^ if intrinsic == PermlaneX16 { 16 } else { 0 };
-                let (reads_inactive, zero_if_missing) = (step.scalar(4) != 0, step.scalar(5) != 0);
+            Permlane16 | PermlaneX16 | Permlane16Var | PermlaneX16Var => self.gather(out, |step, lane| {
+                let chosen = match intrinsic {
+                    Permlane16Var | PermlaneX16Var => step.get(2, lane) as u32 % 16,
+                    _ => ((step.scalar(3) << 32 | step.scalar(2)) >> (lane % 16 * 4) & 15) as u32,
+                };
+                let from =
+                    (lane & !15 | chosen) ^ if matches!(intrinsic, PermlaneX16 | PermlaneX16Var) { 16 } else { 0 };
+                let [reads_inactive, zero_if_missing] = [2, 1].map(|back| step.scalar(step.args.len() - back) != 0);
                 if reads_inactive || step.is_active(from) {
                     Some((1, from))
                 } else {
@@ -133,6 +172,7 @@ impl Step<'_> {
             }
             DsSwizzle => self.gather(out, |step, lane| if_active(step, 0, swizzle_source(step.scalar(1) as u32, lane))),
             DsBpermute => self.gather(out, |step, lane| if_active(step, 1, addressed(step, lane))),
+            DsBpermuteFi => self.gather(out, |step, lane| Some((1, addressed(step, lane)))),
             DsPermute => self.gather(out, |step, lane| {
                 lanes_of(step.active).filter(|&from| addressed(step, from) == lane).last().map(|from| (1, from))
             }),

@@ -21,6 +21,8 @@ mod integer;
 mod lanes;
 mod matrix;
 mod memory;
+mod minifloat;
+mod packed;
 mod program;
 mod registers;
 mod wave;

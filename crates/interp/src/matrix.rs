@@ -7,6 +7,7 @@ use wavec_ir::{Element, Matrix, MatrixFamily, Type, sign_extend};
 
 use crate::Fallible;
 use crate::float::{Format, power_of_two};
+use crate::minifloat::Minifloat;
 use crate::registers::Cell;
 use crate::wave::Step;
 
@@ -16,7 +17,7 @@ enum Encoding {
     Int { bits: u32, signed: bool },
     Ieee(Type),
     Xf32,
-    Mini { exponent: u32, mantissa: u32, is_ocp: bool },
+    Mini(Minifloat),
 }
 
 impl Encoding {
@@ -25,7 +26,7 @@ impl Encoding {
             Encoding::Int { bits, .. } => bits,
             Encoding::Ieee(ty) => ty.bits(),
             Encoding::Xf32 => 32,
-            Encoding::Mini { exponent, mantissa, .. } => 1 + exponent + mantissa,
+            Encoding::Mini(format) => format.bits(),
         }
     }
 
@@ -35,19 +36,7 @@ impl Encoding {
             Encoding::Int { .. } => bits as f64,
             Encoding::Ieee(ty) => Format::ieee(ty).decode(bits),
             Encoding::Xf32 => Format::ieee(Type::F32).decode(bits & !0x1fff),
-            Encoding::Mini { exponent, mantissa, is_ocp } => {
-                let sign = 1 << (exponent + mantissa);
-                let (field, fraction) = ((bits % sign) >> mantissa, bits % (1 << mantissa));
-                let bias = (1 << (exponent - 1)) - i32::from(is_ocp);
-                let unit = power_of_two(field.max(1) as i32 - bias - mantissa as i32);
-                let magnitude = match (exponent, is_ocp, bits % sign) {
-                    (_, false, 0) if bits == sign => f64::NAN,
-                    (4, true, 0x7f) | (5, true, 0x7d..) => f64::NAN,
-                    (5, true, 0x7c) => f64::INFINITY,
-                    _ => (fraction | u64::from(field != 0) << mantissa) as f64 * unit,
-                };
-                if bits >= sign { -magnitude } else { magnitude }
-            }
+            Encoding::Mini(format) => format.decode(bits),
         }
     }
 }
@@ -105,26 +94,28 @@ impl Layout {
     }
 }
 
+fn has_sign_operands(matrix: &Matrix) -> bool {
+    matches!(matrix.family, MatrixFamily::WmmaInt | MatrixFamily::SparseWmmaInt)
+}
+
 impl Step<'_> {
     /// `side` is 0 for A, 1 for B and 2 for the accumulator.
     fn encoding(&self, matrix: &Matrix, side: usize) -> Encoding {
-        let signed = matrix.family != MatrixFamily::WmmaInt || side == 2 || self.scalar(2 * side) != 0;
-        let is_ocp = self.options.ocp_fp8 || matrix.family != MatrixFamily::Mfma;
+        let signed = !has_sign_operands(matrix) || side == 2 || self.scalar(2 * side) != 0;
+        let is_ocp = self.options.ocp_fp8 || !matches!(matrix.family, MatrixFamily::Mfma | MatrixFamily::SparseMfma);
+        let mini = |name| Encoding::Mini(Minifloat::named(name, is_ocp).expect("a minifloat's name"));
         match [matrix.a, matrix.b, matrix.accumulator][side] {
             Element::F64 => Encoding::Ieee(Type::F64),
             Element::F32 => Encoding::Ieee(Type::F32),
             Element::F16 => Encoding::Ieee(Type::F16),
             Element::Bf16 => Encoding::Ieee(Type::BF16),
             Element::Xf32 => Encoding::Xf32,
-            Element::Fp8 => Encoding::Mini { exponent: 4, mantissa: 3, is_ocp },
-            Element::Bf8 => Encoding::Mini { exponent: 5, mantissa: 2, is_ocp },
+            Element::Fp8 => mini("fp8"),
+            Element::Bf8 => mini("bf8"),
             Element::I32 => Encoding::Int { bits: 32, signed },
             Element::I8 => Encoding::Int { bits: 8, signed },
             Element::I4 => Encoding::Int { bits: 4, signed },
-            Element::Mixed => {
-                let (exponent, mantissa) = [(4, 3), (5, 2), (2, 3), (3, 2), (2, 1)][self.scalar(3 + side) as usize];
-                Encoding::Mini { exponent, mantissa, is_ocp }
-            }
+            Element::Mixed => mini(Minifloat::NAMES[self.scalar(3 + side) as usize]),
         }
     }
 
@@ -160,14 +151,32 @@ impl Step<'_> {
         }
     }
 
+    /// A sparse A stores two of every four entries. The lane's indices say which, in two bits each.
+    fn stored_item(&self, matrix: &Matrix, side: usize, (lane, item): Spot, bits: u32) -> Option<u32> {
+        let indices = match matrix.family {
+            _ if side == 1 => return Some(item),
+            MatrixFamily::SparseMfma if self.scalar(4) % 4 == 0 => {
+                self.get(3, lane) >> (self.scalar(5) * u64::from(128 / bits) % 32)
+            }
+            MatrixFamily::SparseMfma | MatrixFamily::SparseWmma => self.get(3, lane),
+            MatrixFamily::SparseWmmaInt => self.get(5, lane),
+            _ => return Some(item),
+        };
+        [0, 1]
+            .map(|which| item / 4 * 2 + which)
+            .into_iter()
+            .find(|stored| indices >> (2 * stored) & 3 == u64::from(item % 4))
+    }
+
     /// A by rows, or B by columns, block after block.
     fn gather_input(&self, matrix: &Matrix, layout: &Layout, side: usize, cell: Cell) -> Vec<f64> {
         let encoding = self.encoding(matrix, side);
         let entry = |index: u32| {
             let (block, line, k) = (index / layout.k / layout.m, index / layout.k % layout.m, index % layout.k);
             let (lane, item) = layout.input(block, line, k, encoding.bits());
-            let bits =
-                self.registers.bits(cell, self.broadcast(matrix, side, lane), item * encoding.bits(), encoding.bits());
+            let Some(item) = self.stored_item(matrix, side, (lane, item), encoding.bits()) else { return 0.0 };
+            let lane = self.broadcast(matrix, side, lane);
+            let bits = self.registers.bits(cell, lane, item * encoding.bits(), encoding.bits());
             encoding.decode(bits) * self.factor(matrix, side, line, k)
         };
         (0..layout.blocks * layout.m * layout.k).map(entry).collect()
@@ -175,10 +184,12 @@ impl Step<'_> {
 
     pub fn matrix(&mut self) -> Fallible {
         let matrix = self.function.matrix(self.value);
-        let [a, b, c] =
-            if matrix.family == MatrixFamily::WmmaInt { [1, 3, 4] } else { [0, 1, 2] }.map(|it| self.args[it]);
+        let [a, b, c] = if has_sign_operands(matrix) { [1, 3, 4] } else { [0, 1, 2] }.map(|it| self.args[it]);
         let [m, k, blocks] = [matrix.m, matrix.k, matrix.blocks].map(u32::from);
-        let is_mfma = matches!(matrix.family, MatrixFamily::Mfma | MatrixFamily::ScaledMfma);
+        let is_mfma = matches!(matrix.family, MatrixFamily::Mfma | MatrixFamily::ScaledMfma | MatrixFamily::SparseMfma);
+        if matrix.family.is_sparse() && (b.ty.bits() != 2 * a.ty.bits() || is_mfma && b.ty.bits() > 128) {
+            return Err("the interpreter has no layout for this sparse matrix".into());
+        }
         let is_replicated = !is_mfma && a.ty.bits() == k * self.encoding(matrix, 0).bits();
         let group_height = if matrix.a == Element::F64 { 1 } else { 4 };
         let wave_size = self.options.wave_size;
@@ -210,7 +221,7 @@ impl Step<'_> {
     fn accumulate(&self, matrix: &Matrix, to: Encoding, start: f64, terms: impl Iterator<Item = (f64, f64)>) -> u64 {
         let Encoding::Ieee(ty) = to else {
             let sum = terms.fold(start, |sum, (a, b)| sum + a * b);
-            let clamps = matrix.family == MatrixFamily::WmmaInt && self.scalar(5) != 0;
+            let clamps = has_sign_operands(matrix) && self.scalar(self.args.len() - 1) != 0;
             return if clamps { sum as i32 as u64 } else { sum as i64 as u64 };
         };
         let format = Format::ieee(ty);

@@ -55,6 +55,11 @@ impl Step<'_> {
         self.registers.get(self.args[arg], lane)
     }
 
+    /// The low 64 bits of the first operands, and zeros for those that it lacks.
+    pub fn operands<const N: usize>(&self, lane: u32) -> [u64; N] {
+        std::array::from_fn(|arg| if arg < self.args.len() { self.get(arg, lane) } else { 0 })
+    }
+
     /// An operand as the first active lane has it.
     pub fn scalar(&self, arg: usize) -> u64 {
         self.get(arg, self.active.trailing_zeros())
@@ -241,9 +246,6 @@ impl<'a> Wave<'a> {
                 let address = spaces.stacks.allocate(size, function[value].imm.into())?;
                 step.each_lane(|_, _| address);
             }
-            (Op::Matrix, _) if function.matrix(value).family.is_sparse() => {
-                return Err("the interpreter has no sparse matrices".into());
-            }
             (_, Some(Intrinsic::StackSave)) => step.each_lane(|_, _| spaces.stacks.top() as u64),
             (_, Some(Intrinsic::StackRestore)) => spaces.stacks.release(step.scalar(0))?,
             (Op::Matrix, _) => step.matrix()?,
@@ -257,6 +259,9 @@ impl<'a> Wave<'a> {
             }
             (_, Some(intrinsic)) if intrinsic.name().starts_with("amdgcn.ds.read.tr") => {
                 step.transposed_read(intrinsic, &mut spaces)?
+            }
+            (_, Some(counter @ (Intrinsic::DsAppend | Intrinsic::DsConsume))) => {
+                step.count_lanes(counter, &mut spaces)?
             }
             (_, Some(intrinsic)) => step.intrinsic(intrinsic, group, self.index)?,
             (Op::TexelLoad | Op::TexelStore | Op::TexelAtomic, _) => {

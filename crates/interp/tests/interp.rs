@@ -165,6 +165,25 @@ fn approximations_err_as_asked() {
 }
 
 #[test]
+fn packed_numbers_and_minifloats_have_their_documented_values() {
+    let word = |inst, rows: &[[u128; 2]]| check("i32", "i32", inst, rows, |_, expected| Some(expected));
+    word("call T @llvm.amdgcn.sdot4(T %a, T u0xff020304, T 100, i1 false)", &[[0x0501_ff01, 98]]);
+    word("call T @llvm.amdgcn.udot8(T %a, T -1, T -20, i1 true)", &[[0x10, 0xffff_fffb], [0x11, 0xffff_ffff]]);
+    word("call T @llvm.amdgcn.msad.u8(T %a, T u0x00100005, T 1)", &[[0xff20_ff01, 21]]);
+    word("call T @llvm.amdgcn.bitop3(T %a, T u0xcc, T u0xaa, T u0x2e)", &[[0xf0, 0x2e]]);
+    // 240 is the largest FNUZ value, and 448 the largest of OCP's.
+    let rows = [1.0f32, -0.0, 247.0, 248.0, 464.0, 465.0, 0.001].map(|value| [value.to_bits().into()]);
+    let pack = function(
+        "define i32 @f(float %a) { %r = call i32 @llvm.amdgcn.cvt.pk.fp8.f32(float %a, float 0.0, i32 7, i1 false)  ret i32 %r }",
+    );
+    let with = |ocp_fp8| results(&pack, &rows, &Options { ocp_fp8, ..Options::default() });
+    assert_eq!(with(false), [0x40, 0, 0x7f, 0x80, 0x80, 0x80, 1]);
+    assert_eq!(with(true), [0x38, 0x80, 0x77, 0x78, 0x7e, 0x7f, 1]);
+    let unpack = "call R @llvm.amdgcn.cvt.scalef32.pk.f16.fp4(T %a, float 4.0, T 1)";
+    check("i32", "<2 x half>", unpack, &[[0xf100, 0xce00_4000]], |_, expected| Some(expected));
+}
+
+#[test]
 fn lanes_exchange_values() {
     let rows: Vec<[u128; 2]> = (0..64).map(|lane| [lane, 99]).collect();
     let moves = |inst, expected: fn(u128) -> u128| check("i32", "i32", inst, &rows, |lane, _| Some(expected(lane)));
@@ -182,7 +201,7 @@ fn lanes_exchange_values() {
     moves("call T @llvm.amdgcn.mbcnt.hi(T -1, T %b)", |it| 99 + it.saturating_sub(32));
 }
 
-/// With A and B all ones and each entry of C different, every entry must grow by exactly `k`.
+/// With A and B all ones and each entry of C different, every entry must grow by the number of terms.
 #[test]
 fn every_matrix_operation_visits_each_entry_once() {
     let one = |element| match element {
@@ -198,9 +217,10 @@ fn every_matrix_operation_visits_each_entry_once() {
     };
     for matrix in Matrix::ALL {
         let [m, k, blocks] = [matrix.m, matrix.k, matrix.blocks].map(u32::from);
-        let is_mfma = matches!(matrix.family, MatrixFamily::Mfma | MatrixFamily::ScaledMfma);
+        let is_mfma = matches!(matrix.family, MatrixFamily::Mfma | MatrixFamily::ScaledMfma | MatrixFamily::SparseMfma);
+        let stored = if matrix.family.is_sparse() { k / 2 } else { k };
         for wave_size in [32, 64].into_iter().filter(|&size| size == 64 || !is_mfma) {
-            let [a, b] = [matrix.a, matrix.b].map(one).map(|(ty, one, bits)| {
+            let [a, b] = [(one(matrix.a), stored), (one(matrix.b), k)].map(|((ty, one, bits), k)| {
                 format!("<{} x {ty}> splat ({ty} {one})", (m * k * blocks / wave_size).max(32 / bits))
             });
             let (count, element) = (m * m * blocks / wave_size, one(matrix.accumulator).0);
@@ -216,16 +236,21 @@ fn every_matrix_operation_visits_each_entry_once() {
                 MatrixFamily::Wmma => format!("{a}, {b}, {c}"),
                 MatrixFamily::WmmaHalf => format!("{a}, {b}, {c}, i1 false"),
                 MatrixFamily::WmmaInt => format!("i1 true, {a}, i1 true, {b}, {c}, i1 false"),
+                MatrixFamily::SparseMfma => format!("{a}, {b}, {c}, i32 u0x9d8c9d8c, i32 0, i32 1"),
+                MatrixFamily::SparseWmma => format!("{a}, {b}, {c}, i32 u0x9d8c9d8c"),
+                MatrixFamily::SparseWmmaInt => format!("i1 true, {a}, i1 true, {b}, {c}, i32 u0x9d8c9d8c, i1 false"),
             };
             let (compare, name, expected) =
-                (if dot.is_empty() { "icmp eq" } else { "fcmp oeq" }, matrix.name, entries(k));
+                (if dot.is_empty() { "icmp eq" } else { "fcmp oeq" }, matrix.name, entries(stored));
             let text = format!(
                 "define i1 @f() {{ %d = call {ty} @llvm.amdgcn.{name}({args})  %same = {compare} {ty} %d, {expected}
                    %all = call i1 @llvm.vector.reduce.and(<{count} x i1> %same)  ret i1 %all }}"
             );
             let options = Options { wave_size, ocp_fp8: true, ..Options::default() };
-            let rows = vec![[]; wave_size as usize];
-            assert!(!results(&function(&text), &rows, &options).contains(&0), "{name} in wave{wave_size}");
+            match call(&function(&text), &vec![&[][..]; wave_size as usize], &options) {
+                Ok(lanes) => assert!(lanes.iter().all(|lane| lane[0] == 1), "{name} in wave{wave_size}"),
+                Err(error) => assert!(error.message.contains("no layout for this sparse matrix"), "{error}"),
+            }
         }
     }
 }
@@ -373,16 +398,22 @@ fn faults_are_reported() {
 #[test]
 fn every_intrinsic_is_known() {
     use wavec_ir::{AddressSpace, Builder, Terminator, Type};
-    let ty = |word: &str| match word.trim_start_matches(['#', '!']) {
-        "i1" => Type::I1,
-        "i16" => Type::I16,
-        "i32" | "I" | "J" | "T" => Type::I32,
-        "i64" | "W" => Type::I64,
-        "f32" | "F" => Type::F32,
-        "f64" => Type::F64,
-        "v2f16" => Type::V2F16,
-        pointer => Type::pointer(AddressSpace::from_number(pointer[1..].parse().unwrap_or(0)).unwrap()),
-    };
+    fn ty(word: &str) -> Type {
+        let word = word.trim_start_matches(['#', '!']);
+        match (word, word.split_at(1)) {
+            ("I" | "J" | "T" | "W", _) => Type::I32,
+            ("f32" | "F", _) => Type::F32,
+            ("f64", _) => Type::F64,
+            ("f16", _) => Type::F16,
+            ("bf16", _) => Type::BF16,
+            (_, ("i", bits)) => Type::int(bits.parse().unwrap()),
+            (_, ("v", rest)) => {
+                let (lanes, element) = rest.split_at(rest.find(char::is_alphabetic).unwrap());
+                ty(element).with_lanes(lanes.parse().unwrap())
+            }
+            (_, (_, space)) => Type::pointer(AddressSpace::from_number(space.parse().unwrap_or(3)).unwrap()),
+        }
+    }
     for &intrinsic in Intrinsic::ALL {
         let mut function = Function::default();
         let (entry, (results, operands)) = (function.add_block(), intrinsic.signature().split_once(':').unwrap());
@@ -391,7 +422,8 @@ fn every_intrinsic_is_known() {
         builder.intrinsic(intrinsic, results.split_whitespace().next().map_or(Type::VOID, ty), &args);
         builder.terminate(Terminator::Return(Default::default()));
         if let Err(error) = call(&function, &[&[]], &Options::default()) {
-            let expected = ["traps", "hardware registers", "needs all 64 lanes"];
+            let expected =
+                ["traps", "the interpreter has no", "needs all 64 lanes", "does not reduce", "outside the 0 bytes"];
             assert!(expected.iter().any(|cause| error.message.contains(cause)), "{error}");
         }
     }
