@@ -243,7 +243,8 @@ impl Waits<'_> {
         }
     }
 
-    fn issue_vector_memory(&self, item: &Item, effects: &Effects, pending: &mut Pending) { let (inst, info) = (&item.inst, item.inst.op.info());
+    fn issue_vector_memory(&self, item: &Item, effects: &Effects, pending: &mut Pending) {
+        let (inst, info) = (&item.inst, item.inst.op.info());
         if !info.has(Flags::LOAD | Flags::STORE) {
             let writes_back = matches!(inst.op, Op::GLOBAL_WB | Op::GLOBAL_WBINV);
             return pending.issue_uncounted(if writes_back { Counter::Store } else { Counter::Load });
