@@ -11,11 +11,13 @@ use wavec_ir::{Type, Value};
 
 use crate::{copy::Copier, cost};
 
-/// The instructions of a function that is copied to each of several callers. Optimizing producers stop near this size,
-/// so their decisions stand.
-const MAX_SIZE: usize = 400;
-/// About three in four instructions of such a function only serve its stack slots.
-const MAX_UNOPTIMIZED_SIZE: usize = 4 * MAX_SIZE;
+/// The instructions of a function that is copied to each of several callers, if an optimizer has seen those calls and
+/// left them. A call and its callee's frame take about as many.
+const MAX_SIZE: usize = 64;
+/// The same for a library's function, which meets its callers only here.
+const MAX_LIBRARY_SIZE: usize = 400;
+/// The same before optimization, when about three in four instructions only serve stack slots.
+const MAX_UNOPTIMIZED_SIZE: usize = 4 * MAX_LIBRARY_SIZE;
 /// Stops a tree of `alwaysinline` calls that doubles at each level.
 const MAX_VALUES: usize = 1 << 21;
 
@@ -87,11 +89,24 @@ fn is_droppable(function: &Function) -> bool {
     matches!(function.symbol.linkage, Linkage::Internal | Linkage::LinkOnce)
 }
 
+/// As front ends do before any optimization.
+fn spills_a_parameter(function: &Function) -> bool {
+    function.blocks[Block::ENTRY].insts.iter().filter(|&&value| function[value].op == Op::Store).any(|&store| {
+        let [pointer, stored] = function.operands(store);
+        let slot = if function[pointer].op == Op::AddrSpaceCast { function.arg(pointer, 0) } else { pointer };
+        function[slot].op == Op::SlotAddress && function[stored].op == Op::Param
+    })
+}
+
 fn pays(callee: &Function, plan: &Plan) -> bool {
     let attributes = &callee.attributes;
-    let fits = plan.size <= if attributes.unoptimized { MAX_UNOPTIMIZED_SIZE } else { MAX_SIZE };
+    let limit = match callee.symbol.linkage {
+        _ if attributes.unoptimized || spills_a_parameter(callee) => MAX_UNOPTIMIZED_SIZE,
+        Linkage::Internal => MAX_SIZE,
+        _ => MAX_LIBRARY_SIZE,
+    };
     let is_forbidden = attributes.no_inline && !attributes.unoptimized || callee.symbol.linkage == Linkage::Weak;
-    attributes.always_inline || !is_forbidden && (fits || plan.calls == 1 && is_droppable(callee))
+    attributes.always_inline || !is_forbidden && (plan.size <= limit || plan.calls == 1 && is_droppable(callee))
 }
 
 fn can_be_inlined(function: &Function) -> bool {

@@ -128,7 +128,8 @@ impl Simplifier<'_> {
         let grows = inst.flags.has(Flags::NUW) || inst.flags.has(Flags::NSW) && self.known(offset).is_non_negative();
         let gains = self.collect(sum, offset, None, 1);
         let (root, base_gains) = self.collect_pointer(sum, base, must_open && sum.terms.len() == mark);
-        if must_open || gains || base_gains || sum.parts_lanes && self.is_divergent(pointer) {
+        let is_spare = !sum.is_wide && self.has_one_use(pointer);
+        if must_open || is_spare || gains || base_gains || sum.parts_lanes && self.is_divergent(pointer) {
             sum.may_wrap |= !grows;
             return (root, true);
         }

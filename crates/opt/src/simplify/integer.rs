@@ -92,6 +92,16 @@ impl Simplifier<'_> {
         self.with_constant(value, if is_disjoint { Op::Or } else { Op::Add })
     }
 
+    /// Like [`Simplifier::plus_constant`], and also reads `x + (y + c)` as `(x + y) + c`, whose sum others may share.
+    fn free_constant(&mut self, value: Value) -> Option<(Value, u64)> {
+        self.plus_constant(value).or_else(|| {
+            self.source(value, Op::Add).filter(|_| self.has_one_use(value))?;
+            let [a, b] = self.function.operands(value);
+            let (other, (base, constant)) = Some(a).zip(self.plus_constant(b)).or(Some(b).zip(self.plus_constant(a)))?;
+            Some((self.binary(Op::Add, other, base, Flags::NONE), constant))
+        })
+    }
+
     fn fold_sub(&mut self, value: Value) -> Option<Value> {
         let [a, b] = self.function.operands(value);
         if a == b {
@@ -102,7 +112,9 @@ impl Simplifier<'_> {
             let flags = if is_least { Flags::NONE } else { self.function[value].flags & Flags::NSW };
             return Some(self.binary_constant(Op::Add, a, taken.wrapping_neg(), flags));
         }
-        if let Some((from, (base, added))) = self.function.as_constant(a).zip(self.plus_constant(b)) {
+        if let Some((from, (base, added))) =
+            self.function.as_constant(a).and_then(|from| Some((from, self.free_constant(b)?)))
+        {
             let from = self.constant_like(a, from.wrapping_sub(added));
             return Some(self.binary(Op::Sub, from, base, Flags::NONE));
         }

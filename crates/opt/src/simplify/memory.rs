@@ -3,7 +3,7 @@
 //! Each memory has a chain of the writes that lead to the current point. A load walks back past those that miss it,
 //! and the one where it stops is part of its value number.
 
-use wavec_ir::{AccessFlags, Block, Function, GlobalId, Linkage, Op, Value};
+use wavec_ir::{AccessFlags, Block, Function, GlobalId, Linkage, Op, Rmw, Value};
 
 use super::{Simplifier, Stage};
 use crate::alias::{self, Location, Memories};
@@ -103,6 +103,7 @@ impl Simplifier<'_> {
         if self.stage == Stage::Generic {
             self.rewrite_address(value);
         }
+        self.weaken_idle_atomic(value);
         let op = self.function[value].op;
         if !matches!(op, Op::Load | Op::BufferLoad) || !self.function.access(value).is_simple() {
             return None;
@@ -123,6 +124,20 @@ impl Simplifier<'_> {
             (None, _) => self.memory.version = self.memory.state.into_iter().max(),
         }
         None
+    }
+
+    /// An atomic that changes nothing and releases nothing is an atomic load.
+    fn weaken_idle_atomic(&mut self, value: Value) {
+        let (inst, access) = (self.function[value], *self.function.access(value));
+        if inst.op == Op::AtomicRmw
+            && matches!(access.rmw, Rmw::Add | Rmw::Sub | Rmw::Or | Rmw::Xor)
+            && self.constant_arg(value, 1) == Some(0)
+            && !access.ordering.releases()
+            && !access.flags.has(AccessFlags::VOLATILE)
+        {
+            self.function.rewrite(value, Op::Load, &[self.arg(value, 0)], inst.imm);
+            self.function.access_mut(value).rmw = Rmw::default();
+        }
     }
 
     fn look_back(&mut self, load: Value, location: &Location, chain: usize) -> Option<Value> {
