@@ -63,7 +63,9 @@ def arithmetic_case(name: str, signature: str) -> Case:
     lines = ["%lane = call i32 @llvm.amdgcn.workitem.id.x()"]
 
     def address(buffer: str, slot: int) -> str:
-        lines.append(f"%{buffer}{slot} = getelementptr [{LANES} x [{SLOT} x i8]], ptr addrspace(1) %{buffer}, i32 {slot}, i32 %lane")
+        lines.append(
+            f"%{buffer}{slot} = getelementptr [{LANES} x [{SLOT} x i8]], ptr addrspace(1) %{buffer}, i32 {slot}, i32 %lane"
+        )
         return f"ptr addrspace(1) %{buffer}{slot}, align 16"
 
     choices = []
@@ -83,7 +85,9 @@ def arithmetic_case(name: str, signature: str) -> Case:
 def arithmetic_cases() -> list[Case]:
     direct = set(re.findall(r"^    (\w+) V_\w+:", Path("crates/select/src/direct.rs").read_text(), re.MULTILINE))
     table = Path("crates/ir/src/intrinsic.rs").read_text()
-    rows = [(row[1], row[2]) for row in re.findall(r'(\w+) "amdgcn\.(\S+)" "([^"A-Z]*)" Pure', table) if row[0] in direct]
+    rows = [
+        (row[1], row[2]) for row in re.findall(r'(\w+) "amdgcn\.(\S+)" "([^"A-Z]*)" Pure', table) if row[0] in direct
+    ]
     # llc 22 cannot select the first, and loses the bytes that the second is to keep.
     rows = [row for row in rows if not row[0].startswith(("fdot2c.", "cvt.scalef32.sr.pk.fp4."))]
     return [arithmetic_case(name, signature) for name, signature in [*rows, *OVERLOADED, *SPARSE]]
@@ -95,12 +99,26 @@ def texel_cases() -> Iterator[Case]:
         known = {"f": "float {}.0", "h": "half {}.0", "i": "i32 {}", "s": "i16 {}"}
         args = ", ".join(known[word].format(next(numbers)) if word in known else word for word in operands)
         call = f"call {result} @llvm.amdgcn.{name}({args})"
-        return Case(f"{name} {result} {args}", call if result == "void" else f"%r = {call}\nstore {result} %r, ptr addrspace(1) %out")
+        return Case(
+            f"{name} {result} {args}",
+            call if result == "void" else f"%r = {call}\nstore {result} %r, ptr addrspace(1) %out",
+        )
 
     four, image, all_four = "<4 x float>", "<8 x i32> %image", "i32 15"
     plain, sampled = [image, "i32 0", "i32 0"], [image, "<4 x i32> %four", "i1 0", "i32 0", "i32 0"]
-    floats, halves = "<4 x float> <float 1.0, float 2.0, float 4.0, float 8.0>", "<4 x half> <half 1.0, half 2.0, half 4.0, half 8.0>"
-    for dimension, count in [("1d", 1), ("2d", 2), ("3d", 3), ("cube", 3), ("1darray", 2), ("2dmsaa", 3), ("2darraymsaa", 4)]:
+    floats, halves = (
+        "<4 x float> <float 1.0, float 2.0, float 4.0, float 8.0>",
+        "<4 x half> <half 1.0, half 2.0, half 4.0, half 8.0>",
+    )
+    for dimension, count in [
+        ("1d", 1),
+        ("2d", 2),
+        ("3d", 3),
+        ("cube", 3),
+        ("1darray", 2),
+        ("2dmsaa", 3),
+        ("2darraymsaa", 4),
+    ]:
         yield case(f"image.load.{dimension}", four, all_four, *"i" * count, *plain)
     yield case("image.load.mip.2darray", "<2 x float>", "i32 5", *"ssss", image, "i32 0", "i32 1")
     yield case("image.load.2d", "<4 x half>", all_four, *"ii", *plain)
@@ -112,9 +130,17 @@ def texel_cases() -> Iterator[Case]:
     for op in ["swap", "add", "sub", "smin", "umin", "smax", "umax", "and", "or", "xor", "inc", "dec"]:
         yield case(f"image.atomic.{op}.2d", "i32", *"iii", *plain)
     yield case("image.atomic.cmpswap.1d", "i32", *"iii", *plain)
-    yield case("image.atomic.cmpswap.1d", "i64", "i64 77", "i64 88", "i", *plain)
-    yield case("image.atomic.fmax.1d", "float", *"fi", *plain)
-    samples = {"2d": "ff", "lz.3d": "fff", "l.cube": "ffff", "b.cl.o.1d": "ifff", "c.lz.o.2darray": "iffff", "d.2d": "ffffff"}
+    wide = case("image.atomic.cmpswap.1d", "i64", "i64 %wide", "i64 %wide", "i", *plain)
+    yield Case(wide.name, f"%wide = load volatile i64, ptr addrspace(1) %in\n{wide.body}")
+    yield case("image.atomic.pk.add.f16.1d", "<2 x half>", "<2 x half> <half 1.0, half 2.0>", "i", *plain)
+    samples = {
+        "2d": "ff",
+        "lz.3d": "fff",
+        "l.cube": "ffff",
+        "b.cl.o.1d": "ifff",
+        "c.lz.o.2darray": "iffff",
+        "d.2d": "ffffff",
+    }
     samples |= {"c.d.cl.o.3d": "i" + "f" * 11, "cd.1d": "fff", "b.2d": "hhh", "d.3d": "h" * 9, "c.d.2d": "fhhhhff"}
     for name, operands in samples.items():
         yield case(f"image.sample.{name}", four, all_four, *operands, *sampled)
@@ -126,8 +152,14 @@ def texel_cases() -> Iterator[Case]:
         where = ["<4 x i32> %four", *address[:-1], "i32 %offset", "i32 7"]
         for stem, extra in [("buffer.{}.format", []), ("tbuffer.{}", ["i32 22"])]:
             for found in [
-                *(case(f"{form}.{stem.format('load')}", ty, *where, *extra, "i32 0") for ty in ["float", "<2 x float>", "<4 x half>"]),
-                *(case(f"{form}.{stem.format('store')}", "void", data, *where, *extra, "i32 0") for data in [floats, halves]),
+                *(
+                    case(f"{form}.{stem.format('load')}", ty, *where, *extra, "i32 0")
+                    for ty in ["float", "<2 x float>", "<4 x half>"]
+                ),
+                *(
+                    case(f"{form}.{stem.format('store')}", "void", data, *where, *extra, "i32 0")
+                    for data in [floats, halves]
+                ),
             ]:
                 yield Case(found.name, f"%offset = call i32 @llvm.amdgcn.workitem.id.x()\n{found.body}")
 
@@ -138,7 +170,10 @@ def run(*command: str | Path, text: str | None = None) -> subprocess.CompletedPr
 
 def accepted(cases: list[Case], cpu: str) -> tuple[list[Case], list[str]]:
     """Those that wavec compiles. It may refuse the others only for want of an instruction."""
-    results = [run(WAVEC, "compile", "-", "--target", cpu, "--verify", "-o", os.devnull, text=case.kernel("k")) for case in cases]
+    results = [
+        run(WAVEC, "compile", "-", "--target", cpu, "--verify", "-o", os.devnull, text=case.kernel("k"))
+        for case in cases
+    ]
     pairs = list(zip(cases, results, strict=True))
     lacks = re.compile("this needs `|has no instruction")
     faults = [f"{cpu} {case.name}: {it.stderr}" for case, it in pairs if it.returncode and not lacks.search(it.stderr)]
@@ -173,10 +208,21 @@ def compare_results(cases: list[Case], cpu: str, folder: Path) -> Iterator[str |
         results: list[bytes | str] = []
         for file in files:
             launch = ["--kernel", f"k{index}", "--grid", "1", "--block", str(LANES), "--out", str(folder / "results")]
-            ran = run(WAVEC, "run", file, *launch, folder / "in.npy", folder / "out.npy", "bytes:" + "00" * 32, "bytes:" + "00" * 16)
+            ran = run(
+                WAVEC,
+                "run",
+                file,
+                *launch,
+                folder / "in.npy",
+                folder / "out.npy",
+                "bytes:" + "00" * 32,
+                "bytes:" + "00" * 16,
+            )
             results.append(ran.stderr if ran.returncode else np.load(folder / "results/out.npy").tobytes())
         errors = [result for result in results if isinstance(result, str)]
-        yield None if results[0] == results[1] and not errors else f"{cpu} {case.name}: {errors or 'the results differ'}"
+        yield (
+            None if results[0] == results[1] and not errors else f"{cpu} {case.name}: {errors or 'the results differ'}"
+        )
 
 
 def described(kernel: str) -> str:
@@ -195,17 +241,25 @@ def described(kernel: str) -> str:
             name, result, rest = re.split(r",?\s+", line, maxsplit=2)
             data = re.sub(register, contents, result)
             data = data if re.search("store|atomic", name) else str(len(data.split()))
-            return " ".join([name, data, re.sub(r"\bs(\d+|\[\S+?\])|\b7,?(?= |$)|[][,]", "", re.sub(register, contents, rest))])
+            return " ".join(
+                [name, data, re.sub(r"\bs(\d+|\[\S+?\])|\b7,?(?= |$)|[][,]", "", re.sub(register, contents, rest))]
+            )
     return "no access"
 
 
 def compare_texts(cases: list[Case], cpu: str, folder: Path) -> Iterator[str | None]:
     # LLVM's assembler gives both one spelling.
-    texts = [run("llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", file) for file in both(cases, cpu, folder, "asm")]
+    texts = [
+        run("llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", file) for file in both(cases, cpu, folder, "asm")
+    ]
     ours, theirs = (re.split(r"^k\d+:", text.stdout, flags=re.MULTILINE)[1:] for text in texts)
     for case, *kernels in zip(cases, ours, theirs, strict=True):
         found, expected = (described(kernel).split() for kernel in kernels)
-        yield None if found == expected != ["no", "access"] else f"{cpu} {case.name}:\n  {' '.join(found)}\n  {' '.join(expected)}"
+        yield (
+            None
+            if found == expected != ["no", "access"]
+            else f"{cpu} {case.name}:\n  {' '.join(found)}\n  {' '.join(expected)}"
+        )
 
 
 def check(job: tuple[list[Case], str, bool]) -> tuple[list[Case], list[str | None]]:

@@ -56,7 +56,9 @@ def runs_of(path: Path) -> list[Run]:
 
 def legalize(tool: list[str], run: Run, text: str | None = None) -> subprocess.CompletedProcess[str]:
     source = [str(run.path)] if text is None else ["-x", "mir", "-"]
-    return subprocess.run([*tool, *run.flags, "-o", "-", *source], input=text, text=True, capture_output=True, check=False)
+    return subprocess.run(
+        [*tool, *run.flags, "-o", "-", *source], input=text, text=True, capture_output=True, check=False
+    )
 
 
 def operations(mir: str) -> dict[str, Counter[tuple[str, str]]]:

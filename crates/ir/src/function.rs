@@ -378,6 +378,12 @@ impl Function {
         (self[value].op == Op::Intrinsic).then(|| Intrinsic::ALL[self[value].imm as usize])
     }
 
+    /// Whether a call with these argument pieces and this first result fits the signature.
+    pub fn accepts(&self, args: impl Iterator<Item = Type>, result: Type) -> bool {
+        let params = self.signature.params.iter().flat_map(|param| &param.pieces).map(|piece| self[piece.value].ty);
+        params.eq(args) && self.signature.results.first().unwrap_or(&Type::VOID) == &result
+    }
+
     /// The function that an instruction calls, if it is a call that names one.
     pub fn direct_callee(&self, call: Value) -> Option<crate::FunctionId> {
         let callee = (self[call].op == Op::Call).then(|| self[self.arg(call, 0)])?;

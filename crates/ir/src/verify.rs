@@ -160,12 +160,10 @@ impl Verifier<'_> {
     fn call(&self, module: &Module, call: Value) -> Result<(), String> {
         let Some(callee) = self.callee(module, call) else { return Ok(()) };
         let signature = &callee.signature;
-        let mut args = self.function.args(call).skip(1).map(|arg| self.function[arg].ty);
-        let mut params = signature.params.iter().flat_map(|param| &param.pieces).map(|piece| callee[piece.value].ty);
-        let args_match = params.all(|ty| args.next() == Some(ty)) && args.next().is_none();
+        let args = self.function.args(call).skip(1).map(|arg| self.function[arg].ty);
         if signature.is_kernel {
             Err(format!("`@{}` is a kernel, and cannot be called", callee.symbol.name))
-        } else if !args_match || signature.results.first().unwrap_or(&Type::VOID) != &self.function[call].ty {
+        } else if !callee.accepts(args, self.function[call].ty) {
             Err(format!("the call does not match the signature of `@{}`", callee.symbol.name))
         } else {
             Ok(())

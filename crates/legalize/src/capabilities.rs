@@ -86,6 +86,7 @@ wavec_base::flags! {
         FINE_GRAINED = 1 << 10,
         /// Conditional and saturating subtraction, in every space.
         LIMITED_SUB = 1 << 11,
+        BUFFER_ADD_V2BF16 = 1 << 12,
     }
 }
 
@@ -102,6 +103,7 @@ impl Atomics {
             (Self::GLOBAL_ADD_RESULT, target.has(Feature::AtomicAddF32Return)),
             (Self::MIN_MAX_F32, target.supports(Op::BUFFER_ATOMIC_MAX_F32)),
             (Self::MIN_MAX_F64, target.supports(Op::BUFFER_ATOMIC_MAX_F64)),
+            (Self::BUFFER_ADD_V2BF16, target.supports(Op::BUFFER_ATOMIC_PK_ADD_BF16)),
             (Self::LIMITED_SUB, target.supports(Op::DS_COND_SUB_U32)),
             (Self::FINE_GRAINED, target.has(Feature::FineGrainedRemoteAtomics)),
         ];

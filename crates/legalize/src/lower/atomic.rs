@@ -64,6 +64,7 @@ fn is_native(function: &Function, has: Has, access: &Access, space: AddressSpace
         (FAdd, Type::F32) => [Has::LDS_ADD_F32, Has::GLOBAL_ADD_F32 | result, Has::FLAT_ADD_F32],
         (FAdd, Type::F64) => [Has::ADD_F64; 3],
         (FAdd, Type::V2F16) => [Has::ADD_PACKED, Has::GLOBAL_ADD_V2F16 | result, Has::ADD_PACKED],
+        (FAdd, Type::V2BF16) if space == BufferFat => [Has::BUFFER_ADD_V2BF16; 3],
         (FAdd, Type::V2BF16) => [Has::ADD_PACKED; 3],
         (FMax | FMin, Type::F32) => [Has::NONE, Has::MIN_MAX_F32, Has::MIN_MAX_F32],
         (FMax | FMin, Type::F64) => [Has::NONE, Has::MIN_MAX_F64, Has::MIN_MAX_F64],

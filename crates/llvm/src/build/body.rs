@@ -42,6 +42,7 @@ pub fn comparison(predicate: u64) -> Result<(Op, u32)> {
 #[derive(Default)]
 pub struct Body {
     pub function: Function,
+    pub(super) id: FunctionId,
     pub block: Block,
     pub loc: Loc,
     pub(super) scopes: Scopes,
@@ -62,7 +63,7 @@ impl Body {
         self.function = std::mem::take(&mut context.module.functions[id]);
         self.float_flags = float_flags(&self.function.attributes);
         (self.block, self.scopes, self.expansion) = (Block::ENTRY, Scopes::default(), 0);
-        self.float_state = Default::default();
+        (self.id, self.float_state) = (id, Default::default());
         self.variadic_arguments = self.function.signature.params.get(params.len()).map(|param| param.pieces[0].value);
         self.leaves.clear();
         self.last_phi.clear();

@@ -3,7 +3,7 @@
 //! Variadic functions end here. As in LLVM's convention for AMDGPU, the caller packs the extra arguments into a private
 //! buffer, each at a multiple of four bytes, and passes its flat address last. A `va_list` is a pointer into it.
 
-use wavec_ir::{Access, AddressSpace, Flags, Op, ParamFlags, Type, Value};
+use wavec_ir::{Access, AddressSpace, Flags, FunctionId, Intrinsic, Op, ParamFlags, Type, Value};
 
 use super::{Body, Context, Metadata, Name, Operand, Ty};
 use crate::Result;
@@ -51,6 +51,7 @@ impl Body {
             Target::Pointer(callee) => callee,
         };
         let (types, is_direct) = (&context.types, self.function[callee].op == Op::FunctionAddress);
+        let ty_of_callee = self.ty(callee);
         let (mut values, mut signed) = (vec![callee], 0u32);
         for (index, &arg) in call.args.iter().enumerate().take(call.fixed_count.unwrap_or(usize::MAX)) {
             let (flags, piece) = (call.passing(index).flags, 1u32.checked_shl(values.len() as u32 - 1));
@@ -69,7 +70,20 @@ impl Body {
         if let Some(first) = call.fixed_count {
             values.push(self.pack_arguments(context, callee, &call, first)?);
         }
-        self.with_results(types, call.result, |body, ty| body.at().build(Op::Call, ty, &values, signed, Flags::NONE))
+        self.with_results(types, call.result, |body, ty| {
+            if is_direct && !body.fits_callee(context, &values, ty) {
+                // The call's own types decide how its arguments travel, as if it went through a pointer.
+                values[0] = body.at().intrinsic(Intrinsic::ReadFirstLane, ty_of_callee, &[callee]);
+            }
+            body.at().build(Op::Call, ty, &values, signed, Flags::NONE)
+        })
+    }
+
+    /// A kernel counts as fitting, for the verifier to refuse.
+    fn fits_callee(&self, context: &Context, values: &[Value], result: Type) -> bool {
+        let id = FunctionId(self.function[values[0]].imm);
+        let callee = if id == self.id { &self.function } else { &context.module.functions[id] };
+        callee.signature.is_kernel || callee.accepts(values[1..].iter().map(|&arg| self.ty(arg)), result)
     }
 
     fn pack_arguments(&mut self, context: &Context, callee: Value, call: &Call, first: usize) -> Result<Value> {

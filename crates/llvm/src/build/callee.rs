@@ -188,7 +188,12 @@ fn generic(name: &str) -> Option<Callee> {
         "va_end" | "prefetch" | "var.annotation" | "fake.use" | "pseudoprobe" => Nothing,
         "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" => Identity,
         "launder.invariant.group" | "strip.invariant.group" => Identity,
-        "is.constant" | "invariant.start" | "allow.runtime.check" | "allow.ubsan.check" => Zero,
+        "returnaddress"
+        | "frameaddress"
+        | "is.constant"
+        | "invariant.start"
+        | "allow.runtime.check"
+        | "allow.ubsan.check" => Zero,
         "stepvector" | "experimental.stepvector" => StepVector,
         "get.fpenv" => FloatState(StateAccess::GetEnvironment),
         "set.fpenv" => FloatState(StateAccess::SetEnvironment),

@@ -123,7 +123,6 @@ fn errors_name_their_cause_and_place() {
         ("^call void @llvm.amdgcn.s.sleep(i32 %x)", "takes (constant:i32)"),
         ("^%a = call i64 @llvm.amdgcn.workitem.id.x()", "gives (i32)"),
         ("^%a = call <2 x float> @llvm.amdgcn.wmma.f32.16x16x16.f16(i32 0, i32 0, <2 x float> poison)", "do not fit"),
-        ("^call void @f()", "does not match the signature"),
         ("^call void @missing()", "`@missing` is not defined"),
         ("%a = freeze ^i4096 0", "from 1 to 2048 bits"),
         ("%a = freeze ^<5000 x i8> poison", "from 1 to 4096 elements"),
