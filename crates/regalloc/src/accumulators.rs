@@ -11,7 +11,7 @@ use std::ops::Range;
 use wavec_isa::{File, Files, Target, Unit};
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand, Part, Temp};
 
-use crate::program::Program;
+use crate::program::{Program, crowded_before, weight};
 use crate::{Budget, Liveness};
 
 /// Registers left free in each file, so that tuples fit without moves.
@@ -56,10 +56,6 @@ pub fn use_accumulators(
         copy_for_instructions(&mut function, target, block, &mut copies);
     }
     function
-}
-
-fn weight(function: &Function, block: Block) -> u64 {
-    1 << (3 * function.blocks[block].loop_depth.min(8))
 }
 
 /// Whether an operand may be an AGPR as well as a VGPR. `source` is `None` for the result.
@@ -122,13 +118,8 @@ impl Webs<'_> {
 
     /// Which temporaries move.
     fn select(&mut self, liveness: &Liveness, program: &Program, budget: &Budget) -> Vec<bool> {
-        let mut changes = vec![0i32; program.ticks as usize + 1];
-        for segment in &program.segments {
-            changes[segment.from as usize] += 1;
-            changes[segment.to as usize] -= 1;
-        }
-        let mut excess = sums(-(budget.most.vgprs.saturating_sub(SLACK) as i32), changes.into_iter());
-        let crowded_before = sums(0, [0].into_iter().chain(excess.iter().map(|&excess| i32::from(excess > 0))));
+        let mut excess = program.excess(budget.most.vgprs.saturating_sub(SLACK));
+        let crowded_before = crowded_before(&excess);
         let mut agprs_left = vec![budget.most.agprs as i32; excess.len()];
 
         // Each web's lifetime, as (web, ticks, dwords).
@@ -179,10 +170,6 @@ impl Webs<'_> {
         }
         self.function.temps.keys().map(|temp| moved[self.root(temp)]).collect()
     }
-}
-
-fn sums(start: i32, values: impl Iterator<Item = i32>) -> Vec<i32> {
-    values.scan(start, |sum, value| Some(*sum + value).inspect(|&next| *sum = next)).collect()
 }
 
 /// Whether a source that takes either file goes with the result and the other such sources. Only a matrix

@@ -119,7 +119,7 @@ impl Budget {
     pub fn waves(&self, registers: Pressure) -> u32 {
         let target = &self.target;
         let vector = target.waves_for_vgprs(target.total_vgprs(registers.vgprs, registers.agprs));
-        let scalar = target.waves_for_sgprs(registers.sgprs + target.extra_sgprs(true, true));
+        let scalar = target.waves_for_sgprs(registers.sgprs + target.extra_sgprs(true, false));
         vector.min(scalar).clamp(self.fewest_waves, self.most_waves)
     }
 
@@ -130,7 +130,9 @@ impl Budget {
 
     pub fn room_for_waves(&self, waves: u32) -> Pressure {
         let (target, total) = (&self.target, self.vector_total(waves));
-        let sgprs = target.sgpr_budget(waves.clamp(self.fewest_waves, self.most_waves), target.extra_sgprs(true, true));
+        // Few kernels need `flat_scratch`, so only the limit that must hold leaves room for it.
+        let required = target.sgpr_budget(self.fewest_waves, target.extra_sgprs(true, true));
+        let sgprs = target.sgpr_budget(waves.min(self.most_waves), target.extra_sgprs(true, false)).min(required);
         let vgprs = total.min(self.file.vgprs);
         let agprs = if target.has(Feature::UnifiedVgprFile) { total - vgprs } else { total };
         Pressure { sgprs: sgprs.min(self.limits.max_sgprs.unwrap_or(sgprs)), vgprs, agprs: agprs.min(self.file.agprs) }

@@ -1,13 +1,17 @@
 //! Reads the constraints off the machine IR, into one [`Program`] for each bank.
 
-use wavec_isa::{Feature, File, Flags, Form, Kind, Op, OpInfo, Target, Unit};
+use wavec_isa::{Feature, File, Flags, Form, Kind, Op, OpInfo, Reg, Target, Unit};
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand, Part};
 
-use crate::assign::VCC;
 use crate::layout::preserved;
 use crate::liveness::{BANKS, Liveness};
 use crate::program::{Access, Known, NONE, Phi, Program, Source, Span, Step, Tie};
 use crate::set::{FILE_SIZE, RegSet};
+
+/// What a lane mask in VCC saves, in dwords of code: a short encoding, a chance of dual issue, and a move.
+const SHORT_GAIN: u16 = 1;
+const PAIRED_GAIN: u16 = 3;
+const PINNED_GAIN: u16 = 16;
 
 pub fn file(bank: Bank) -> File {
     match bank {
@@ -144,7 +148,11 @@ impl Describer<'_> {
         let (bank, access) = self.access(part, operand);
         let program = &mut self.programs[bank];
         if access.pin.is_some() {
-            program.cells[access.cell as usize].wish = access.pin;
+            let cell = &mut program.cells[access.cell as usize];
+            cell.wish = access.pin;
+            if part.pin.is_some_and(|pin| pin.overlaps(Reg::VCC)) {
+                cell.vcc_gain = cell.vcc_gain.saturating_add(PINNED_GAIN);
+            }
         }
         program.accesses.push_mut(access)
     }
@@ -181,14 +189,30 @@ impl Describer<'_> {
             if let Some(op) = inst.op() {
                 (access.tie, access.partner) = (ties[index].map_or(Tie::None, |tie| tie.1), index as u8);
                 access.early = uses[bank] > 0 && self.is_early(inst, op, index, access);
-                let cell = &mut self.programs[bank].cells[access.cell as usize];
-                let is_mask = op.info().defs().get(index).is_some_and(|ty| ty.kind == Kind::LaneMask);
-                cell.wish = (is_mask && self.target.has_form(op, Form::Short)).then_some(VCC as u8);
                 self.note_constant(inst, op, bank, access);
             }
             self.programs[bank].accesses.push(access);
         }
+        if let Some(op) = inst.op().filter(|op| op.info().unit == Unit::Valu) {
+            self.note_masks(inst, op);
+        }
         uses
+    }
+
+    #[inline]
+    fn note_masks(&mut self, inst: &Inst, op: Op) {
+        let (function, info) = (self.function, op.info());
+        let (def, source) = (
+            function.defs(inst).iter().zip(info.defs()).next_back(),
+            function.sources(inst).iter().zip(info.srcs()).nth(2),
+        );
+        for (operand, _) in def.into_iter().chain(source).filter(|(_, ty)| ty.kind == Kind::LaneMask) {
+            if let Some(mask) = operand.part().filter(|_| self.target.has_form(op, Form::Short)) {
+                let pairs = op == Op::V_CNDMASK_B32 && self.target.has(Feature::Vopd) && self.target.is_wave32();
+                let gain = &mut self.programs[Bank::Scalar as usize].cells[self.liveness.cells(mask).start].vcc_gain;
+                *gain = gain.saturating_add(if pairs { PAIRED_GAIN } else { SHORT_GAIN });
+            }
+        }
     }
 
     /// The source that is bound to each result, and how.

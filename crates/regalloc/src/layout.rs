@@ -47,6 +47,18 @@ pub fn preserved(target: &Target, file: File) -> RegSet {
 /// The first SGPR and VGPR that carry no argument and that a callee may overwrite.
 const FIRST_SPARES: [u32; 2] = [40, 32];
 
+/// Registers that are withheld from assignment, because moves and spills turn out to need them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Reserve {
+    pub spares: Pressure,
+    /// The scratch descriptor.
+    pub descriptor: bool,
+}
+
+pub fn scratch_descriptor(function: &Function) -> Option<Reg> {
+    if let Scratch::Buffer(descriptor) = function.scratch { Some(descriptor) } else { None }
+}
+
 #[derive(Default)]
 pub struct Layout {
     pub assignments: [Assignment; 3],
@@ -64,14 +76,14 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Assigns every bank, leaving `spares` registers unused.
+    /// Assigns every bank.
     pub fn new(
         function: &Function,
         target: &Target,
         liveness: &Liveness,
         programs: &[Program; 3],
         groups: &[Groups; 3],
-        spares: Pressure,
+        Reserve { spares, descriptor }: Reserve,
     ) -> Result<Layout, Overflow> {
         let budget = Budget::new(target, &function.limits);
         let [sgprs, vgprs, agprs] = programs.each_ref().map(Program::pressure);
@@ -92,7 +104,7 @@ impl Layout {
             assign(function, liveness, program, groups, room, &mut operand_regs)
         };
 
-        let reserved = reserved_sgprs(function);
+        let reserved = reserved_sgprs(function, descriptor);
         let waves = budget.waves(Pressure { sgprs: sgprs + reserved.len(), vgprs, agprs });
         let most = budget.most.sgprs.saturating_sub(spares.sgprs);
         let scalar = assign(Bank::Scalar, budget.room_for_waves(waves).sgprs, most, reserved)?;
@@ -235,8 +247,8 @@ impl Layout {
     }
 }
 
-fn reserved_sgprs(function: &Function) -> RegSet {
-    let descriptor = if let Scratch::Buffer(descriptor) = function.scratch { Some(descriptor) } else { None };
+fn reserved_sgprs(function: &Function, with_descriptor: bool) -> RegSet {
+    let descriptor = scratch_descriptor(function).filter(|_| with_descriptor);
     let pointers = [STACK_POINTER, FRAME_POINTER].into_iter().filter(|_| function.uses_stack || !function.kernel);
     let regs = descriptor.into_iter().chain(pointers).chain((!function.kernel).then_some(RETURN_ADDRESS));
     regs.flat_map(|reg| reg.units()).map(|unit| unit as u32).collect()

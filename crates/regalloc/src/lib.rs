@@ -1,6 +1,7 @@
 //! Register allocation: from the machine IR in SSA form to physical [`Code`].
 //!
-//! Each bank is allocated on its own graph, scalars first, in stages:
+//! Where registers are short, `accumulators` and `rematerialize` first rewrite the function to need fewer VGPRs.
+//! Then each bank is allocated on its own graph, scalars first, in stages:
 //!
 //! | Stage | Does |
 //! |---|---|
@@ -27,22 +28,26 @@ mod layout;
 mod liveness;
 mod plan;
 mod program;
+mod rematerialize;
 mod sequence;
 mod set;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod vcc;
+
+use std::borrow::Cow;
 
 use wavec_base::{Diagnostic, Result};
-use wavec_isa::{Feature, Target};
+use wavec_isa::{Feature, Reg, Target};
 use wavec_mach::code::Code;
-use wavec_mach::{Bank, Function};
+use wavec_mach::{Bank, Function, Operand};
 
 use affinity::Groups;
 
 pub use budget::{Budget, Pressure, block_pressure};
 pub use dead_code::remove_dead_code;
-use layout::Layout;
+use layout::{Layout, Reserve, scratch_descriptor};
 pub use liveness::Liveness;
 use program::Program;
 
@@ -51,16 +56,24 @@ use program::Program;
 /// With `verify`, panics unless every operand provably holds its value. Fails only if one instruction's operands do
 /// not fit the register file.
 pub fn allocate(function: &Function, target: &Target, verify: bool) -> Result<Code> {
-    let liveness = Liveness::new(function);
-    let programs = describe::describe(function, target, &liveness);
     let budget = Budget::new(target, &function.limits);
+    let analyse = |function: &Function| {
+        let liveness = Liveness::new(function);
+        let programs = describe::describe(function, target, &liveness);
+        (liveness, programs)
+    };
+    let mut function = Cow::Borrowed(function);
+    let (mut liveness, mut programs) = analyse(&function);
     let vector = &programs[Bank::Vector as usize];
     if target.has(Feature::UnifiedVgprFile) && budget.most.agprs > 0 && vector.pressure() > budget.most.vgprs {
-        let function = &accumulators::use_accumulators(function, target, &liveness, vector, &budget);
-        let liveness = Liveness::new(function);
-        return allocate_banks(function, target, &liveness, &describe::describe(function, target, &liveness), verify);
+        function = Cow::Owned(accumulators::use_accumulators(&function, target, &liveness, vector, &budget));
+        (liveness, programs) = analyse(&function);
     }
-    allocate_banks(function, target, &liveness, &programs, verify)
+    if let Some(changed) = rematerialize::rematerialize(&function, &liveness, &programs, &budget) {
+        function = Cow::Owned(changed);
+        (liveness, programs) = analyse(&function);
+    }
+    allocate_banks(&function, target, &liveness, &programs, verify)
 }
 
 fn allocate_banks(
@@ -73,19 +86,31 @@ fn allocate_banks(
     let groups = programs.each_ref().map(|program| Groups::new(function, program));
     let budget = Budget::new(target, &function.limits);
 
-    // Copies may need a few spare registers. If the file has none left, assignment is repeated without them.
-    let mut spares = Pressure::default();
+    let is_needed = |descriptor: Reg| {
+        let is_named = |operand: &Operand| matches!(*operand, Operand::Reg(reg) if reg.overlaps(descriptor));
+        !function.kernel || function.uses_stack || function.frame_bytes > 0 || function.operands.iter().any(is_named)
+    };
+    // Assignment is repeated in the rare case that it leaves too little for its own moves and spills.
+    let spills = programs[Bank::Vector as usize].pressure() > budget.most.vgprs;
+    let mut reserve = Reserve {
+        spares: Pressure::default(),
+        descriptor: spills || scratch_descriptor(function).is_none_or(is_needed),
+    };
     loop {
-        let mut layout = Layout::new(function, target, liveness, programs, &groups, spares).map_err(|overflow| {
+        let mut layout = Layout::new(function, target, liveness, programs, &groups, reserve).map_err(|overflow| {
             let inst = function.blocks[overflow.block].insts.get(overflow.inst as usize);
             let message = format!("an instruction of `{}` needs more registers than {target} has", function.name);
             Diagnostic::at(inst.map(|inst| inst.loc).unwrap_or_default(), message)
         })?;
+        if !reserve.descriptor && layout.scratch_slots(function) > 0 {
+            reserve.descriptor = true;
+            continue;
+        }
         let actions = sequence::sequence(function, target, &mut layout);
         let code = emit::emit(function, target, &mut layout, &actions);
         let usage = Pressure { sgprs: code.usage.sgprs, vgprs: code.usage.vgprs, agprs: code.usage.agprs };
-        let needed = layout.spares().max(spares);
-        if budget.allows(usage) || needed == spares {
+        let needed = layout.spares().max(reserve.spares);
+        if budget.allows(usage) || needed == reserve.spares {
             if verify {
                 check::check(function, target, liveness, &layout, &actions);
             }
@@ -96,6 +121,6 @@ fn allocate_banks(
                 }
             };
         }
-        spares = needed;
+        reserve.spares = needed;
     }
 }

@@ -148,8 +148,10 @@ pub struct Cell {
     pub segment: u32,
     /// The tick after its last stretch.
     pub end: u32,
-    /// The register that a use pins it to, or VCC for a lane mask that allows a shorter encoding there.
+    /// The register that a use pins it to.
     pub wish: Option<u8>,
+    /// How much it helps to have this first cell of a lane mask in VCC.
+    pub vcc_gain: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -177,7 +179,15 @@ pub struct Program {
 
 impl Program {
     pub fn new(bank: Bank, cells: Range<usize>) -> Program {
-        let cell = |root| Cell { root, known: Known::No, def_block: Block::ENTRY, segment: NONE, end: 0, wish: None };
+        let cell = |root| Cell {
+            root,
+            known: Known::No,
+            def_block: Block::ENTRY,
+            segment: NONE,
+            end: 0,
+            wish: None,
+            vcc_gain: 0,
+        };
         Program {
             bank,
             first_cell: cells.start as u32,
@@ -252,6 +262,16 @@ impl Program {
 
     pub fn pressure(&self) -> u32 {
         self.spans.iter().map(|span| span.pressure).max().unwrap_or(0)
+    }
+
+    /// For each tick, by how much the pressure is above `limit`.
+    pub fn excess(&self, limit: u32) -> Vec<i32> {
+        let mut changes = vec![0; self.ticks as usize + 1];
+        for segment in &self.segments {
+            changes[segment.from as usize] += 1;
+            changes[segment.to as usize] -= 1;
+        }
+        sums(-(limit as i32), changes.into_iter())
     }
 
     /// Finds where cells die, their lifetimes and each block's pressure, in one walk backwards.
@@ -342,4 +362,18 @@ impl Program {
         }
         dying
     }
+}
+
+/// For each tick, how many of those before it have an excess.
+pub fn crowded_before(excess: &[i32]) -> Vec<i32> {
+    sums(0, [0].into_iter().chain(excess.iter().map(|&excess| i32::from(excess > 0))))
+}
+
+fn sums(start: i32, values: impl Iterator<Item = i32>) -> Vec<i32> {
+    values.scan(start, |sum, value| Some(*sum + value).inspect(|&next| *sum = next)).collect()
+}
+
+/// How often a block is taken to run.
+pub fn weight(function: &Function, block: Block) -> u64 {
+    1 << (3 * function.blocks[block].loop_depth.min(6))
 }

@@ -96,17 +96,15 @@ impl Assigner<'_> {
     /// different banks, which dual issue needs, and few false dependences stand in the way of later reordering.
     #[inline]
     fn choose_lone(&mut self, access: &Access, forbidden: RegSet, hint: Option<u32>) -> Option<u32> {
-        let cell = &self.program.cells[access.cell as usize];
-        let wish = cell.wish.map(u32::from);
-        if self.is_scalar()
-            && wish == Some(VCC)
-            && cell.end <= self.program.spans[self.block.index()].ticks.end
-            && self.is_usable(VCC, access, forbidden | self.occupied)
+        let promised = self.promised(access.cells());
+        if self.vcc_masks.contains(access.cell as usize)
+            && self.is_usable(VCC, access, forbidden | self.occupied | promised)
         {
             return Some(VCC);
         }
+        let wish = self.program.cells[access.cell as usize].wish.map(u32::from);
         let free = self.free(forbidden);
-        let safe = Self::windows(free - self.promised(access.cells()), access);
+        let safe = Self::windows(free - promised, access);
         if let Some(hint) = wish.into_iter().chain(hint).find(|&hint| safe.contains(hint)) {
             return Some(hint);
         }

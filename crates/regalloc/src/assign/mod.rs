@@ -14,6 +14,7 @@ mod steps;
 
 use std::ops::Range;
 
+use wavec_base::BitSet;
 use wavec_mach::{Bank, Block, Function};
 
 use crate::affinity::Groups;
@@ -22,6 +23,7 @@ use crate::liveness::Liveness;
 use crate::plan::Plan;
 use crate::program::{Known, NONE, Program};
 use crate::set::{FILE_SIZE, RegSet};
+use crate::vcc::choose_masks;
 use spill::Spiller;
 
 /// The number of VCC's low half among the scalar registers.
@@ -119,6 +121,7 @@ struct Assigner<'a> {
     program: &'a Program,
     groups: &'a Groups,
     plan: Plan,
+    vcc_masks: BitSet,
     gaps: &'a Gaps,
     /// The rest of `gaps.evictions`.
     evictions: &'a [(u32, u32)],
@@ -180,6 +183,7 @@ pub fn assign(
         program,
         groups,
         plan,
+        vcc_masks: if program.bank == Bank::Scalar { choose_masks(program, groups) } else { BitSet::default() },
         gaps,
         evictions: &gaps.evictions,
         cheap,

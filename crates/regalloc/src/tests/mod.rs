@@ -10,7 +10,7 @@ use crate::check::check;
 use crate::describe::describe;
 use crate::layout::Layout;
 use crate::sequence::sequence;
-use crate::{Budget, Liveness, Pressure, allocate, remove_dead_code};
+use crate::{Budget, Liveness, allocate, remove_dead_code};
 use generate::{Builder, random_function};
 
 /// Allocates with the checker on, and encodes the result.
@@ -135,7 +135,7 @@ fn the_checker_finds_wrong_spills() {
         let programs = describe(&function, &target, &liveness);
         let groups = programs.each_ref().map(|program| Groups::new(&function, program));
         let mut layout =
-            Layout::new(&function, &target, &liveness, &programs, &groups, Pressure::default()).ok().unwrap();
+            Layout::new(&function, &target, &liveness, &programs, &groups, Default::default()).ok().unwrap();
         let moves = &mut layout.assignments[seed as usize % 2].moves;
         for step in moves.iter_mut().filter(|step| matches!(step.to, Place::Slot(_))) {
             step.from = Place::Const(7);
