@@ -147,9 +147,15 @@ impl Selector<'_> {
         self.pair(sum)
     }
 
-    fn load_arguments(&mut self, offset: u32, dwords: u32) -> Operand {
+    /// The sources and the offset of a scalar load from the argument block.
+    pub(crate) fn argument_place(&mut self, offset: u32) -> ([Operand; 2], i32) {
         let (excess, offset) = self.divide_offset(S_LOAD_B32, offset.into());
-        let (base, result) = (self.argument_address(excess as u32), self.temp(Bank::Scalar, dwords as u8).into());
+        ([self.argument_address(excess as u32), Operand::None], offset)
+    }
+
+    fn load_arguments(&mut self, offset: u32, dwords: u32) -> Operand {
+        let ([base, _], offset) = self.argument_place(offset);
+        let result = self.temp(Bank::Scalar, dwords as u8).into();
         self.push(Opcode::Real(scalar_load_op(dwords)), &[result], &[base]).mods.offset = offset;
         result
     }

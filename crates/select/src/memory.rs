@@ -190,6 +190,9 @@ impl Selector<'_> {
     }
 
     fn scalar_address(&mut self, base: Value, offset: i64) -> ([Operand; 2], i32) {
+        if self.out.kernel && self.ir.intrinsic(base) == Some(Intrinsic::ImplicitargPtr) && (0..256).contains(&offset) {
+            return self.argument_place(self.kernel.hidden_offset() + offset as u32);
+        }
         // The hardware ignores the low two bits of each part of the address, so the parts must be aligned.
         let (excess, offset) =
             if offset % 4 == 0 && offset >= 0 { self.divide_offset(S_LOAD_B32, offset) } else { (offset, 0) };

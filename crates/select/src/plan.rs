@@ -205,7 +205,10 @@ impl Plan {
                 );
             }
             let (sgprs, vgprs) = match node.is_external {
-                true => (target.addressable_sgprs(), target.vgpr_budget(target.min_waves(LARGEST_WORKGROUP)).min(256)),
+                true => (
+                    target.sgpr_budget(1, target.extra_sgprs(true, true)),
+                    target.vgpr_budget(target.min_waves(LARGEST_WORKGROUP)).min(256),
+                ),
                 false => (usage.sgprs, usage.vgprs),
             };
             resources.sgprs = resources.sgprs.max(sgprs);

@@ -42,7 +42,19 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
 
 pub fn compile_with_report(source: &[u8], options: &Options, report: &mut Report) -> Result<Vec<u8>, Error> {
     let mut run = Run { source, options, report, last_pass: None };
-    let (mut module, target) = run.read()?;
+    let read = run.read()?;
+    finish(&mut run, read)
+}
+
+/// Compiles a module that has been built and verified, not read.
+pub(crate) fn compile_module(module: Module, options: &Options) -> Result<Vec<u8>, Error> {
+    let mut run = Run { source: &[], options, report: &mut Report::default(), last_pass: None };
+    let prepared = run.module_passes(module)?;
+    finish(&mut run, prepared)
+}
+
+fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u8>, Error> {
+    let (source, options) = (run.source, run.options);
     let plan = Plan::new(&module, &target);
     let bodies = take_bodies(&mut module);
     let (context, symbols) =
@@ -154,9 +166,14 @@ impl Run<'_> {
     }
 
     fn read(&mut self) -> Result<(Module, Target), Error> {
+        let source = self.source;
+        let module = self.step("read", "the module", || wavec_llvm::read(source))?;
+        self.module_passes(module)
+    }
+
+    fn module_passes(&mut self, mut module: Module) -> Result<(Module, Target), Error> {
         let (source, options) = (self.source, self.options);
         check_pass_names(options)?;
-        let mut module = self.step("read", "the module", || wavec_llvm::read(source))?;
         let target = options.target_for(&module).map_err(|refusal| Error::in_source(refusal, source))?;
         for pass in MODULE_PASSES {
             self.step(pass.name, "the module", || {

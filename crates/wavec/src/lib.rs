@@ -11,6 +11,7 @@
 //! # Ok::<(), wavec::Error>(())
 //! ```
 
+pub mod builder;
 mod driver;
 mod error;
 mod options;

@@ -24,6 +24,13 @@ pub fn lower(out: &mut Lowerer, has: Has, value: Value, is_used: bool) -> Result
         let message = format!("an atomic operation on {} with alignment {} is not supported", inst.ty, access.align());
         return Err(Diagnostic::at(inst.loc, message));
     }
+    let adds_nothing = matches!(access.rmw, Rmw::Add | Rmw::Sub | Rmw::Or | Rmw::Xor)
+        && inst.op == Op::AtomicRmw
+        && out.function().as_constant(out.function().arg(value, 1)) == Some(0);
+    // OpenCL 1 has no atomic load, and programs write one this way.
+    if adds_nothing && !access.ordering.releases() && !access.flags.has(AccessFlags::VOLATILE) {
+        return Ok(out.access(Op::Load, inst.ty, &[pointer], access));
+    }
     let shared = |out: &mut Lowerer| {
         if bytes < 4 {
             within_dword(out, has, value)

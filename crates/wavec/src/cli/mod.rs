@@ -13,7 +13,7 @@ mod targets;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::{Failure, Outcome};
 
@@ -48,6 +48,8 @@ enum Command {
     Link(link::Args),
     /// List the processors
     Targets(targets::Args),
+    /// Print a script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -75,5 +77,10 @@ fn run(command: Command) -> Outcome {
         Command::Disasm(args) => disasm::run(&args),
         Command::Link(args) => link::run(&args),
         Command::Targets(args) => targets::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "wavec", &mut script);
+            files::write("-".as_ref(), &script)
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Tests of the whole compiler.
 
+mod builder;
 mod cases;
 mod command;
 mod compile;
