@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
+use wavec_base::BitSet;
 use wavec_isa::Target;
-use wavec_mach::{Bank, Block, Condition, Function, Inst, Opcode, Terminator};
+use wavec_mach::{Bank, Block, Condition, Function, Inst, Opcode, Part, Terminator};
 use wavec_regalloc::Liveness;
 
 use crate::traits::{Channels, Role, Traits, scc_is_live_before};
@@ -16,6 +17,8 @@ pub type Registers = [i32; 3];
 pub const SCALAR: usize = Bank::Scalar as usize;
 pub const VECTOR: usize = Bank::Vector as usize;
 pub const NO_NODE: u32 = u32::MAX;
+/// How many nodes back to search for the readers of a loop variable.
+const MAX_LOOK_BACK: u32 = 128;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node {
@@ -147,9 +150,12 @@ impl Graph {
             let start = &mut self.nodes[node as usize];
             (start.pred, start.used) = (self.preds.len() as u32, self.uses.len() as u32);
             for inst in &insts[self.insts(node)] {
-                self.add_operands(context.liveness, function, inst, node);
+                self.add_operands(&context.liveness, function, inst, node);
             }
             self.add_order(node, written, &mut writers);
+            if function.blocks[block].loop_depth > 0 {
+                insts[self.insts(node)].iter().for_each(|inst| self.follow_old_values(context, function, inst, node));
+            }
         }
         let end = self.nodes.last_mut().expect("the closing node");
         (end.pred, end.used) = (self.preds.len() as u32, self.uses.len() as u32);
@@ -166,10 +172,16 @@ impl Graph {
         self.nodes.clear();
         self.nodes.push(Node { inst: data.insts.len() as u32, ..Node::default() });
         let (mut scc_is_live, mut written) = (self.keeps_last, Channels::NONE);
+        let (vcc, mut in_vcc) = (Some(context.target.vcc()), None);
         for (index, inst) in data.insts.iter().enumerate().rev() {
             let mut traits = Traits::of(function, context.target, inst);
             if context.grouped.contains(inst.def_range().start) {
                 traits.writes |= Channels::GROUPS;
+            }
+            let pinned = function.sources(inst).iter().find_map(|source| source.part().filter(|part| part.pin == vcc));
+            if pinned.is_some() || in_vcc.is_some() && function.defs(inst).iter().any(|def| def.temp() == in_vcc) {
+                traits.writes |= Channels::VCC;
+                in_vcc = pinned.map(|part| part.temp);
             }
             written |= traits.writes;
             if scc_is_live && index + 1 < data.insts.len() {
@@ -260,6 +272,21 @@ impl Graph {
         }
     }
 
+    /// Keeps a loop variable's next value after the readers of its present one, so that the two can share a register.
+    #[inline]
+    fn follow_old_values(&mut self, context: &Context, function: &Function, inst: &Inst, node: u32) {
+        let Some(def) = function.defs(inst).first().and_then(|def| def.part()) else { return };
+        let Some(old) = context.replaced.get(def.temp.index()).copied().flatten() else { return };
+        let cell = self.cells[context.liveness.cells(old).start];
+        let Some(&slot) = self.slots.get(cell.slot as usize).filter(|_| cell.build == self.build) else { return };
+        let others = slot.readers - u32::from(slot.last_reader == node);
+        let mut earlier = node.saturating_sub(MAX_LOOK_BACK)..node;
+        for _ in 0..others {
+            let Some(reader) = earlier.rfind(|&earlier| self.uses(earlier).contains(&cell.slot)) else { break };
+            self.preds.push(Edge { node: reader, carries_data: false });
+        }
+    }
+
     fn invert_edges(&mut self) {
         self.preds.iter().for_each(|edge| self.nodes[edge.node as usize].succ += 1);
         let mut total = 0;
@@ -312,7 +339,36 @@ impl Graph {
 /// What is the same for all blocks of a function.
 pub struct Context<'a> {
     pub target: &'a Target,
-    pub liveness: &'a Liveness,
+    pub liveness: Liveness,
     /// The members of scheduling groups, by the place of their first operand.
-    pub grouped: wavec_base::BitSet,
+    pub grouped: BitSet,
+    /// For a temporary that goes round a loop, the part of the phi that it becomes.
+    replaced: Vec<Option<Part>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(function: &Function, target: &'a Target) -> Self {
+        let mut replaced = Vec::new();
+        for (block, data) in function.blocks.iter().filter(|(_, data)| data.loop_depth > 0) {
+            for phi in data.phis.iter().filter(|_| data.wave_preds.last() >= Some(&block)) {
+                if let Some(next) = function.sources(phi).last().and_then(|source| source.temp()) {
+                    replaced.resize(function.temps.len(), None);
+                    replaced[next.index()] = function.defs(phi)[0].part();
+                }
+            }
+        }
+        let in_loops = function.blocks.values().filter(|data| data.loop_depth > 0 && !replaced.is_empty());
+        let collects: Vec<&Inst> =
+            in_loops.flat_map(|data| &data.insts).filter(|inst| inst.opcode == Opcode::Collect).collect();
+        for collect in collects {
+            let Some(whole) = function.defs(collect)[0].part() else { continue };
+            let Some(old) = replaced[whole.temp.index()].filter(|old| old.dwords == whole.dwords) else { continue };
+            let mut offset = 0;
+            for part in function.sources(collect).iter().map_while(|source| source.part()) {
+                replaced[part.temp.index()] = Some(old.slice(offset, part.dwords));
+                offset += part.dwords;
+            }
+        }
+        Context { target, liveness: Liveness::new(function), grouped: BitSet::default(), replaced }
+    }
 }

@@ -1,25 +1,27 @@
 //! Instruction scheduling before register allocation.
 //!
-//! Needs the wave transform, and no dead code. Instructions move only within their block, and keep the order that
+//! Needs the wave transform, and no dead code. Instructions are reordered within their block, and keep the order that
 //! temporaries, memory, SCC, M0 and the program's own scheduling hints require. The hints are then dropped.
 //!
 //! 1. Blocks whose registers cost occupancy or spills are reordered to need fewer, if that helps (`pressure`).
-//! 2. The registers that are left at the resulting occupancy are spent on hiding latency (`latency`).
+//! 2. If there would still be spills, cheap values are computed again where they are read (`relieve`).
+//! 3. The registers that are left at the resulting occupancy are spent on hiding latency (`latency`).
 //!
-//! Both take time linear in the block's length.
+//! All take time linear in the block's length.
 
 mod graph;
 mod groups;
 mod latency;
 mod pressure;
 mod progress;
+mod relieve;
 #[cfg(test)]
 mod tests;
 mod traits;
 
-use wavec_isa::Target;
+use wavec_isa::{Feature, Target};
 use wavec_mach::{Block, Function, Opcode};
-use wavec_regalloc::{Budget, Liveness, Pressure, block_pressure};
+use wavec_regalloc::{Budget, Liveness, Pressure, block_pressure, remove_dead_code};
 
 use graph::{Context, Graph, Registers};
 use latency::LatencyScheduler;
@@ -28,20 +30,40 @@ use progress::Progress;
 
 /// Registers of each bank that latency hiding leaves alone, since tuples never pack perfectly.
 const MARGIN: Registers = [8, 4, 0];
+/// How far latency hiding may raise the peak of a function that needs AGPRs anyway.
+const MAX_EXTRA_AGPRS: u32 = 48;
 /// Shorter blocks have nothing to gain.
 const MIN_BLOCK: usize = 3;
 
 pub fn schedule(function: &mut Function, target: &Target) {
-    let liveness = Liveness::new(function);
-    let mut context = Context { target, liveness: &liveness, grouped: Default::default() };
+    let mut context = Context::new(function, target);
     let (mut graph, mut progress) = (Graph::default(), Progress::default());
     for block in function.blocks.keys() {
         if function.blocks[block].insts.iter().any(|inst| inst.opcode == Opcode::SchedGroupBarrier) {
             groups::arrange_groups(function, block, &mut context, &mut graph);
         }
     }
-    let room = reduce_pressure(function, &context, &mut graph, &mut progress);
-    let limit = std::array::from_fn(|bank| room[bank] - MARGIN[bank]);
+    let budget = Budget::new(target, &function.limits);
+    let mut peaks = block_pressure(function, &context.liveness);
+    let spills = |peaks: &[Pressure]| peaks.iter().any(|peak| peak.vgprs > budget.most.vgprs);
+    if spills(&peaks)
+        && relieve::sink_lds_loads(function, target, &peaks, budget.most.vgprs) | relieve::merge_tuples(function)
+    {
+        peaks = measure_again(function, &mut context);
+    }
+    let mut waves = reduce_pressure(function, &context, &mut graph, &mut progress, &mut peaks);
+    if spills(&peaks) && relieve::rematerialize(function, &context.liveness, &peaks, budget.most.vgprs) {
+        peaks = measure_again(function, &mut context);
+        waves = reduce_pressure(function, &context, &mut graph, &mut progress, &mut peaks);
+    }
+
+    let mut room = budget.room_for_waves(waves);
+    if spills(&peaks) && target.has(Feature::UnifiedVgprFile) {
+        // The allocator moves the operands of matrix and memory instructions to AGPRs at no cost.
+        let peak = peaks.iter().map(|peak| peak.vgprs).max().unwrap_or(0);
+        room.vgprs = (room.vgprs + room.agprs).min(peak + MAX_EXTRA_AGPRS);
+    }
+    let limit = std::array::from_fn(|bank| to_registers(room)[bank] - MARGIN[bank]);
     let mut scheduler = LatencyScheduler::default();
     for block in function.blocks.keys() {
         if is_movable(function, block) {
@@ -52,6 +74,12 @@ pub fn schedule(function: &mut Function, target: &Target) {
         let is_hint = |opcode| matches!(opcode, Opcode::SchedBarrier | Opcode::SchedGroupBarrier | Opcode::IglpOpt);
         function.blocks[block].insts.retain(|inst| !is_hint(inst.opcode));
     }
+}
+
+fn measure_again(function: &mut Function, context: &mut Context) -> Vec<Pressure> {
+    remove_dead_code(function);
+    context.liveness = Liveness::new(function);
+    block_pressure(function, &context.liveness)
 }
 
 fn is_movable(function: &Function, block: Block) -> bool {
@@ -67,17 +95,17 @@ fn to_pressure(registers: Registers) -> Pressure {
     Pressure { sgprs, vgprs, agprs }
 }
 
-/// Returns the registers that the function can use at the occupancy that it has reached.
+/// Returns the occupancy that it has reached, and brings the blocks' `peaks` up to date.
 fn reduce_pressure(
     function: &mut Function,
     context: &Context,
     graph: &mut Graph,
     progress: &mut Progress,
-) -> Registers {
+    peaks: &mut [Pressure],
+) -> u32 {
     let budget = Budget::new(context.target, &function.limits);
     let fits = |peak: Pressure, waves: u32| peak.max(budget.room_for_waves(waves)) == budget.room_for_waves(waves);
     let mut waves = budget.waves(Pressure::default());
-    let peaks = block_pressure(function, context.liveness);
     let room = budget.room_for_waves(waves);
     let mut crowded: Vec<Block> =
         function.blocks.keys().filter(|block| peaks[block.index()].max(room) != room).collect();
@@ -91,15 +119,17 @@ fn reduce_pressure(
             let is_enough = |peak| fits(peak, waves);
             if let Some((lower, order)) = best_order(graph, progress, &budget, is_enough) {
                 peak = lower;
-                reordered.push((block, graph.arrange(&function.blocks[block].insts, &order)));
+                reordered.push((block, peak, graph.arrange(&function.blocks[block].insts, &order)));
             }
         }
         waves = waves.min(budget.waves(peak));
     }
-    for (block, insts) in reordered.into_iter().filter(|(block, _)| !fits(peaks[block.index()], waves)) {
-        function.blocks[block].insts = insts;
+    for (block, peak, insts) in reordered {
+        if !fits(peaks[block.index()], waves) {
+            (function.blocks[block].insts, peaks[block.index()]) = (insts, peak);
+        }
     }
-    to_registers(budget.room_for_waves(waves))
+    waves
 }
 
 /// An order that spills less or allows more waves than the present one, with its peak.

@@ -4,13 +4,20 @@
 //! which never hurts. Any other waits until it is *demanded*, and then runs after whatever it still lacks, depth first.
 //! What to demand next is a guess, so there are several [`Strategy`]s, and the caller keeps the best result.
 
-use crate::graph::{Graph, Registers, SCALAR, VECTOR};
+use crate::graph::{Edge, Graph, Registers, SCALAR, VECTOR};
 use crate::progress::Progress;
+
+/// The dwords of a wide value, and the edges of the unplaced nodes that one of its readers may still depend on.
+const MIN_TILE: i32 = 4;
+const MAX_LACKING: usize = 128;
+const OPENED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
     /// In the present order: stores, and what is the last to read a live register. Loads sink to their uses.
     InOrder,
+    /// Likewise, but once a wide value is read, its other readers follow if they lack little: it is loaded for all at once.
+    InTiles,
     /// The same readers by their depth in the graph, so that parallel chains over shared inputs advance together, as the
     /// sums of a matrix product do.
     ByDepth,
@@ -19,7 +26,7 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    pub const ALL: [Strategy; 3] = [Strategy::InOrder, Strategy::ByDepth, Strategy::ByResult];
+    pub const ALL: [Strategy; 4] = [Strategy::InOrder, Strategy::InTiles, Strategy::ByDepth, Strategy::ByResult];
 }
 
 pub struct Orderer<'a> {
@@ -32,15 +39,29 @@ pub struct Orderer<'a> {
     /// The registers above `most`, summed over the nodes.
     pub excess: u64,
     candidates: Vec<u32>,
+    /// Demanded nodes, each with the next of its edges to follow.
     stack: Vec<(u32, u32)>,
+    /// Only for [`Strategy::InTiles`]: for each node, the last search that saw it, or `OPENED` once its result is read.
+    marks: Vec<u32>,
+    searches: u32,
 }
 
 impl<'a> Orderer<'a> {
     pub fn new(graph: &'a Graph, progress: &'a mut Progress, most: Registers) -> Self {
         progress.start(graph);
-        let (candidates, stack) = Default::default();
-        let mut orderer =
-            Orderer { graph, progress, most, is_eager: false, peak: graph.entry, excess: 0, candidates, stack };
+        let (candidates, stack, marks, searches) = Default::default();
+        let mut orderer = Orderer {
+            graph,
+            progress,
+            most,
+            is_eager: false,
+            peak: graph.entry,
+            excess: 0,
+            candidates,
+            stack,
+            marks,
+            searches,
+        };
         if graph.keeps_first {
             orderer.place(0);
         }
@@ -50,17 +71,20 @@ impl<'a> Orderer<'a> {
     pub fn follow(&mut self, strategy: Strategy) {
         let graph = self.graph;
         self.is_eager = true;
+        if strategy == Strategy::InTiles {
+            self.marks = vec![0; graph.len() as usize];
+        }
         self.candidates.extend((0..graph.len()).rev().filter(|&node| self.progress.is_ready(node)));
         self.place_harmless();
         let is_result = |node: u32| graph.succs(node).iter().all(|succ| !succ.carries_data);
         let walk = match strategy {
-            Strategy::InOrder => (0..graph.len()).collect(),
+            Strategy::InOrder | Strategy::InTiles => (0..graph.len()).collect(),
             Strategy::ByDepth => by_depth(graph),
             Strategy::ByResult => Vec::new(),
         };
         for node in walk {
             let is_due = || match strategy {
-                Strategy::InOrder => graph.node(node).takes == [0; 3],
+                Strategy::InOrder | Strategy::InTiles => graph.node(node).takes == [0; 3],
                 _ => combines_shared_value(graph, node),
             };
             if !self.progress.is_placed(node) && (is_due() || self.frees_live(node)) {
@@ -120,6 +144,42 @@ impl<'a> Orderer<'a> {
         let during = self.graph.node(node).pressure(before, self.progress.live);
         self.peak = std::array::from_fn(|bank| self.peak[bank].max(during[bank]));
         self.excess += (0..3).map(|bank| (during[bank] - self.most[bank]).max(0) as u64).sum::<u64>();
+        if !self.marks.is_empty() {
+            self.demand_other_readers(node);
+        }
+    }
+
+    /// The value with the fewest readers is finished first.
+    fn demand_other_readers(&mut self, node: u32) {
+        let graph = self.graph;
+        let is_wide = |pred: &&Edge| pred.carries_data && graph.node(pred.node).takes[VECTOR] >= MIN_TILE;
+        let mut values: Vec<u32> = graph.preds(node).iter().filter(is_wide).map(|pred| pred.node).collect();
+        values.retain(|&value| std::mem::replace(&mut self.marks[value as usize], OPENED) != OPENED);
+        values.sort_by_key(|&value| std::cmp::Reverse(graph.succs(value).len()));
+        for value in values {
+            for reader in graph.succs(value).iter().rev().filter(|succ| succ.carries_data) {
+                if !self.progress.is_placed(reader.node) && self.lacks_little(reader.node) {
+                    self.stack.push((reader.node, 0));
+                }
+            }
+        }
+    }
+
+    fn lacks_little(&mut self, root: u32) -> bool {
+        self.searches += 1;
+        let (mut work, mut edges) = (vec![root], 0);
+        while let Some(node) = work.pop() {
+            edges += self.graph.preds(node).len();
+            if edges > MAX_LACKING {
+                return false;
+            }
+            for pred in self.graph.preds(node).iter().filter(|pred| !self.progress.is_placed(pred.node)) {
+                if std::mem::replace(&mut self.marks[pred.node as usize], self.searches) != self.searches {
+                    work.push(pred.node);
+                }
+            }
+        }
+        true
     }
 }
 

@@ -3,7 +3,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use wavec_base::Random;
 use wavec_isa::{Flags, Op, Reg, Target};
-use wavec_mach::{Bank, Block, BlockData, Function, Inst, Memory, Opcode, Operand};
+use wavec_mach::{Bank, Block, BlockData, Function, Inst, Memory, Opcode, Operand, Terminator};
 use wavec_regalloc::{Liveness, block_pressure};
 
 use crate::schedule;
@@ -176,4 +176,23 @@ fn loads_go_first_unless_a_hint_says_otherwise() {
     });
     assert_eq!(in_groups.outline(), "LLvvLvS");
     assert_eq!(in_groups.insts().len(), 8);
+}
+
+#[test]
+fn a_family_of_offsets_is_computed_again_rather_than_spilled() {
+    let mut code = Code::new();
+    let base = code.start();
+    let offsets: Vec<Operand> =
+        (0..300).map(|bits| code.vector(Op::V_XOR_B32, &[base, Operand::Const(bits)])).collect();
+    let first = std::mem::take(&mut code.0.blocks[Block::ENTRY].insts);
+    offsets.into_iter().for_each(|offset| code.store(offset, base));
+    let insts = std::mem::replace(&mut code.0.blocks[Block::ENTRY].insts, first);
+    let preds = [Block::ENTRY][..].into();
+    let next = code.0.blocks.push(BlockData { insts, wave_preds: preds, ..BlockData::default() });
+    code.0.blocks[next].lane_preds.push(Block::ENTRY);
+    code.0.blocks[Block::ENTRY].lane_succs.push(next);
+    code.0.blocks[Block::ENTRY].terminator = Terminator::Jump(next);
+    assert!(code.vgprs() > 256);
+    code.schedule("gfx1100");
+    assert!(code.vgprs() <= 256, "{} registers", code.vgprs());
 }

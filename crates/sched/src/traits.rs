@@ -14,23 +14,25 @@ wavec_base::flags! {
         COUNTERS = 1 << 4,
         /// Written by the members of scheduling groups.
         GROUPS = 1 << 5,
+        /// Written by what makes or reads a mask that must be in VCC, so that no two of them are live at once.
+        VCC = 1 << 6,
         /// Each instruction reads one of the rest, and a barrier writes those of the instructions that may not cross it.
-        OTHER = 1 << 6,
-        VALU = 1 << 7,
-        SALU = 1 << 8,
-        MATRIX = 1 << 9,
-        VMEM_READ = 1 << 10,
-        VMEM_WRITE = 1 << 11,
-        LDS_READ = 1 << 12,
-        LDS_WRITE = 1 << 13,
-        TRANS = 1 << 14,
+        OTHER = 1 << 7,
+        VALU = 1 << 8,
+        SALU = 1 << 9,
+        MATRIX = 1 << 10,
+        VMEM_READ = 1 << 11,
+        VMEM_WRITE = 1 << 12,
+        LDS_READ = 1 << 13,
+        LDS_WRITE = 1 << 14,
+        TRANS = 1 << 15,
     }
 }
 
 impl Channels {
-    pub const COUNT: usize = 15;
+    pub const COUNT: usize = 16;
     const MEMORY: Channels = Channels(7);
-    const KINDS: Channels = Channels(0x7fc0);
+    const KINDS: Channels = Channels(0xff80);
 
     /// The kinds that a mask of `llvm.amdgcn.sched.barrier` or `sched.group.barrier` names.
     pub fn of_hint_mask(mask: u64) -> Channels {
@@ -149,6 +151,7 @@ impl Traits {
             Unit::Valu if info.defs().last().is_some_and(|def| def.kind == Kind::LaneMask) => {
                 (Role::Plain, C::VALU, times.valu_to_scalar)
             }
+            Unit::Valu if info.has(Flags::PACKED | Flags::MIX) => (Role::Plain, C::VALU, times.valu.max(2)),
             Unit::Valu => (Role::Plain, C::VALU, times.valu),
             Unit::Trans => (Role::Plain, C::TRANS, times.trans),
             Unit::Matrix => (Role::Matrix, C::MATRIX, 0),
