@@ -234,7 +234,7 @@ def described(kernel: str) -> str:
         return " ".join(values.get(number, "?") for number in range(first, int(match[3] or first) + 1))
 
     register = r"\bv(?:(\d+)|\[(\d+):(\d+)\])"
-    for line in (part.strip() for line in kernel.splitlines() for part in line.split("::")):
+    for line in (part.strip() for whole in kernel.splitlines() for part in whole.split("::")):
         if move := re.fullmatch(r"v_(?:dual_)?mov_b32\w* v(\d+), (\S+)", line):
             values[int(move[1])] = re.sub(register, contents, move[2])
         elif re.match(r"image_|t?buffer_\w+format", line):

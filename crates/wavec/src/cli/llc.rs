@@ -130,6 +130,11 @@ impl Request {
         if self.options.code_object_version.is_some_and(|version| !(5..=6).contains(&version)) {
             return Err(Failure::usage("the code object version must be 5 or 6"));
         }
+        if let Some(cpu) = &self.options.target {
+            Target::parse(cpu)
+                .and_then(|target| target.with_features(&self.options.features))
+                .map_err(Failure::usage)?;
+        }
         wavec::compile(source, &self.options).map_err(|error| Failure::in_file(input, error))
     }
 }

@@ -4,4 +4,6 @@ mod builder;
 mod cases;
 mod command;
 mod compile;
+mod intrinsics;
 mod litmus;
+mod llc;
