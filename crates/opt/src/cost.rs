@@ -2,6 +2,9 @@
 
 use wavec_ir::{Effect, Function, Op, Value};
 
+/// What the wait for a load is worth.
+pub(crate) const OF_WAITING: u32 = 8;
+
 /// Whether selection usually absorbs it into its user, as a register name, a modifier or an offset.
 pub(crate) fn is_free(function: &Function, value: Value) -> bool {
     use Op::*;

@@ -10,8 +10,9 @@
 
 use smallvec::SmallVec;
 use wavec_base::Loop;
-use wavec_flow::Shape;
 use wavec_ir::{Builder, Flags, Function, KnownBits, Op, Type, Value, low_mask};
+
+use crate::{Context, hoist::Hoister};
 
 /// An offset that is `scale` times a widened phi.
 struct Scaled {
@@ -20,27 +21,21 @@ struct Scaled {
     scale: u64,
 }
 
-/// Returns whether anything changed. A pointer with other uses stays, since it would then take registers twice.
-pub(crate) fn step_pointers(
-    function: &mut Function,
-    shape: &Shape,
-    of: Loop,
-    uses: &[u32],
-    known: &mut KnownBits,
-) -> bool {
+/// In a longer loop, the two instructions saved are not worth two more vector registers.
+const MAX_SIZE_FOR_NEW_REGISTERS: usize = 64;
+
+/// Returns whether anything changed.
+pub(crate) fn step_pointers(hoister: &mut Hoister, context: &Context, of: Loop, known: &mut KnownBits) -> bool {
+    let shape = hoister.shape;
     let (header, preheader, latch) = (shape.loops.header(of), shape.preheader(of), shape.latch(of));
-    let is_invariant = |function: &Function, value: Value| !shape.loops.contains(of, function[value].block);
     let own_blocks = shape.loops.blocks(of).iter().filter(|&&block| shape.loops.innermost(block) == Some(of));
-    let is_candidate = |&value: &Value| {
-        function[value].op == Op::PtrAdd && function[value].ty.bits() == 64 && {
-            let base = function.arg(value, 0);
-            is_invariant(function, base) && (uses.get(base.index()) == Some(&1) || function[base].op.is_floating())
-        }
-    };
+    let insts = own_blocks.flat_map(|&block| &hoister.function.blocks[block].insts).copied();
+    let is_short = hoister.size_of(of) <= MAX_SIZE_FOR_NEW_REGISTERS;
     let candidates: SmallVec<[Value; 8]> =
-        own_blocks.flat_map(|&block| &function.blocks[block].insts).copied().filter(is_candidate).collect();
+        insts.filter(|&value| is_candidate(hoister, context, of, value, is_short)).collect();
     let mut changed = false;
     for pointer in candidates {
+        let function = &mut *hoister.function;
         let [base, offset] = function.operands(pointer);
         let Some(scaled) = as_scaled(function, offset, known).filter(|scaled| function[scaled.counter].block == header)
         else {
@@ -48,9 +43,12 @@ pub(crate) fn step_pointers(
         };
         let [start, next] =
             [preheader, latch].map(|pred| function.incoming_from(scaled.counter, pred).expect("an entry"));
-        let Some(step) = step_of(function, &scaled, next, known).filter(|&step| is_invariant(function, step)) else {
+        let Some(step) =
+            step_of(function, &scaled, next, known).filter(|&step| !shape.loops.contains(of, function[step].block))
+        else {
             continue;
         };
+        let settled = function.blocks[preheader].insts.len();
         let mut builder = Builder { loc: function[pointer].loc, function, block: preheader };
         let [start, step] = [start, step].map(|value| scale(&mut builder, &scaled, value));
         let first =
@@ -60,9 +58,29 @@ pub(crate) fn step_pointers(
         let following = builder.op(Op::PtrAdd, &[phi, step]);
         function.set_incoming(phi, &[(preheader, first), (latch, following)]);
         function.replace(pointer, phi);
+        function.blocks[preheader]
+            .insts
+            .split_off(settled)
+            .into_iter()
+            .for_each(|value| hoister.place(value, preheader));
         changed = true;
     }
     changed
+}
+
+fn is_candidate(hoister: &Hoister, context: &Context, of: Loop, pointer: Value, is_short: bool) -> bool {
+    let (function, uniformity) = (&*hoister.function, &hoister.uniformity);
+    if function[pointer].op != Op::PtrAdd || function[pointer].ty.bits() != 64 {
+        return false;
+    }
+    let [base, offset] = function.operands(pointer);
+    let pays = if uniformity.is_divergent(base) == uniformity.is_divergent(pointer) {
+        // The phi takes over the registers of a base that has no other use.
+        hoister.uses.get(base.index()) == Some(&1) || function[base].op.is_floating()
+    } else {
+        is_short && !(function[offset].op == Op::ZExt && context.has_scalar_base())
+    };
+    pays && !hoister.shape.loops.contains(of, function[base].block)
 }
 
 fn as_scaled(function: &Function, offset: Value, known: &mut KnownBits) -> Option<Scaled> {

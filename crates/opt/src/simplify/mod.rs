@@ -18,7 +18,6 @@ mod float;
 mod halves;
 mod integer;
 mod memory;
-mod numbering;
 mod pieces;
 mod select;
 
@@ -28,7 +27,7 @@ use wavec_ir::{Block, Effect, Flags, Function, Intrinsic, Known, KnownBits, Op, 
 
 pub(crate) use self::constant::compare;
 use crate::branches::{drop_unreachable_blocks, edit_phis};
-use crate::{Context, cost};
+use crate::{Context, cost, numbering};
 
 /// How deep rules may nest.
 const MAX_DEPTH: u32 = 10;

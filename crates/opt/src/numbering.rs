@@ -14,7 +14,7 @@ struct Entry {
     value: Value,
 }
 
-pub(super) struct Table {
+pub(crate) struct Table {
     entries: Vec<Entry>,
     count: usize,
 }
