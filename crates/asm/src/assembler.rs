@@ -20,7 +20,11 @@ pub type ReadFile<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
 
 /// Assembles a whole source into a relocatable object. `.include` and `.incbin` are refused.
 pub fn assemble(source: &str, target: &Target) -> Result<Object> {
-    assemble_with(source, target, &|_| Err(std::io::Error::other("this assembler has no access to files")))
+    assemble_with(source, target, &no_files)
+}
+
+pub fn no_files(_: &str) -> std::io::Result<Vec<u8>> {
+    Err(std::io::Error::other("this assembler has no access to files"))
 }
 
 /// Like [`assemble`], with a way to read files. An error within one is located at its `.include`.
@@ -30,23 +34,8 @@ pub fn assemble_with(source: &str, target: &Target, read_file: ReadFile) -> Resu
     }
     let wave_sizes = declared_wave_sizes(source);
     let target = wave_sizes.first().map_or(*target, |&(_, wave32)| target.with_wave32(wave32));
-    let mut assembler = Assembler {
-        object: Object::new(&target, Version::default()),
-        symbols: Symbols::new(target),
-        wave_sizes: wave_sizes.into_iter().collect(),
-        read_file,
-        section: 0,
-        previous_section: 0,
-        section_stack: Vec::new(),
-        section_numbers: FxHashMap::default(),
-        fixups: Vec::new(),
-        kernels: Vec::new(),
-        macros: FxHashMap::default(),
-        conditions: Vec::new(),
-        expansion: Expansion::default(),
-        padding_bytes: 0,
-    };
-    assembler.switch_section(".text", SectionKind::Code);
+    let mut assembler =
+        Assembler { wave_sizes: wave_sizes.into_iter().collect(), ..Assembler::new(&target, read_file) };
     assembler.run(Cursor::new(source))?;
     assembler.finish()
 }
@@ -88,7 +77,28 @@ pub struct Assembler<'a> {
     pub padding_bytes: u64,
 }
 
-impl Assembler<'_> {
+impl<'a> Assembler<'a> {
+    pub fn new(target: &Target, read_file: ReadFile<'a>) -> Self {
+        let mut assembler = Assembler {
+            object: Object::new(target, Version::default()),
+            symbols: Symbols::new(*target),
+            wave_sizes: FxHashMap::default(),
+            read_file,
+            section: 0,
+            previous_section: 0,
+            section_stack: Vec::new(),
+            section_numbers: FxHashMap::default(),
+            fixups: Vec::new(),
+            kernels: Vec::new(),
+            macros: FxHashMap::default(),
+            conditions: Vec::new(),
+            expansion: Expansion::default(),
+            padding_bytes: 0,
+        };
+        assembler.switch_section(".text", SectionKind::Code);
+        assembler
+    }
+
     /// Assembles the rest of the cursor's text.
     pub fn run(&mut self, mut cursor: Cursor) -> Result<Flow> {
         let open_conditions = self.conditions.len();

@@ -48,10 +48,16 @@ impl Assembler<'_> {
                 self.output_symbol(id, &mut numbers).map_err(|message| error_at(position, message))?;
             }
         }
-        for fixup in std::mem::take(&mut self.fixups) {
-            self.settle(&fixup, &mut numbers).map_err(|message| error_at(fixup.position, message))?;
-        }
+        self.settle_fixups(&mut numbers)?;
         Ok(self.object)
+    }
+
+    /// `numbers` has each symbol's index in the object.
+    pub fn settle_fixups(&mut self, numbers: &mut [Option<u32>]) -> Result<()> {
+        for fixup in std::mem::take(&mut self.fixups) {
+            self.settle(&fixup, numbers).map_err(|message| error_at(fixup.position, message))?;
+        }
+        Ok(())
     }
 
     fn label_of(&self, id: Option<SymbolId>) -> Option<Spot> {

@@ -18,6 +18,7 @@ mod directive;
 mod disasm;
 mod expr;
 mod fixup;
+mod inline;
 mod instruction;
 mod kernel;
 mod macros;
@@ -26,4 +27,5 @@ mod symbols;
 
 pub use assembler::{ReadFile, assemble, assemble_with};
 pub use disasm::disassemble;
+pub use inline::InlineAssembler;
 pub use kernel::declared_target;

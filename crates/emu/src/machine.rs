@@ -138,7 +138,8 @@ impl Machine<'_> {
         let length = self.random.as_mut().map_or(TURN, |random| 1 << random.below(7));
         let end = dispatch.launch.step_limit.min(self.executor.steps + length);
         if let Some(watch) = &mut self.device.watch {
-            let second_unit = watch.weak.as_ref().is_some_and(|weak| weak.splits_workgroups) && id.count_ones() % 2 == 1;
+            let second_unit =
+                watch.weak.as_ref().is_some_and(|weak| weak.splits_workgroups) && id.count_ones() % 2 == 1;
             let wave = workgroup.number * u64::from(dispatch.waves_in_workgroup()) + u64::from(id);
             watch.client = Client { unit: slot * 2 + usize::from(second_unit), wave };
         }

@@ -2,6 +2,7 @@
 //!
 //! | Pass | Job | Optional |
 //! |---|---|---|
+//! | [`expand_assembly`] | turns inline assembly into instructions | no |
 //! | [`lay_out`] | drops empty blocks and needless jumps | yes |
 //! | [`shrink`] | picks the shortest encodings | yes |
 //! | [`avoid_errata`] | rewrites instructions that some processors get wrong | no |
@@ -13,6 +14,7 @@
 //! | [`add_hints`] | adds `s_clause` and `s_delay_alu` | yes |
 //! | [`emit`] | relays far branches, then encodes and prints | no |
 
+mod assembly;
 mod branches;
 mod dataflow;
 mod effects;
@@ -28,6 +30,7 @@ mod relay;
 mod waits;
 mod window;
 
+pub use assembly::expand_assembly;
 pub use emit::emit;
 pub use errata::avoid_errata;
 pub use fill::fill_hazard_slots;

@@ -156,6 +156,10 @@ impl Analysis<'_> {
             Op::Phi if !self.shape.loops.is_reducible() => Spread::Divergent,
             Op::AtomicRmw | Op::CmpXchg | Op::BufferAtomic | Op::BufferCmpXchg | Op::TexelAtomic => Spread::Divergent,
             Op::LoadIf | Op::Call | Op::Matrix => Spread::Divergent,
+            Op::Assembly => assembly_spread(function, value, 0),
+            Op::Result if function[function.arg(value, 0)].op == Op::Assembly => {
+                assembly_spread(function, function.arg(value, 0), function[value].imm)
+            }
             Op::Load => match function.space_of(value) {
                 AddressSpace::Private => Spread::Divergent,
                 AddressSpace::Flat if !function.access(value).flags.has(AccessFlags::NOT_PRIVATE) => Spread::Divergent,
@@ -257,5 +261,13 @@ impl Analysis<'_> {
 fn mark_phis(function: &Function, block: Block, joined: &mut BitSet, work: &mut Vec<User>) {
     if joined.insert(block.index()) {
         work.extend(function.blocks[block].phis.iter().map(|&phi| User::Value(phi)));
+    }
+}
+
+/// An output of inline assembly is uniform if it is in scalar registers and is no lane mask.
+fn assembly_spread(function: &Function, statement: Value, result: u32) -> Spread {
+    match function.assembly_of(statement).output_of(result) {
+        Some(output) if output.is_mask() || !output.is_scalar() => Spread::Divergent,
+        _ => Spread::Uniform,
     }
 }

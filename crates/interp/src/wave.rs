@@ -241,6 +241,7 @@ impl<'a> Wave<'a> {
         match (op, function.intrinsic(value)) {
             (Op::Forward | Op::Removed, _) => return Ok(()),
             (Op::Result | Op::Call, _) => {}
+            (Op::Assembly, _) => return Err("the interpreter cannot run inline assembly; run the compiled code".into()),
             (Op::DynamicAlloca, _) => {
                 let size = lanes_of(step.active).map(|lane| step.get(0, lane)).max().unwrap_or(0);
                 let address = spaces.stacks.allocate(size, function[value].imm.into())?;

@@ -129,6 +129,7 @@ pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
     pub accesses: PrimaryMap<AccessId, Access>,
     pub slots: PrimaryMap<Slot, StackSlot>,
+    pub assembly: Vec<std::sync::Arc<crate::Assembly>>,
     insts: Vec<Inst>,
     /// Long operand lists. A phi's values are followed by as many block numbers.
     pool: Vec<Value>,
@@ -410,12 +411,26 @@ impl Function {
         FloatPredicate(self[compare].imm as u8)
     }
 
+    pub fn assembly_of(&self, value: Value) -> &crate::Assembly {
+        &self.assembly[self[value].imm as usize]
+    }
+
+    /// The `imm` for a statement. Code tends to repeat a few, and equal ones that are near share a number.
+    pub fn add_assembly(&mut self, statement: std::sync::Arc<crate::Assembly>) -> u32 {
+        let recent = self.assembly.iter().enumerate().rev().take(8).find(|(_, known)| **known == statement);
+        recent.map(|(index, _)| index).unwrap_or_else(|| {
+            self.assembly.push(statement);
+            self.assembly.len() - 1
+        }) as u32
+    }
+
     #[inline]
     pub fn effect(&self, value: Value) -> Effect {
         match self[value].op {
             Op::Load | Op::BufferLoad | Op::TexelLoad if self.access(value).is_simple() => Effect::Reads,
             Op::Intrinsic => Intrinsic::ALL[self[value].imm as usize].effect(),
             Op::Matrix => Effect::Convergent,
+            Op::Assembly if !self.assembly_of(value).has_effects => Effect::Convergent,
             op if op >= Op::Load => Effect::Writes,
             _ => Effect::Pure,
         }

@@ -3,6 +3,7 @@
 //! There are no aggregates, no one-element vectors and no constant expressions: readers flatten them. A [`Value`] is
 //! the instruction that makes it. Constants, parameters and static addresses belong to no block and dominate every use.
 
+mod assembly;
 mod builder;
 mod function;
 mod intrinsic;
@@ -17,6 +18,7 @@ mod types;
 mod typing;
 mod verify;
 
+pub use assembly::{Assembly, AssemblyOperand, Constraint};
 pub use builder::Builder;
 pub use function::{BlockData, Function, Inst, Slot, StackSlot, Terminator, Value};
 pub use intrinsic::{Effect, Intrinsic, Spread};

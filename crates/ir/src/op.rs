@@ -224,6 +224,8 @@ ops! {
     DynamicAlloca "dynamic_alloca",
     /// (callee, argument pieces...): a direct callee is a `FunctionAddress`. Bit `i` of `imm` marks piece `i` `signext`.
     Call "call",
+    /// (inputs' words...): the first of the outputs' words. `imm` indexes `Function::assembly`.
+    Assembly "asm",
     /// `imm` is an `Intrinsic`, and the operands are those of LLVM's.
     Intrinsic "intrinsic",
     /// `imm` is a row of `Matrix::ALL`, and the operands are those of LLVM's intrinsic.

@@ -202,6 +202,7 @@ impl Printer<'_> {
         }
         separated(f, self.function.args(value), |f, arg| self.operand(f, arg))?;
         match inst.op {
+            Op::Assembly => write!(f, " {:?}", self.function.assembly_of(value).text),
             op if op.is_access() => Self::access(f, op, self.function.access(value)),
             Op::Unmerge => write!(f, " at {imm}"),
             Op::ICmp | Op::FCmp | Op::Intrinsic | Op::Matrix => Ok(()),

@@ -92,6 +92,9 @@ pub fn is_well_typed(function: &Function, value: Value, args: &[Type]) -> bool {
         (DynamicAlloca, &[size]) => is_integer(size) && ty.space() == Some(AddressSpace::Private),
         (Call, &[callee, ..]) => is_address(callee) && callee.bits() == 64,
         (Intrinsic, _) => intrinsic_fits(function, value, args, 0, ty),
+        (Assembly, _) => function.assembly.get(imm as usize).is_some_and(|statement| {
+            statement.inputs.iter().map(|input| input.word_count() as usize).sum::<usize>() == function.arg_count(value)
+        }),
         (Matrix, _) => crate::Matrix::ALL.get(imm as usize).is_some_and(|row| matrix_fits(function, value, row, args)),
         _ => false,
     }
@@ -122,6 +125,7 @@ fn result_fits(function: &Function, value: Value) -> bool {
             let args: Vec<Type> = function.args(of).map(|arg| function[arg].ty).collect();
             intrinsic_fits(function, of, &args, result.imm as usize, result.ty)
         }
+        Op::Assembly => function.assembly_of(of).output_of(result.imm).is_some(),
         op => op == Op::Call,
     };
     fits && result.imm >= 1 && result.ty != Type::VOID && result.block == source.block

@@ -96,7 +96,7 @@ macro_rules! table {
 
 table! {
     Const | Undef | Param | GlobalAddress | FunctionAddress | SlotAddress | Forward | Removed => [legal(ANY)],
-    Result | Fence | Matrix => [legal(ANY)],
+    Result | Fence | Assembly | Matrix => [legal(ANY)],
     Call => [legal(ANY).when(pieces::has_plain_operands), expand(ANY, pieces::call)],
     DynamicAlloca => [legal(ANY).from(I32), expand(ANY, pointer::dynamic_alloca)],
     Phi => [legal(REGISTER)],

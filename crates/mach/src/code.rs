@@ -66,6 +66,8 @@ pub struct Code {
     pub blocks: PrimaryMap<Block, CodeBlock>,
     pub usage: Usage,
     pub symbols: Vec<Reference>,
+    /// In order. The first pass after allocation turns them into items.
+    pub assembly: Vec<crate::assembly::PlacedStatement>,
 }
 
 impl Code {

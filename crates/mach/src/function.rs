@@ -115,6 +115,7 @@ pub struct Function {
     pub frame_bytes: u32,
     /// The names that `Opcode::Address` refers to.
     pub symbols: Vec<Reference>,
+    pub assembly: Vec<crate::assembly::Statement>,
 }
 
 impl Function {
@@ -169,6 +170,17 @@ impl Function {
     #[inline]
     pub fn sources_mut(&mut self, inst: &Inst) -> &mut [Operand] {
         &mut self.operands[inst.source_range()]
+    }
+
+    /// The registers that hold the scratch descriptor and the stack's pointers, where they are
+    /// needed. `frame_bytes` includes the spill slots.
+    pub fn reserved_registers(&self, frame_bytes: u32) -> Vec<Reg> {
+        use crate::convention::{FRAME_POINTER, STACK_POINTER};
+        let has_stack = self.uses_stack || !self.kernel;
+        let descriptor = if let Scratch::Buffer(reg) = self.scratch { Some(reg) } else { None };
+        let pointers = [(STACK_POINTER, has_stack), (FRAME_POINTER, self.uses_stack && !self.kernel)];
+        let pointers = pointers.into_iter().filter(|(_, is_used)| *is_used).map(|(reg, _)| reg);
+        descriptor.filter(|_| frame_bytes > 0 || self.uses_stack).into_iter().chain(pointers).collect()
     }
 
     /// Flow blocks are unreachable in it.

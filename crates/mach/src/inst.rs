@@ -100,6 +100,8 @@ pub enum Opcode {
     Call,
     /// (results...), pinned: last in the block that ends a function other than a kernel.
     Return,
+    /// Inline assembly, described by `Function::assembly[n]`. Writes SCC.
+    Assembly(u32),
     /// (mask): `llvm.amdgcn.sched.barrier`. Hints stay until scheduling, and emit nothing.
     SchedBarrier,
     /// (mask, size, group)

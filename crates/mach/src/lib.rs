@@ -21,6 +21,7 @@
 //! the block's terminator. Passes keep their order through the instructions' implicit reads and writes, and code that a
 //! pass inserts must preserve them where they are live. VCC is an ordinary pair of scalar registers.
 
+pub mod assembly;
 pub mod code;
 pub mod convention;
 mod function;

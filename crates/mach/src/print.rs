@@ -45,6 +45,7 @@ impl Function {
         f.write_str(if self.defs(inst).is_empty() { " " } else { " = " })?;
         match inst.opcode {
             Opcode::Real(op) => f.write_str(&format!("{op:?}").to_lowercase())?,
+            Opcode::Assembly(index) => write!(f, "asm {:?}", self.assembly[index as usize].text)?,
             pseudo => write!(f, "{pseudo:?}")?,
         }
         self.write_operands(f, self.sources(inst))?;

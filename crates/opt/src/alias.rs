@@ -38,6 +38,7 @@ impl Memories {
         match function[value].op {
             _ if function.effect(value) != Effect::Writes => Self::NONE,
             Op::Fence => Self::SHARED,
+            Op::Assembly if !function.assembly_of(value).touches_memory => Self::NONE,
             Op::LoadToLds | Op::BufferLoadToLds => Self::LOCAL,
             op if op.is_access() && function.access(value).is_simple() => Self::of(function.space_of(value)),
             op if op.is_access() => Self::of(function.space_of(value)) | Self::SHARED,

@@ -87,6 +87,8 @@ impl Copier {
             // Alias scopes speak of one call or one iteration, not of a copy beside another.
             let access = Access { alias_scopes: 0, noalias_scopes: 0, ..*source.unwrap_or(target).access(original) };
             inst.imm = target.accesses.push(access).0;
+        } else if let (Op::Assembly, Some(source)) = (inst.op, source) {
+            inst.imm = target.add_assembly(source.assembly[inst.imm as usize].clone());
         }
         let copy = target.create(inst.op, inst.ty, &[], inst.imm);
         (target[copy].flags, target[copy].loc, target[copy].block) = (inst.flags, inst.loc, block);

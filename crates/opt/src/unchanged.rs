@@ -92,6 +92,7 @@ fn event_of(function: &Function, context: &Context, value: Value) -> Option<Even
     };
     match function[value].op {
         Op::Call => Some(Event::Write(Objects::MAX)),
+        Op::Assembly => function.assembly_of(value).touches_memory.then_some(Event::Write(Objects::MAX)),
         Op::Fence | Op::LoadToLds | Op::BufferLoadToLds | Op::TexelLoad | Op::Intrinsic | Op::DynamicAlloca => None,
         Op::Load | Op::BufferLoad => {
             let is_global = matches!(function.space_of(value), AddressSpace::Global | AddressSpace::BufferResource);

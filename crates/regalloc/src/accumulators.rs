@@ -225,8 +225,14 @@ fn copy_for_instructions(
             else {
                 continue;
             };
-            let (own, files) =
-                (function.bank(part.temp), inst.op().map_or(Files::VGPR, |op| target.src_files(op, inst.form, index)));
+            let own = function.bank(part.temp);
+            let files = match inst.opcode {
+                Opcode::Real(op) => target.src_files(op, inst.form, index),
+                Opcode::Assembly(number) if function.assembly[number as usize].banks[index] == Bank::Accumulator => {
+                    Files::AGPR
+                }
+                _ => Files::VGPR,
+            };
             let bank = match (files.has(Files::VGPR), files.has(Files::AGPR)) {
                 (true, true) if shares_file(&inst, index) => *shared.get_or_insert(own),
                 (true, true) | (false, true) => own,

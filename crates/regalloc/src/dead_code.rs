@@ -19,7 +19,7 @@ pub fn remove_dead_code(function: &mut Function) {
             let (number, flags) = (insts.len() as u32, inst.op().map_or(Flags::NONE, |op| op.info().flags));
             let reads_scc = flags.has(Flags::READS_SCC) || function.sources(inst).contains(&Operand::Reg(Reg::SCC));
             insts.push((inst, if reads_scc { scc_writer } else { NONE }));
-            if flags.has(Flags::WRITES_SCC) || matches!(inst.opcode, Opcode::Address(_)) {
+            if flags.has(Flags::WRITES_SCC) || matches!(inst.opcode, Opcode::Address(_) | Opcode::Assembly(_)) {
                 scc_writer = number;
             }
             function.defs(inst).iter().filter_map(|def| def.temp()).for_each(|temp| definers[temp.index()] = number);

@@ -55,6 +55,7 @@ impl Describer<'_> {
         for (index, inst) in data.insts.iter().enumerate() {
             self.add_steps(index, |this| match inst.opcode {
                 Opcode::Collect => this.add_copy(index, inst),
+                Opcode::Assembly(index) => this.add_assembly(inst, &this.function.assembly[index as usize]),
                 _ => this.add_instruction(inst),
             });
             if inst.opcode == Opcode::Call {
@@ -213,6 +214,31 @@ impl Describer<'_> {
                 *gain = gain.saturating_add(if pairs { PAIRED_GAIN } else { SHORT_GAIN });
             }
         }
+    }
+
+    fn add_assembly(&mut self, inst: &Inst, statement: &wavec_mach::assembly::Statement) -> [u8; 3] {
+        let (defs, sources) = (self.function.defs(inst), self.function.sources(inst));
+        let (tied, mut uses, mut results) = (usize::from(statement.tied), [0; 3], [0; 3]);
+        for (index, source) in sources.iter().enumerate() {
+            let Operand::Temp(part) = *source else { continue };
+            let count = &mut uses[self.function.bank(part.temp) as usize];
+            let access = self.add_access(part, inst.source_range().start + index);
+            if index < tied {
+                (access.tie, access.partner) = (Tie::Required, *count);
+            }
+            *count += 1;
+        }
+        for (index, def) in defs.iter().enumerate() {
+            let Operand::Temp(part) = *def else { continue };
+            let (bank, mut access) = self.define(part, inst.def_range().start + index);
+            if index < tied {
+                (access.tie, access.partner) = (Tie::Required, results[bank]);
+            }
+            access.early = uses[bank] > 0 && statement.early[index];
+            results[bank] += 1;
+            self.programs[bank].accesses.push(access);
+        }
+        uses
     }
 
     /// The source that is bound to each result, and how.

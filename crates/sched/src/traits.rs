@@ -190,7 +190,10 @@ impl Traits {
 /// Whether SCC is live before an instruction, given whether it is after.
 #[inline]
 pub fn scc_is_live_before(function: &Function, inst: &Inst, after: bool) -> bool {
-    let Opcode::Real(op) = inst.opcode else { return after && !matches!(inst.opcode, Opcode::Address(_)) };
+    let Opcode::Real(op) = inst.opcode else {
+        let writes = matches!(inst.opcode, Opcode::Address(_) | Opcode::Assembly(_));
+        return after && !writes || writes && function.sources(inst).contains(&Operand::Reg(Reg::SCC));
+    };
     let info = op.info();
     after && !info.has(Flags::WRITES_SCC)
         || info.has(Flags::READS_SCC)

@@ -15,6 +15,7 @@
 //! ```
 
 mod address;
+mod assembly;
 mod bytes;
 mod calls;
 mod compare;
@@ -184,6 +185,7 @@ impl Selector<'_> {
             Intrinsic => self.intrinsic(value),
             Matrix => self.matrix(value),
             Call => self.call(value),
+            Assembly => self.assembly(value),
             DynamicAlloca => self.dynamic_alloca(value),
             op if (FAdd..=IsFpClass).contains(&op) || (FpTrunc..=UiToFp).contains(&op) => self.float(value),
             _ if inst.ty.bits() == 64 => self.wide_integer(value),

@@ -100,6 +100,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "dead-code"      REQUIRED Machine  wavec_regalloc::remove_dead_code(&mut u.machine);
     "schedule"       OPTIONAL Machine  wavec_sched::schedule(&mut u.machine, cx.target);
     "allocate"       REQUIRED Physical u.code = wavec_regalloc::allocate(&u.machine, cx.target, cx.options.verify)?;
+    "inline-asm"     REQUIRED Physical finish::expand_assembly(&mut u.code, &u.machine, cx.target)?;
     "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, u.machine.uses_stack, cx.target);
     "lay-out"        OPTIONAL Physical finish::lay_out(&mut u.code, cx.target);
     "shrink"         OPTIONAL Physical finish::shrink(&mut u.code, cx.target);

@@ -181,6 +181,7 @@ impl Reader<'_> {
         let (ty, callee) = (self.function_type(fields.take()?)?, self.typed_use(fields)?);
         let target = match self.context.constants.get(callee.id as usize) {
             Some(&(_, Constant::Address(name))) if self.context.intrinsic(name).is_some() => Target::Intrinsic(name),
+            Some((_, Constant::Assembly(source))) => Target::Assembly(source.clone()),
             _ => Target::Pointer(self.build(callee)?.value()?),
         };
         self.locals.operands.clear();

@@ -201,7 +201,21 @@ impl Reader<'_> {
                 Constant::Gep { source, flags: codes::flags(Op::PtrAdd, flags), operands }
             }
             (constant::ASSEMBLY | constant::OLD_ASSEMBLY, _) => {
-                Constant::Refused("inline assembly is not supported".into())
+                if code == constant::ASSEMBLY {
+                    // The function type, which the call has too.
+                    fields.take()?;
+                }
+                let has_effects = fields.take()? & 1 != 0;
+                let mut string = || {
+                    let length = fields.take()? as usize;
+                    let Some(bytes) = fields.0.split_off(..length) else {
+                        refuse!("a record of the bitcode is too short")
+                    };
+                    Ok(String::from_utf8_lossy(&bytes.iter().map(|&byte| byte as u8).collect::<Vec<_>>()).into_owned())
+                };
+                Constant::Assembly(
+                    crate::build::AssemblySource { text: string()?, constraints: string()?, has_effects }.into(),
+                )
             }
             _ => Constant::Refused(format!("the kind of constant with code {code} is not supported")),
         })

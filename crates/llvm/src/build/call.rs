@@ -11,8 +11,8 @@ use crate::Result;
 pub const ARGUMENT_LIST: Type = Type::pointer(AddressSpace::Flat);
 const SLOT_ALIGN: u32 = 4;
 
-#[derive(Clone, Copy)]
 pub enum Target {
+    Assembly(Box<super::AssemblySource>),
     Intrinsic(Name),
     Pointer(Value),
 }
@@ -48,6 +48,7 @@ impl Body {
     pub fn call(&mut self, context: &Context, metadata: &dyn Metadata, target: Target, call: Call) -> Result<Operand> {
         let callee = match target {
             Target::Intrinsic(name) => return self.intrinsic(context, metadata, name, call),
+            Target::Assembly(source) => return self.assembly(&context.types, &source, call.result, call.args),
             Target::Pointer(callee) => callee,
         };
         let (types, is_direct) = (&context.types, self.function[callee].op == Op::FunctionAddress);

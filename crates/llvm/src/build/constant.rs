@@ -44,6 +44,8 @@ pub enum Constant {
         flags: Flags,
         operands: Vec<ConstantId>,
     },
+    /// Only a call can use it.
+    Assembly(Box<super::AssemblySource>),
     /// An error, if anything uses it.
     Refused(String),
 }
@@ -324,6 +326,7 @@ impl Body {
                 self.for_leaves(types, ty, |_, _, index| Ok(leaves[index]))?
             }
             Constant::Refused(reason) => refuse!("{reason}"),
+            Constant::Assembly(_) => refuse!("inline assembly can only be called"),
             Constant::Address(name) => self.address(context, *name, depth)?,
             Constant::Gep { source, flags, operands } => {
                 let operands = expand_all(self, operands)?;

@@ -3,6 +3,7 @@
 //! [`Context`] collects a module's types, constants and symbols. Once all symbols are known, [`Body`] builds each
 //! function. It checks only what it relies on itself, and leaves the typing of operations to the verifier.
 
+mod assembly;
 mod attributes;
 mod body;
 mod buffer;
@@ -16,6 +17,7 @@ mod metadata;
 mod texel;
 mod types;
 
+pub use assembly::AssemblySource;
 pub use attributes::{Attrs, denormal_mode};
 pub use body::{Body, Operand, comparison};
 pub use call::{Call, Passing, Target};

@@ -206,6 +206,18 @@ impl Parser<'_> {
         self.body.cmpxchg(&mut self.context.types, args, align, access)
     }
 
+    /// What follows `asm`.
+    fn assembly(&mut self) -> Result<crate::build::AssemblySource> {
+        let has_effects = self.cursor.eat_word(b"sideeffect");
+        while self.cursor.eat_word(b"alignstack")
+            || self.cursor.eat_word(b"inteldialect")
+            || self.cursor.eat_word(b"unwind")
+        {}
+        let text = self.cursor.text_string()?;
+        self.cursor.expect(b',')?;
+        Ok(crate::build::AssemblySource { text, constraints: self.cursor.text_string()?, has_effects })
+    }
+
     fn call(&mut self) -> Result<Operand> {
         let flags = self.cursor.flags();
         self.cursor.convention()?;
@@ -221,7 +233,7 @@ impl Parser<'_> {
                 name if self.context.intrinsic(name).is_some() => Target::Intrinsic(name),
                 name => Target::Pointer(self.body.address(&self.context, name, 0)?.value()?),
             },
-            b'a' if self.cursor.eat_word(b"asm") => refuse!("inline assembly is not supported"),
+            b'a' if self.cursor.eat_word(b"asm") => Target::Assembly(self.assembly()?.into()),
             _ => Target::Pointer(self.operand(Ty::pointer(space)?)?.value()?),
         };
         self.arguments()?;

@@ -4,6 +4,7 @@ mod frame;
 
 use wavec_base::Loc;
 use wavec_isa::{self as isa, Extra, Feature, File, Flags, Form, Op, OperandType, Reg, Target};
+use wavec_mach::assembly::{PlacedStatement, Placeholder};
 use wavec_mach::code::{Code, CodeBlock, Fixup, Item, Usage};
 use wavec_mach::convention::{FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER};
 use wavec_mach::{Block, Condition, Function, Inst, Opcode, Operand, Terminator};
@@ -16,8 +17,10 @@ use crate::set::RegSet;
 pub fn emit(function: &Function, target: &Target, layout: &mut Layout, actions: &Actions) -> Code {
     let named = layout.assignments[0].used;
     let frame = (!function.kernel).then_some(if function.uses_stack { FRAME_POINTER } else { STACK_POINTER });
-    let mut emitter = Emitter { function, target, layout, items: Vec::new(), loc: Loc::UNKNOWN, named, frame };
+    let mut emitter =
+        Emitter { function, target, layout, items: Vec::new(), loc: Loc::UNKNOWN, named, frame, assembly: Vec::new() };
     let blocks = function.blocks.keys().map(|block| emitter.block(block, actions.of(block))).collect();
+    let assembly = emitter.assembly;
     let (named, ends, slots) = (emitter.named, layout.ends(), layout.scratch_slots(function));
     let [scalar, vector, accumulator] = &layout.assignments;
     let usage = Usage {
@@ -29,7 +32,14 @@ pub fn emit(function: &Function, target: &Target, layout: &mut Layout, actions: 
         spilled_vgprs: vector.spilled_cells + accumulator.spilled_cells,
         frame_bytes: if slots == 0 { function.frame_bytes } else { slot_offset(function, slots) },
     };
-    Code { name: function.name.clone(), kernel: function.kernel, blocks, usage, symbols: function.symbols.clone() }
+    Code {
+        name: function.name.clone(),
+        kernel: function.kernel,
+        blocks,
+        usage,
+        symbols: function.symbols.clone(),
+        assembly,
+    }
 }
 
 fn slot_offset(function: &Function, slot: u32) -> u32 {
@@ -57,6 +67,7 @@ struct Emitter<'a> {
     loc: Loc,
     /// The scalar registers that the code names.
     named: RegSet,
+    assembly: Vec<PlacedStatement>,
     /// What a callee's slots are relative to.
     frame: Option<Reg>,
 }
@@ -69,7 +80,7 @@ impl Emitter<'_> {
         while let Some(&action) = actions.first() {
             let taken = match action {
                 Action::Inst(index) => {
-                    self.instruction(&data.insts[index as usize]);
+                    self.instruction(block, &data.insts[index as usize]);
                     self.loc = data.insts.get(index as usize + 1).map_or(self.loc, |next| next.loc);
                     1
                 }
@@ -117,10 +128,23 @@ impl Emitter<'_> {
         self.layout.reg(self.function, index).map_or(isa::Operand::None, isa::Operand::Reg)
     }
 
-    fn instruction(&mut self, inst: &Inst) {
+    fn assembly(&mut self, block: Block, inst: &Inst, number: u32) {
+        let statement = &self.function.assembly[number as usize];
+        let placed = |operand| Placeholder::Fixed(self.layout.reg(self.function, operand).expect("a register"));
+        let placeholders = statement.placeholders.iter().map(|&placeholder| match placeholder {
+            Placeholder::Def(index) => placed(inst.def_range().start + usize::from(index)),
+            Placeholder::Source(index) => placed(inst.source_range().start + usize::from(index)),
+            known => known,
+        });
+        let (position, text, placeholders) = (self.items.len(), statement.text.clone(), placeholders.collect());
+        self.assembly.push(PlacedStatement { block, position, text, placeholders, memory: inst.memory, loc: inst.loc });
+    }
+
+    fn instruction(&mut self, block: Block, inst: &Inst) {
         let op = match inst.opcode {
             Opcode::Real(op) => op,
             Opcode::Address(symbol) => return self.address(inst, symbol),
+            Opcode::Assembly(number) => return self.assembly(block, inst, number),
             Opcode::Call | Opcode::Return => {
                 self.note(RETURN_ADDRESS);
                 let item = if inst.opcode == Opcode::Call {
