@@ -32,7 +32,6 @@ impl Step<'_> {
             PrivateAperture => PRIVATE_APERTURE,
             MemTime | MemRealTime | CycleCounter | SteadyCounter => group.steps,
             Ballot => lanes_of(self.active).fold(0, |mask, lane| mask | self.get(0, lane) << lane),
-            WaveReduce => self.reduction()?,
             WaveBarrier | Waitcnt | SetPrio | Sleep | Nop | DebugTrap => return Ok(()),
             SchedBarrier | SchedGroupBarrier | IglpOpt => return Ok(()),
             SleepVar | Incperflevel | Decperflevel | TraceData | TtracedataImm => return Ok(()),
@@ -91,29 +90,6 @@ impl Step<'_> {
             };
             self.registers.set_bytes(out, lane, &bytes);
         }
-    }
-
-    fn reduction(&self) -> Fallible<u64> {
-        use wavec_ir::Op;
-        let (ty, op) = (self.out.ty, *Op::ALL.get(self.scalar(1) as usize).ok_or("no such reduction")?);
-        let terms = lanes_of(self.active).map(|lane| self.get(0, lane));
-        let signed = |term: &u64| wavec_ir::sign_extend(*term, ty.bits());
-        let float = |a, b| crate::float::Format::of(ty, &self.function.attributes).apply(op, [a, b, 0]);
-        let total = match op {
-            Op::Add => terms.reduce(u64::wrapping_add),
-            Op::Sub => Some(terms.fold(0, u64::wrapping_sub)),
-            Op::And => terms.reduce(|a, b| a & b),
-            Op::Or => terms.reduce(|a, b| a | b),
-            Op::Xor => terms.reduce(|a, b| a ^ b),
-            Op::UMin => terms.min(),
-            Op::UMax => terms.max(),
-            Op::SMin => terms.min_by_key(signed),
-            Op::SMax => terms.max_by_key(signed),
-            Op::FSub if ty.is_float() => Some(terms.fold(0, float)),
-            Op::FAdd | Op::FMinNum | Op::FMaxNum if ty.is_float() => terms.reduce(float),
-            _ => None,
-        };
-        Ok(total.ok_or("no such reduction")?)
     }
 
     fn across_lanes(&mut self, intrinsic: Intrinsic) -> Fallible {
