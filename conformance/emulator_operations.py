@@ -32,8 +32,8 @@ TYPES = list(BITS)
 class Builder:
     """Writes the body of a function that reads operands from %in and stores each expression to %out."""
 
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
+    def __init__(self, seed: int, types: list[str]) -> None:
+        self.random, self.types = random.Random(seed), types
         self.lines: list[str] = []
         self.count = 1
 
@@ -74,7 +74,7 @@ class Builder:
         return self.floating(scalar, a, b) if scalar in FLOATS else self.integer(scalar, a, b)
 
     def select(self, scalar: str, depth: int) -> str:
-        compared = self.random.choice(TYPES)
+        compared = self.random.choice(self.types)
         relations = "oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une" if compared in FLOATS else None
         relation = self.random.choice((relations or "eq ne ugt uge ult ule sgt sge slt sle").split())
         name = f"{'fcmp' if relations else 'icmp'} {relation}"
@@ -83,7 +83,7 @@ class Builder:
         return self.emit(f"select {self.type('i1')} {condition}, {ty} {a}, {ty} {b}")
 
     def convert(self, scalar: str, depth: int) -> str:
-        source = self.random.choice([other for other in TYPES if other != scalar])
+        source = self.random.choice([other for other in self.types if other != scalar])
         operand = f"{self.type(source)} {self.value(source, depth)}"
         sign, wider = self.random.choice("su"), BITS[scalar] > BITS[source]
         if source in FLOATS and scalar in INTEGERS:
@@ -127,7 +127,7 @@ class Builder:
 
     def expression(self, index: int) -> tuple[str, int, str]:
         """Adds one expression. Returns its element type, its length and its text."""
-        first, scalar = len(self.lines), self.random.choice(TYPES + ["i32", "float"])
+        first, scalar = len(self.lines), self.random.choice(self.types + ["i32", "float"])
         self.count = self.random.choice([1, 1, 2])
         value = self.value(scalar, self.random.choice([1, 2, 2, 3]))
         text = "\n".join(self.lines[first:])
@@ -198,8 +198,9 @@ def differences(got: Any, want: Any, expressions: list[tuple[str, int, str]]) ->
     return found
 
 
-def main() -> int:
-    builder = Builder(SEED)
+def check_family(cpus: list[str], types: list[str]) -> int:
+    """Returns how many results are wrong."""
+    builder = Builder(SEED, types)
     expressions = [builder.expression(index) for index in range(EXPRESSIONS)]
     body, inputs = "\n".join(builder.lines), operands(SEED)
     with tempfile.TemporaryDirectory() as name:
@@ -218,10 +219,16 @@ def main() -> int:
                 print(f"FAILED {run}: {difference}")
             return len(found)
 
-        runs = [(cpu, uniform) for cpu in CPUS for uniform in (False, True)]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            failed = sum(pool.map(check, runs))
-    print(f"emulator_operations: {len(runs) * EXPRESSIONS - failed} passed, {failed} failed")
+            return sum(pool.map(check, [(cpu, uniform) for cpu in cpus for uniform in (False, True)]))
+
+
+def main() -> int:
+    # llc's own code is wrong for half before gfx8, where it skips roundings, and for rounding doubles on gfx6.
+    no_half = [scalar for scalar in TYPES if scalar != "half"]
+    failed = check_family(["gfx600"], [scalar for scalar in no_half if scalar != "double"])
+    failed += check_family(["gfx700"], no_half) + check_family(CPUS[2:], TYPES)
+    print(f"emulator_operations: {2 * len(CPUS) * EXPRESSIONS - failed} passed, {failed} failed")
     return int(failed > 0)
 
 

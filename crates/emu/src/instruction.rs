@@ -127,6 +127,18 @@ impl Dpp {
     pub const NO_LANE: u8 = u8::MAX;
 }
 
+#[derive(Clone, Debug)]
+pub struct ImageControls {
+    /// Every VGPR of the address, in order.
+    pub addresses: Vec<u16>,
+    pub packed_addresses: bool,
+    /// A bit for each channel that the data has.
+    pub channels: u8,
+    pub in_texels: bool,
+    /// It has two dimensions and 32-bit data.
+    pub is_plain: bool,
+}
+
 /// Masks have a bit for each source.
 #[derive(Clone, Debug, Default)]
 pub struct Modifiers {
@@ -140,6 +152,7 @@ pub struct Modifiers {
     pub omod: u8,
     pub sdwa: Option<Sdwa>,
     pub dpp: Option<Box<Dpp>>,
+    pub image: Option<Box<ImageControls>>,
     /// The truth table of `v_bitop3`, or the outcomes for which a comparison holds.
     pub truth_table: u8,
     pub cbsz: u8,

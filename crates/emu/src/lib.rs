@@ -44,7 +44,7 @@ pub use tools::timing::Timing;
 use wavec_base::Diagnostic;
 use wavec_elf::CodeObject;
 use wavec_launch::Memory;
-pub use wavec_launch::{Argument, Launch};
+pub use wavec_launch::{Argument, Channel, ImageShape, Launch};
 
 /// What to do beyond the checks that are always on.
 #[derive(Clone, Debug, Default)]

@@ -11,7 +11,9 @@ use wavec_launch::{Access, Argument, Launch, Memory};
 use crate::executor::Device;
 use crate::hardware::{FlatScratch, Hardware};
 use crate::instruction::scalar;
-use crate::memory::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, scratch_resource, wave_scratch_offset};
+use crate::memory::{
+    PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, image_object, scratch_resource, wave_scratch_offset,
+};
 use crate::program::Allocation;
 use crate::wave::{Junk, Mode, Wave};
 
@@ -73,7 +75,7 @@ impl<'a> Dispatch<'a> {
         let scratch_bytes = if get(Directive::EnablePrivateSegment) != 0 { private_bytes * lanes as u32 } else { 0 };
         let load_address = load_image(code_object, memory)?;
         let queue = memory.allocate("the queue", queue(), Access::ReadOnly)?;
-        let (segment, lds_bytes) = argument_segment(code_object, kernel, launch, arguments, queue, device)?;
+        let (segment, lds_bytes) = argument_segment(code_object, &hardware, kernel, launch, arguments, queue, device)?;
         if lds_bytes > hardware.lds_size.into() {
             return refuse(format!("{lds_bytes} bytes of LDS exceed the {} of {}", hardware.lds_size, target.name()));
         }
@@ -264,6 +266,7 @@ fn hidden_argument(kind: &str, launch: &Launch, queue: u64) -> u64 {
 /// Binds the arguments. Returns the kernel's argument segment and the workgroup's LDS size.
 fn argument_segment(
     code_object: &CodeObject,
+    hardware: &Hardware,
     kernel: &LoadedKernel,
     launch: &Launch,
     arguments: &mut [Argument],
@@ -294,6 +297,20 @@ fn argument_segment(
                     kernel.name,
                     value.len()
                 ));
+            }
+            Some((index, value)) if kind == "image" => {
+                let shape = launch.images.iter().find(|(argument, shape)| *argument == index && shape.is_valid());
+                let (Some(&(_, shape)), Ok(address)) = (shape, value.try_into().map(u64::from_le_bytes)) else {
+                    return refuse(format!(
+                        "argument {index} of kernel {} is an image: give an array of rows, columns and up to 4 channels",
+                        kernel.name
+                    ));
+                };
+                memory.allocate(
+                    format!("the image of argument {index}"),
+                    image_object(hardware, address, shape),
+                    Access::ReadOnly,
+                )?
             }
             // As in OpenCL, the value of an LDS argument is its size.
             Some((_, value)) if kind == "dynamic_shared_pointer" => {

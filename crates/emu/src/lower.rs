@@ -4,7 +4,9 @@ use wavec_isa as isa;
 use wavec_isa::{File, Flags, Form, Inst, Reg, Sel};
 
 use crate::FaultKind;
-use crate::instruction::{Dpp, FIRST_AGPR, Field, Instruction, Modifiers, Operand, Sdwa, Unused, scalar};
+use crate::instruction::{
+    Dpp, FIRST_AGPR, Field, ImageControls, Instruction, Modifiers, Operand, Sdwa, Unused, scalar,
+};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::rules::Unit;
 use crate::valu::{dpp_sources, relation};
@@ -31,7 +33,7 @@ pub fn lower(inst: &Inst, target: &isa::Target) -> Step<Instruction> {
     let mut instruction = Instruction {
         name: inst.op.name(),
         tied: info.tied.map(usize::from),
-        modifiers: modifiers(inst)?,
+        modifiers: modifiers(inst, target)?,
         ..Instruction::default()
     };
     for (result, def) in instruction.results.iter_mut().zip(inst.defs) {
@@ -72,7 +74,7 @@ fn operand(operand: isa::Operand) -> Step<Operand> {
     })
 }
 
-fn modifiers(inst: &Inst) -> Step<Modifiers> {
+fn modifiers(inst: &Inst, target: &isa::Target) -> Step<Modifiers> {
     let (mods, info, name) = (&inst.mods, inst.op.info(), inst.op.name());
     if mods.gds || mods.tfe {
         return unsupported(if mods.gds { "the global data share" } else { "tfe" });
@@ -91,6 +93,7 @@ fn modifiers(inst: &Inst) -> Step<Modifiers> {
         omod: mods.omod as u8,
         sdwa: (inst.form == Form::Sdwa).then(|| sdwa(mods.sdwa())),
         dpp: if inst.form.is_dpp() { Some(Box::new(dpp(inst)?)) } else { None },
+        image: (info.unit == isa::Unit::Image).then(|| Box::new(image(inst, target))),
         truth_table: compared.unwrap_or(mods.family as u8),
         cbsz,
         abid,
@@ -102,6 +105,20 @@ fn modifiers(inst: &Inst) -> Step<Modifiers> {
         addr64: mods.addr64,
         to_lds: mods.lds,
     })
+}
+
+fn image(inst: &Inst, target: &isa::Target) -> ImageControls {
+    let isa::Image { dmask, dim, unorm, da, a16, d16, .. } = inst.mods.image();
+    let registers = inst.srcs[0].reg().into_iter().chain(inst.extra.regs());
+    let mut addresses: Vec<u16> =
+        registers.flat_map(|register| register.index..register.index + u16::from(register.dwords)).collect();
+    // Older instructions do not say how many dimensions they have. The resource does, and it has two.
+    let says_dimensions = target.has(isa::Feature::Gfx10Insts);
+    if let (&[x], false, false) = (&addresses[..], says_dimensions || a16, inst.op.name() == "image_get_resinfo") {
+        addresses.push(x + 1);
+    }
+    let is_plain = !d16 && !da && (dim == 1 || !says_dimensions);
+    ImageControls { addresses, packed_addresses: a16, channels: dmask, in_texels: unorm, is_plain }
 }
 
 fn sdwa(controls: isa::Sdwa) -> Sdwa {

@@ -20,13 +20,22 @@ pub struct Launch {
     pub dynamic_lds: u32,
     /// The run stops with an error after this many wave instructions, so that an endless loop ends.
     pub step_limit: u64,
+    /// For the buffers that can be images, the argument's index and the shape. The kernel decides which are.
+    pub images: Vec<(usize, ImageShape)>,
 }
 
 impl Launch {
     pub const DEFAULT_STEP_LIMIT: u64 = 2_000_000_000;
 
     pub fn new(kernel: impl Into<String>, grid: [u32; 3], block: [u32; 3]) -> Self {
-        Launch { kernel: kernel.into(), grid, block, dynamic_lds: 0, step_limit: Self::DEFAULT_STEP_LIMIT }
+        Launch {
+            kernel: kernel.into(),
+            grid,
+            block,
+            dynamic_lds: 0,
+            step_limit: Self::DEFAULT_STEP_LIMIT,
+            images: Vec::new(),
+        }
     }
 
     /// Refuses a shape that a dispatch packet cannot hold. The other methods assume that this passed.
@@ -75,6 +84,43 @@ impl Launch {
         packet.extend(words.into_iter().flat_map(u32::to_le_bytes));
         packet.extend([descriptor, kernarg, 0, 0].into_iter().flat_map(u64::to_le_bytes));
         packet
+    }
+}
+
+/// How an image stores each channel of a texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    /// A byte that stands for 0 to 1.
+    Unorm8,
+    Unsigned16,
+    Integer32,
+    F16,
+    F32,
+}
+
+impl Channel {
+    pub fn bytes(self) -> usize {
+        match self {
+            Channel::Unorm8 => 1,
+            Channel::Unsigned16 | Channel::F16 => 2,
+            Channel::Integer32 | Channel::F32 => 4,
+        }
+    }
+}
+
+/// A two-dimensional image whose rows follow each other without a gap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageShape {
+    pub width: u32,
+    pub height: u32,
+    pub channels: u8,
+    pub channel: Channel,
+}
+
+impl ImageShape {
+    /// Whether a resource can describe it.
+    pub fn is_valid(&self) -> bool {
+        [self.width, self.height].iter().all(|size| (1..=1 << 14).contains(size)) && (1..=4).contains(&self.channels)
     }
 }
 

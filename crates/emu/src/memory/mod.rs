@@ -5,6 +5,7 @@
 mod atomic;
 mod buffer;
 mod flat;
+mod image;
 mod lds;
 mod scalar;
 mod spaces;
@@ -13,6 +14,7 @@ mod watch;
 mod weak;
 
 pub use buffer::scratch_resource;
+pub use image::image_object;
 pub use spaces::{
     Lds, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, Spaces, memory_fault, wave_scratch_offset,
 };
@@ -31,6 +33,7 @@ pub enum Access {
     Buffer(Transfer),
     Flat(Transfer, flat::Segment),
     Lds(lds::Operation),
+    Image(image::Operation),
 }
 
 impl Access {
@@ -45,6 +48,7 @@ impl Access {
             "flat" => Access::Flat(Transfer::parse(stem)?, flat::Segment::Flat),
             "global" => Access::Flat(Transfer::parse(stem)?, flat::Segment::Global),
             "scratch" => Access::Flat(Transfer::parse(stem)?, flat::Segment::Scratch),
+            "image" => Access::Image(image::Operation::parse(stem)?),
             "ds" => Access::Lds(lds::Operation::parse(stem)?),
             _ => return None,
         })
@@ -55,6 +59,7 @@ impl Access {
             Access::Scalar { transfer, buffer } => scalar::execute(transfer, buffer, wave, instruction, spaces)?,
             Access::Buffer(transfer) => buffer::execute(transfer, wave, instruction, spaces)?,
             Access::Flat(transfer, segment) => return flat::execute(transfer, segment, wave, instruction, spaces),
+            Access::Image(operation) => operation.execute(wave, instruction, spaces)?,
             Access::Lds(operation) => operation.execute(wave, instruction, spaces)?,
         }
         Ok(Reach::default())

@@ -273,6 +273,10 @@ impl Footprint {
                 _ => Span::of(source).map(|span| Read { span, role: footprint.role(instruction, index) }),
             });
         }
+        let addresses = instruction.modifiers.image.iter().flat_map(|image| &image.addresses);
+        footprint.reads.extend(
+            addresses.map(|&at| Read { span: Span { first: Span::FIRST_VGPR + at, count: 1 }, role: Role::Source(0) }),
+        );
         footprint.add_implicit_operands(instruction, hardware);
         let spans: SmallVec<[Span; 9]> = footprint.read_spans().chain(footprint.writes.iter().copied()).collect();
         spans.into_iter().for_each(|span| footprint.touched.insert(span));

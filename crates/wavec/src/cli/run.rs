@@ -84,7 +84,7 @@ pub fn code_object(path: &Path, source: &[u8], codegen: &Codegen) -> Outcome<Cod
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let launch = Launch {
+    let mut launch = Launch {
         dynamic_lds: args.lds,
         step_limit: args.max_steps,
         ..Launch::new(&args.kernel, args.grid, args.block)
@@ -96,6 +96,7 @@ pub fn run(args: &Args) -> Outcome {
             Word::Value(bytes) => Argument::Bytes(bytes.clone()),
             Word::File(path) => {
                 let (layout, bytes) = npy::Layout::read(&files::read(path)?).map_err(|error| about(path, error))?;
+                launch.images.extend(layout.image().map(|shape| (arguments.len(), shape)));
                 if let Some(folder) = &args.out {
                     outputs.push((arguments.len(), folder.join(path.file_name().unwrap_or_default()), layout));
                 }

@@ -3,6 +3,8 @@
 //! A kernel sees the elements in row-major order and little-endian, however the file stores them. The result is
 //! written with the input's own header, so its type and shape cannot change.
 
+use wavec_emu::{Channel, ImageShape};
+
 const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// All of a `.npy` file but its elements.
@@ -13,6 +15,8 @@ pub struct Layout {
     column_major: bool,
     /// The size of the units whose bytes the file has in reverse, or 1.
     reversed_unit: usize,
+    /// What the elements would be in an image.
+    channel: Option<Channel>,
 }
 
 impl Layout {
@@ -36,9 +40,32 @@ impl Layout {
             return Err(format!("{} bytes of data do not fit the shape {shape:?}", data.len()));
         }
         let column_major = field("fortran_order")?.starts_with("True");
-        let layout = Layout { header: header.to_vec(), shape, column_major, reversed_unit };
+        let channel = match field("descr")?.get(2..5) {
+            Some("u1'") => Some(Channel::Unorm8),
+            Some("u2'") => Some(Channel::Unsigned16),
+            Some("i4'" | "u4'") => Some(Channel::Integer32),
+            Some("f2'") => Some(Channel::F16),
+            Some("f4'") => Some(Channel::F32),
+            _ => None,
+        };
+        let layout = Layout { header: header.to_vec(), shape, column_major, reversed_unit, channel };
         let bytes = layout.convert(data, layout.shape.iter().copied());
         Ok((layout, bytes))
+    }
+
+    /// The array as an image, if it can be one.
+    pub fn image(&self) -> Option<ImageShape> {
+        let (height, width, channels) = match self.shape[..] {
+            [height, width] => (height, width, 1),
+            [height, width, channels] => (height, width, channels),
+            _ => return None,
+        };
+        Some(ImageShape {
+            width: width.try_into().ok()?,
+            height: height.try_into().ok()?,
+            channels: channels.try_into().ok()?,
+            channel: self.channel?,
+        })
     }
 
     /// The file that holds `bytes`.
