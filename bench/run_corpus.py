@@ -173,11 +173,15 @@ def main() -> int:
                 if verdict == "different":
                     print(f"FAILED {label} {name}: {'' if cycles[0] else own_report}{' '.join(command)}", flush=True)
                 elif options.each:
-                    print(f"{label} {name[:40]}: {verdict}, {cycles[0]} modelled cycles against {cycles[1]}", flush=True)
+                    print(
+                        f"{label} {name[:40]}: {verdict}, {cycles[0]} modelled cycles against {cycles[1]}", flush=True
+                    )
     print(f"{counts['ended']} of {counts['kernels']} kernels ran to the end", end=", ")
     print(f"reaching {100 * counts['reached'] / max(counts['bytes'], 1):.0f}% of their code")
     print(", ".join(f"{counts[verdict]} {verdict}" for verdict in ("same", "close", "undefined", "different")))
-    print(f"modelled cycles against llc's: {np.exp(np.log(ratios or [1]).mean()):.3f} (geometric mean of {len(ratios)})")
+    print(
+        f"modelled cycles against llc's: {np.exp(np.log(ratios or [1]).mean()):.3f} (geometric mean of {len(ratios)})"
+    )
     failed = counts["different"] + counts["failed modules"]
     print(f"run_corpus: {counts['same'] + counts['close']} passed, {failed} failed")
     return int(failed > 0 or counts["ended"] == 0)

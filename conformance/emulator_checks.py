@@ -32,7 +32,12 @@ DELETIONS = [
     ("s_waitcnt_depctr", "hazard", "triton_softmax.gfx1100", "gfx1100"),
     ("s_wait_alu", "hazard", "triton_softmax.gfx1201", "gfx1201"),
 ]
-LITMUS = {"message_passing": (2, 4), "message_passing_waves": (1, 68), "store_buffering": (2, 4), "three_parties": (2, 68)}
+LITMUS = {
+    "message_passing": (2, 4),
+    "message_passing_waves": (1, 68),
+    "store_buffering": (2, 4),
+    "three_parties": (2, 68),
+}
 
 
 def tool(*command: str | Path, check: bool = True) -> subprocess.CompletedProcess[str]:
@@ -70,7 +75,10 @@ def run_case(name: str, cpu: str, folder: Path, features: str = "", deleted: str
 
 
 def deletion(deleted: str, message: str, name: str, cpu: str, folder: Path) -> str:
-    reports = [run_case(name, cpu, folder, deleted=deleted), tool(WAVEC, "check", folder / "k.hsaco", check=False).stderr]
+    reports = [
+        run_case(name, cpu, folder, deleted=deleted),
+        tool(WAVEC, "check", folder / "k.hsaco", check=False).stderr,
+    ]
     return "" if all(message in report for report in reports) else f"not reported: {reports}"
 
 
@@ -88,7 +96,9 @@ def printing(cpu: str, folder: Path) -> str:
     code = build(CORPUS / f"hip/printf_assert.{cpu}.ll", cpu, folder)
     np.save(folder / "x.npy", np.array([1, -2.5, 3, -0.125], np.float32))
     np.save(folder / "label.npy", np.frombuffer(b"a label that takes more than one packet " * 2 + b"\0", np.uint8))
-    printed, failed = (run(code, "report", "1", "4", folder / "x.npy", folder / "label.npy", n) for n in ("i32:4", "i32:3"))
+    printed, failed = (
+        run(code, "report", "1", "4", folder / "x.npy", folder / "label.npy", n) for n in ("i32:4", "i32:3")
+    )
     lines = [line.removeprefix("a label that takes more than one packet " * 2) for line in printed.stdout.splitlines()]
     if lines != [": x[1] = -2.500000", ": x[3] = -0.125000"]:
         return f"printf gave {printed.stdout!r} {printed.stderr}"

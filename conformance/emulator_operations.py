@@ -21,7 +21,21 @@ import numpy as np
 
 WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 SEED = int(os.environ.get("SEED", "1"))
-CPUS = "gfx600 gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201".split()
+CPUS = [
+    "gfx600",
+    "gfx700",
+    "gfx803",
+    "gfx900",
+    "gfx908",
+    "gfx90a",
+    "gfx942",
+    "gfx950",
+    "gfx1010",
+    "gfx1030",
+    "gfx1100",
+    "gfx1151",
+    "gfx1201",
+]
 EXPRESSIONS, ROWS, OPERANDS = 250, 128, 4
 INTEGERS = {"i8": 8, "i16": 16, "i32": 32, "i64": 64}
 FLOATS = {"half": 16, "float": 32, "double": 64}
@@ -95,9 +109,14 @@ class Builder:
         return self.emit(f"{name} {operand} to {self.type(scalar)}")
 
     def integer(self, scalar: str, a: str, b: str) -> str:
-        plain, shifts = "add sub mul and or xor".split(), "shl lshr ashr".split()
-        pairs, single = "smin smax umin umax sadd.sat ssub.sat uadd.sat usub.sat".split(), ["ctpop", "bitreverse"]
-        name = self.random.choice(3 * plain + 2 * shifts + pairs + single + "ctlz cttz abs fshl fshr udiv srem".split())
+        plain, shifts = ["add", "sub", "mul", "and", "or", "xor"], ["shl", "lshr", "ashr"]
+        pairs, single = (
+            ["smin", "smax", "umin", "umax", "sadd.sat", "ssub.sat", "uadd.sat", "usub.sat"],
+            ["ctpop", "bitreverse"],
+        )
+        name = self.random.choice(
+            3 * plain + 2 * shifts + pairs + single + ["ctlz", "cttz", "abs", "fshl", "fshr", "udiv", "srem"]
+        )
         if name in shifts:
             b = self.binary("and", scalar, b, self.constant(scalar, BITS[scalar] - 1))
         if name in ("udiv", "srem"):
@@ -106,11 +125,17 @@ class Builder:
             return self.binary(name, scalar, a, b)
         if name in ("fshl", "fshr"):
             return self.call(name, scalar, a, b, self.leaf(scalar))
-        return self.call(name, scalar, a, b) if name in pairs else self.call(name, scalar, a, flag=", i1 0" * (name not in single))
+        return (
+            self.call(name, scalar, a, b)
+            if name in pairs
+            else self.call(name, scalar, a, flag=", i1 0" * (name not in single))
+        )
 
     def floating(self, scalar: str, a: str, b: str) -> str:
-        plain, single = "fadd fsub fmul fdiv".split(), "fabs floor trunc roundeven sqrt".split()
-        name = self.random.choice(2 * plain + single + "fneg fma fma minimum maximum minnum maxnum ldexp".split())
+        plain, single = ["fadd", "fsub", "fmul", "fdiv"], ["fabs", "floor", "trunc", "roundeven", "sqrt"]
+        name = self.random.choice(
+            2 * plain + single + ["fneg", "fma", "fma", "minimum", "maximum", "minnum", "maxnum", "ldexp"]
+        )
         if name in plain:
             return self.binary(name, scalar, a, b)
         if name == "fneg":
@@ -146,10 +171,18 @@ def operands(seed: int) -> Any:
         if scalar in FLOATS:
             wild, info = noise.view(f"f{bits // 8}"), np.finfo(f"f{bits // 8}")
             edges = [0.0, -0.0, 1.0, -1.0, 0.5, 2.5, np.inf, -np.inf, np.nan, info.max, info.smallest_subnormal]
-            choices = [np.where(np.isnan(wild), 1, wild), generator.normal(0, 50, shape), generator.choice(edges, shape)]
+            choices = [
+                np.where(np.isnan(wild), 1, wild),
+                generator.normal(0, 50, shape),
+                generator.choice(edges, shape),
+            ]
         else:
             wild, limits = noise.view(f"i{bits // 8}"), np.iinfo(f"i{bits // 8}")
-            choices = [wild, generator.integers(-9, 70, shape), generator.choice([0, -1, limits.min, limits.max], shape)]
+            choices = [
+                wild,
+                generator.integers(-9, 70, shape),
+                generator.choice([0, -1, limits.min, limits.max], shape),
+            ]
         columns.append(np.choose(generator.integers(0, 3, shape), choices).astype(wild.dtype).view(np.uint8))
     return np.concatenate(columns, axis=1)
 
@@ -192,7 +225,7 @@ def differences(got: Any, want: Any, expressions: list[tuple[str, int, str]]) ->
     for index, (scalar, count, text) in enumerate(expressions):
         kind = f"{'f' if scalar in FLOATS else 'u'}{BITS[scalar] // 8}"
         a, b = (np.ascontiguousarray(results[:, index]).view(kind)[:, :count] for results in (got, want))
-        same = ((a == b) & (np.signbit(a) == np.signbit(b))) | ((a != a) & (b != b))
+        same = ((a == b) & (np.signbit(a) == np.signbit(b))) | (np.isnan(a) & np.isnan(b))
         for row, element in np.argwhere(~same)[:1]:
             found.append(f"expression {index}, row {row}: {a[row, element]}, not {b[row, element]}\n{text}")
     return found
