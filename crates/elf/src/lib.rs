@@ -28,7 +28,7 @@ pub use kernel::{
 pub use link::link;
 pub use listing::SymbolName;
 pub use metadata::{Map, Value};
-pub use program::{Blob, Data, Definition, Function, Global, Program};
+pub use program::{Blob, Data, Definition, Function, Global, Origin, Program};
 pub use relocatable::{
     Binding, Object, Place, Reloc, RelocKind, Section, SectionKind, Symbol, SymbolKind, Version, Visibility,
 };

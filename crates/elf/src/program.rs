@@ -51,7 +51,17 @@ pub struct Function {
     pub code: Blob,
     /// The instructions in assembly, which only [`Program::write_listing`] needs.
     pub text: String,
+    /// Where the instructions come from, by rising offset. Only reports need them.
+    pub origins: Vec<Origin>,
     pub kernel: Option<Box<Kernel>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// In bytes from the function's start.
+    pub offset: u32,
+    pub loc: wavec_base::Loc,
+    pub is_spill: bool,
 }
 
 #[derive(Clone, Debug, Default)]

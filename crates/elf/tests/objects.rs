@@ -22,7 +22,7 @@ fn kernel() -> Kernel {
 /// A kernel whose first word refers to global 1.
 fn program(cpu: &str, name: &str, kind: RelocKind, other: Global) -> Program {
     let code = Blob { bytes: vec![0; 12], relocs: vec![Reloc { offset: 0, kind, symbol: 1, addend: 0 }] };
-    let function = Function { code, text: String::new(), kernel: Some(Box::new(kernel())) };
+    let function = Function { code, kernel: Some(Box::new(kernel())), ..Function::default() };
     let mut program = Program::new(Target::parse(cpu).unwrap(), Version::V6);
     program.globals = vec![global(name, Definition::Function(function)), other];
     program

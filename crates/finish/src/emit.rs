@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use wavec_base::{Diagnostic, Result};
-use wavec_elf::{Function, Inputs, Kernel, Reloc, RelocKind, SymbolName, UserSgpr};
+use wavec_elf::{Function, Inputs, Kernel, Origin, Reloc, RelocKind, SymbolName, UserSgpr};
 use wavec_isa::{Feature, File, Form, Inst, Op, Operand, Reg, Target, Waitcnt};
 use wavec_mach::code::{Code, Fixup, Item};
 use wavec_mach::{Block, Terminator};
@@ -18,6 +18,7 @@ const PRELOAD_HEADER_BYTES: usize = 256;
 /// The offset that [`Feature::Offset3fBug`] forbids.
 const BAD_OFFSET: i64 = 0x3f;
 
+/// With `text`, the function also gets its assembly and its instructions' origins.
 /// `globals` gives the index in the program of each of `code.symbols`.
 pub fn emit(code: &mut Code, target: &Target, kernel: Option<Kernel>, globals: &[u32], text: bool) -> Result<Function> {
     let mut relayed = false;
@@ -125,6 +126,10 @@ impl Emitter<'_> {
 
     fn items(&mut self, items: &[Item]) -> Result<()> {
         for (position, item) in items.iter().enumerate() {
+            if self.text && item.inst.form != Form::DualY {
+                let offset = self.out.code.bytes.len() as u32;
+                self.out.origins.push(Origin { offset, loc: item.loc, is_spill: item.is_spill });
+            }
             let result = match (item.inst.form, item.fixup) {
                 (Form::DualY, _) => Ok(()),
                 (Form::DualX, _) => self.dual(&item.inst, &items[position + 1].inst),

@@ -50,7 +50,7 @@ mod lower;
 mod pieces;
 mod rules;
 
-use wavec_base::{Diagnostic, Result};
+use wavec_base::{Diagnostic, Loc, Result};
 use wavec_ir::{Function, Terminator};
 use wavec_isa::Target;
 
@@ -81,6 +81,32 @@ impl Legality {
         matches!(rules::action(function, self.0, value), Some(rules::Action::Legal))
             || pieces::is_at_boundary(function, value)
     }
+}
+
+/// The instructions that [`lower`] and [`legalize`] would rewrite: each one's place, its operation and type, and how.
+pub fn expansions(function: &Function, target: &Target) -> Result<Vec<(Loc, String, &'static str)>> {
+    let mut lowered = function.clone();
+    lower(&mut lowered, target)?;
+    let mut kept = vec![false; lowered.value_count()];
+    lowered.blocks.values().flat_map(|data| &data.insts).for_each(|value| kept[value.index()] = true);
+    let legality = Legality::new(function, target);
+    let describe = |&value: &wavec_ir::Value| {
+        let action = match rules::action(function, legality.0, value) {
+            _ if !kept[value.index()] => "lowered to other operations or a loop",
+            _ if legality.is_legal(function, value) => return None,
+            Some(rules::Action::Widen(_)) => "widened to whole dwords",
+            Some(rules::Action::Promote) => "computed in single precision",
+            Some(rules::Action::Split(1)) => "split into lanes",
+            Some(rules::Action::Split(_)) => "split into pairs of lanes",
+            _ => "expanded",
+        };
+        let inst = function[value];
+        let name = function.intrinsic(value).map_or(inst.op.name(), |intrinsic| intrinsic.name());
+        let has_result = inst.ty != wavec_ir::Type::VOID;
+        let ty = function.args(value).last().filter(|_| !has_result).map_or(inst.ty, |last| function[last].ty);
+        Some((inst.loc, format!("{name} {ty}"), action))
+    };
+    Ok(function.blocks.values().flat_map(|data| &data.insts).filter_map(describe).collect())
 }
 
 /// Names the first instruction that selection would not understand.

@@ -29,11 +29,13 @@ pub struct Item {
     pub memory: Memory,
     pub fixup: Option<Fixup>,
     pub loc: Loc,
+    /// It moves a value to or from a spill slot.
+    pub is_spill: bool,
 }
 
 impl From<Inst> for Item {
     fn from(inst: Inst) -> Item {
-        Item { inst, memory: Memory::NONE, fixup: None, loc: Loc::UNKNOWN }
+        Item { inst, memory: Memory::NONE, fixup: None, loc: Loc::UNKNOWN, is_spill: false }
     }
 }
 

@@ -1,10 +1,12 @@
 //! Runs the pipeline over a module.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use wavec_base::Result;
+use wavec_explain::Explanation;
 use wavec_ir::{Function, FunctionId, Module};
 use wavec_isa::Target;
 use wavec_mach::code::Usage;
@@ -24,6 +26,8 @@ pub struct Report {
     pub dumps: String,
     /// The time in each step, summed over functions, in the pipeline's order.
     pub times: Vec<(&'static str, Duration)>,
+    /// By function, with [`Options::provenance`].
+    pub provenance: BTreeMap<String, wavec_explain::Provenance>,
 }
 
 impl Report {
@@ -69,6 +73,7 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     let (mut functions, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
     for (id, report, result) in compiled {
         run.report.dumps += &report.dumps;
+        run.report.provenance.extend(report.provenance);
         report.times.into_iter().for_each(|(name, time)| run.report.add_time(name, time));
         let (function, usage) = result?;
         usages[id.index()] = usage;
@@ -78,6 +83,14 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
         plan.add_callees(id, &mut kernel.resources, &usages, &target);
     }
     run.step("write", "the module", || program::write(&context, functions))
+}
+
+/// Compiles a module and explains the result. `dynamic_lds` is the bytes of LDS that a launch will add.
+pub fn explain(source: &[u8], options: &Options, dynamic_lds: u32) -> Result<Explanation, Error> {
+    let (options, mut report) =
+        (Options { emit: Emit::CodeObject, provenance: true, ..options.clone() }, Report::default());
+    let object = wavec_elf::CodeObject::parse(&compile_with_report(source, &options, &mut report)?)?;
+    Ok(Explanation::new(&object, source, &report.provenance, dynamic_lds)?)
 }
 
 /// The module as it stands after a pass on the generic IR, or as it is read, for the interpreter to run.
@@ -211,11 +224,16 @@ impl Run<'_> {
         context: &Context,
         symbols: &SymbolTable,
     ) -> Result<(wavec_elf::Function, Usage), Error> {
-        let Unit { generic, mut code, kernel, .. } = self.function_passes(id, function, context)?;
-        let (globals, text) = (symbols.indices(&code.symbols), self.options.emit == Emit::Assembly);
+        let Unit { generic, mut code, kernel, mut provenance, .. } = self.function_passes(id, function, context)?;
+        let (globals, text) =
+            (symbols.indices(&code.symbols), self.options.emit == Emit::Assembly || self.options.provenance);
         let (subject, kernel) = (format!("`{}`", generic.symbol.name), code.kernel.then_some(kernel));
         let encoded =
             self.step("encode", &subject, || wavec_finish::emit(&mut code, context.target, kernel, &globals, text))?;
+        if self.options.provenance {
+            provenance.origins = encoded.origins.clone();
+            self.report.provenance.insert(code.name, provenance);
+        }
         Ok((encoded, code.usage))
     }
 }

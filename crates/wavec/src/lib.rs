@@ -18,9 +18,10 @@ mod options;
 mod passes;
 mod program;
 
-pub use driver::{Report, compile, compile_with_report, read_after};
+pub use driver::{Report, compile, compile_with_report, explain, read_after};
 pub use error::{Error, ErrorKind, Location};
 pub use options::{Emit, Options};
 pub use passes::pass_names;
 pub use wavec_elf::CodeObject;
 pub use wavec_emu as emulator;
+pub use wavec_explain as explanation;

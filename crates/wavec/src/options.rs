@@ -36,6 +36,8 @@ pub struct Options {
     pub dump_after: Vec<String>,
     /// Optional passes to leave out.
     pub skip: Vec<String>,
+    /// Fill [`Report::provenance`](crate::Report), as [`explain`](crate::explain) does.
+    pub provenance: bool,
 }
 
 impl Default for Options {
@@ -51,6 +53,7 @@ impl Default for Options {
             verify: false,
             dump_after: Vec::new(),
             skip: Vec::new(),
+            provenance: false,
         }
     }
 }

@@ -19,6 +19,7 @@ pub struct Unit {
     pub machine: mach::Function,
     pub kernel: wavec_elf::Kernel,
     pub code: Code,
+    pub provenance: wavec_explain::Provenance,
 }
 
 /// What all functions share. The module's functions have no bodies here.
@@ -89,6 +90,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "atomics"        OPTIONAL Generic  opt::combine_atomics(&mut u.generic, &cx.for_opt());
     "phis"           OPTIONAL Generic  opt::reshape_phis(&mut u.generic);
     "vectorize"      OPTIONAL Generic  opt::vectorize(&mut u.generic, &cx.for_opt());
+    "note-expansions" REQUIRED Generic if cx.options.provenance { u.provenance.expansions = legalize::expansions(&u.generic, cx.target)? };
     "lower"          REQUIRED Generic  legalize::lower(&mut u.generic, cx.target)?;
     "legalize"       REQUIRED Legal    legalize::legalize(&mut u.generic, cx.target)?;
     "clean-up"       OPTIONAL Legal    opt::clean_up(&mut u.generic, &cx.for_opt());

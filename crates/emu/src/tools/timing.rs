@@ -11,10 +11,13 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::fmt;
 
+use wavec_elf::CodeObject;
+use wavec_isa::{Flags, Target};
+
 use crate::hardware::{Hardware, MatrixCore};
 use crate::loader::Dispatch;
 use crate::memory::{Event, Space};
-use crate::program::Program;
+use crate::program::{Allocation, Program};
 use crate::rules::{Footprint, Kind, Role, Unit};
 
 const MEMORY_LATENCY: u64 = 300;
@@ -105,20 +108,73 @@ impl Recorder {
         let lanes = dispatch.target.wave_size();
         let costs: Vec<Cost> =
             program.footprints.iter().map(|footprint| Cost::of(footprint, &dispatch.hardware, lanes)).collect();
-        let replay =
-            |count: usize| Replay::run(dispatch, program, &costs, recorded.iter().cycle().take(count).copied());
+        let replay = |count: usize| {
+            Replay::run(&dispatch.hardware, size, program, &costs, recorded.iter().cycle().take(count).copied())
+        };
         recorded.first()?;
         let resident = resident_workgroups(dispatch);
         let (alone, full) = (replay(1), replay(resident));
-        let capacity = [SIMDS, SIMDS, dispatch.hardware.rates.memory_pipes, dispatch.hardware.rates.memory_pipes];
+
         Some(Timing {
             latency: alone.end,
             resident_workgroups: resident as u64,
             cycles_per_workgroup: full.end.div_ceil(resident as u64),
-            busy: std::array::from_fn(|pipe| full.busy[pipe] * 100 / (full.end * capacity[pipe] as u64)),
+            busy: full.percent_busy(&dispatch.hardware),
             bank_conflicts: self.bank_conflicts / recorded.len() as u64,
         })
     }
+}
+
+/// Modelled cycles for one trip along a path that repeats, such as a loop's body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PathTiming {
+    /// For a wave that has the unit to itself.
+    pub alone: u64,
+    /// A SIMD's cycles for each wave, with `waves` on every SIMD.
+    pub shared: u64,
+    pub waves: u32,
+    /// As in [`Timing`], with the SIMDs shared.
+    pub busy: [u64; 4],
+}
+
+/// Times the instructions at the addresses in `path` without running them. So it takes every access to be contiguous
+/// and free of bank conflicts, and no wave to wait at a barrier. `None` if the emulator lacks one of the instructions.
+pub fn time_path(object: &CodeObject, target: &Target, path: &[u64], waves: u32) -> Option<PathTiming> {
+    /// The first trip starts with empty pipes, so only the later ones count.
+    const TRIPS: usize = 3;
+    let hardware = Hardware::of(target);
+    let mut program = Program::new(object, *target, &hardware, Allocation::EVERYTHING, *path.first()?);
+    let executed = |&address: &u64| {
+        let (index, info) =
+            (program.index_at(address).ok()?, wavec_isa::decode(target, object.bytes_at(address)?)?.inst.op.info());
+        let addresses = 1 + u64::from(info.has(Flags::TWO_ADDRESSES));
+        let bytes = u64::from(target.wave_size()) * u64::from(info.bytes) * addresses;
+        let (lds, cache) =
+            (bytes.div_ceil(4 * hardware.rates.lds_banks as u64) as u16, bytes.div_ceil(LINE_BYTES) as u16);
+        Some(if info.unit == wavec_isa::Unit::Lds {
+            Executed { index, lds, cache: 0 }
+        } else {
+            Executed { index, lds: 0, cache }
+        })
+    };
+    let trip: Vec<Executed> = path.iter().map(executed).collect::<Option<_>>()?;
+    let costs: Vec<_> =
+        program.footprints.iter().map(|footprint| Cost::of(footprint, &hardware, target.wave_size())).collect();
+    let steady = |count: usize| {
+        let [short, long] = [1, 1 + TRIPS].map(|trips| {
+            let workgroup = [trip.repeat(trips)];
+            Replay::run(&hardware, 1, &program, &costs, std::iter::repeat_n(&workgroup[..], count))
+        });
+        let busy = std::array::from_fn(|pipe| long.busy[pipe] - short.busy[pipe]);
+        Replay { end: long.end.saturating_sub(short.end), busy, ..long }
+    };
+    let (alone, full) = (steady(1), steady(SIMDS * waves as usize));
+    Some(PathTiming {
+        alone: alone.end.div_ceil(TRIPS as u64),
+        shared: full.end.div_ceil(TRIPS as u64 * u64::from(waves.max(1))),
+        waves,
+        busy: full.percent_busy(&hardware).map(|percent| percent.min(100)),
+    })
 }
 
 fn distinct(values: impl Iterator<Item = u64>) -> Vec<u64> {
@@ -233,13 +289,15 @@ struct Replay {
 }
 
 impl Replay {
+    /// `size` is the number of waves in a workgroup.
     fn run<'a>(
-        dispatch: &Dispatch,
+        hardware: &Hardware,
+        size: usize,
         program: &Program,
         costs: &[Cost],
         workgroups: impl Iterator<Item = &'a [Vec<Executed>]>,
     ) -> Replay {
-        let (size, mut replay) = (dispatch.waves_in_workgroup() as usize, Replay::default());
+        let mut replay = Replay::default();
         let start = |trace: &'a Vec<Executed>| ReplayedWave {
             rest: trace,
             ready: vec![0; 768],
@@ -262,7 +320,7 @@ impl Replay {
             let now =
                 if cost.pipe == Pipe::None { now } else { now.max(replay.free[number % SIMDS][cost.pipe as usize]) };
             let mut next = now + cost.issue;
-            replay.issue(&dispatch.hardware, wave, number % SIMDS, (footprint, cost, executed), now);
+            replay.issue(hardware, wave, number % SIMDS, (footprint, cost, executed), now);
             let decoded = |executed: &Executed| &program.decoded[executed.index as usize];
             if rest.first().is_some_and(|following| {
                 decoded(following).address != decoded(executed).address + u64::from(decoded(executed).size)
@@ -285,6 +343,11 @@ impl Replay {
             queue.extend(barrier.waiting.extract_if(.., is_open).map(|waiting| Reverse((next, waiting))));
         }
         replay
+    }
+
+    fn percent_busy(&self, hardware: &Hardware) -> [u64; 4] {
+        let capacity = [SIMDS, SIMDS, hardware.rates.memory_pipes, hardware.rates.memory_pipes];
+        std::array::from_fn(|pipe| self.busy[pipe] * 100 / (self.end.max(1) * capacity[pipe] as u64))
     }
 
     fn issue(

@@ -101,6 +101,12 @@ impl Emitter<'_> {
                     self.leave();
                     1
                 }
+                Action::Move { to: Spot::Scratch(_) | Spot::Lane(_), .. }
+                | Action::Move { from: Spot::Scratch(_) | Spot::Lane(_), .. } => {
+                    let (first, taken) = (self.items.len(), self.transfer(actions));
+                    self.items[first..].iter_mut().for_each(|item| item.is_spill = true);
+                    taken
+                }
                 Action::Move { .. } | Action::Swap(..) => self.transfer(actions),
             };
             actions = &actions[taken..];
@@ -182,7 +188,7 @@ impl Emitter<'_> {
         {
             physical.srcs[tied] = physical.defs[0];
         }
-        self.items.push(Item { inst: physical, memory: inst.memory, fixup: None, loc: inst.loc });
+        self.items.push(Item { memory: inst.memory, loc: inst.loc, ..physical.into() });
     }
 
     fn address(&mut self, inst: &Inst, symbol: u32) {

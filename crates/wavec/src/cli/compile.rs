@@ -92,6 +92,7 @@ impl Codegen {
             verify: self.verify,
             dump_after: self.dump_after.clone(),
             skip: self.skip.clone(),
+            provenance: false,
         })
     }
 

@@ -4,6 +4,7 @@ mod asm;
 mod check;
 mod compile;
 mod disasm;
+mod explain;
 mod failure;
 mod files;
 mod link;
@@ -40,6 +41,8 @@ enum Command {
     Run(run::Args),
     /// Check waits, hazards and register counts along every path of the code
     Check(check::Args),
+    /// Show registers, occupancy, spills and loops, for tuning a kernel
+    Explain(explain::Args),
     /// Assemble text in LLVM's syntax
     Asm(asm::Args),
     /// Print a code object as assembly
@@ -73,6 +76,7 @@ fn run(command: Command) -> Outcome {
         Command::Llc(args) => llc::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Asm(args) => asm::run(&args),
         Command::Disasm(args) => disasm::run(&args),
         Command::Link(args) => link::run(&args),

@@ -16,7 +16,7 @@ use super::compile::Codegen;
 use super::{Failure, Outcome, files};
 use argument::{Word, parse_dimensions};
 
-const ELF_MAGIC: &[u8] = b"\x7fELF";
+pub const ELF_MAGIC: &[u8] = b"\x7fELF";
 
 #[derive(clap::Args)]
 pub struct Args {

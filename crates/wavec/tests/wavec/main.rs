@@ -4,6 +4,7 @@ mod builder;
 mod cases;
 mod command;
 mod compile;
+mod explain;
 mod inline_assembly;
 mod intrinsics;
 mod litmus;
