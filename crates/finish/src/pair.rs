@@ -11,7 +11,7 @@
 //!
 //! Needs: short encodings. Runs before waits and hazards. Cost: linear, times [`WINDOW`].
 
-use wavec_isa::{Feature, Form, Inst, Op, Target, can_pair};
+use wavec_isa::{Feature, Form, Inst, Op, Operand, Target, can_pair};
 use wavec_mach::code::{Code, Item};
 
 use crate::effects::Effects;
@@ -112,12 +112,18 @@ fn pair_head(window: &mut [Slot], items: &mut [Item], effects: &mut [Effects], t
     false
 }
 
+/// The same computation with its VGPRs in other source positions.
+fn through_other_ports(inst: &Inst, target: &Target) -> Option<Inst> {
+    inst.srcs[0].reg().filter(|reg| reg.is_vector())?;
+    if inst.op == Op::V_MOV_B32 {
+        return Some(Inst::new(Op::V_ADD_NC_U32, &inst.defs[..1], &[Operand::Const(0), inst.srcs[0]]));
+    }
+    inst.commuted(target)
+}
+
 /// The two as halves X and Y, and whether `first` is X. X may not overwrite a source of Y.
 fn arrange(first: &Inst, second: &Inst, second_overwrites: bool, target: &Target) -> Option<(Inst, Inst, bool)> {
-    let variants = |inst: &Inst| {
-        let has_two_vgprs = inst.srcs[0].reg().is_some_and(|reg| reg.is_vector());
-        [Some(*inst), has_two_vgprs.then(|| inst.commuted(target)).flatten()]
-    };
+    let variants = |inst: &Inst| [Some(*inst), through_other_ports(inst, target)];
     let (firsts, seconds) = (variants(first), variants(second));
     for (a, b) in firsts.iter().flatten().flat_map(|a| seconds.iter().flatten().map(move |b| (a, b))) {
         for (x, y, first_is_x) in [(a, b, true), (b, a, false)] {

@@ -51,7 +51,7 @@ mod pieces;
 mod rules;
 
 use wavec_base::{Diagnostic, Loc, Result};
-use wavec_ir::{Function, Terminator};
+use wavec_ir::{Function, Op, Terminator};
 use wavec_isa::Target;
 
 pub use calls::lower_calls;
@@ -93,7 +93,8 @@ pub fn expansions(function: &Function, target: &Target) -> Result<Vec<(Loc, Stri
     let describe = |&value: &wavec_ir::Value| {
         let action = match rules::action(function, legality.0, value) {
             _ if !kept[value.index()] => "lowered to other operations or a loop",
-            _ if legality.is_legal(function, value) => return None,
+            // Taking values apart and joining them is bookkeeping.
+_ if legality.is_legal(function, value) || matches!(function[value].op, Op::Merge | Op::Unmerge) => return None,
             Some(rules::Action::Widen(_)) => "widened to whole dwords",
             Some(rules::Action::Promote) => "computed in single precision",
             Some(rules::Action::Split(1)) => "split into lanes",
@@ -102,7 +103,7 @@ pub fn expansions(function: &Function, target: &Target) -> Result<Vec<(Loc, Stri
         };
         let inst = function[value];
         let name = function.intrinsic(value).map_or(inst.op.name(), |intrinsic| intrinsic.name());
-        let has_result = inst.ty != wavec_ir::Type::VOID;
+        let has_result = inst.ty != wavec_ir::Type::VOID && !matches!(inst.op, Op::ICmp | Op::FCmp);
         let ty = function.args(value).last().filter(|_| !has_result).map_or(inst.ty, |last| function[last].ty);
         Some((inst.loc, format!("{name} {ty}"), action))
     };

@@ -8,9 +8,10 @@ use wavec_isa::{Inst, Op, Target};
 use wavec_mach::code::{Code, Item};
 use wavec_mach::{Block, Condition, Terminator};
 
+use crate::Pass;
 use crate::generator::{BUFFER_BYTES, Generator};
 
-type Pass = fn(&mut Code, &Target);
+
 
 const REQUIRED: &[Pass] = &[avoid_errata, insert_waits, resolve_hazards];
 const ALL: &[Pass] = &[
