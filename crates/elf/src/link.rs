@@ -11,6 +11,7 @@
 //! As with `-Bsymbolic`, a reference binds to the definition in the same code object if there is one. The runtime's
 //! loader binds it there too. Only undefined symbols are left to the loader.
 
+mod callees;
 mod dynamic;
 mod merge;
 
@@ -28,6 +29,9 @@ pub(crate) const PAGE: u64 = 0x1000;
 /// Links `objects`, which must agree on processor and code object version.
 pub fn link(objects: &[Object]) -> Result<Vec<u8>> {
     let mut object = merge::merge(objects)?;
+    if objects.len() > 1 {
+        callees::claim_registers(&mut object)?;
+    }
     let slots = add_offset_table(&mut object);
     let dynamic_relocs = object.sections.iter().map(|s| s.relocs.iter().filter(|r| is_dynamic(&object, s, r)).count());
     let tables = DynamicTables::new(&object, dynamic_relocs.sum());

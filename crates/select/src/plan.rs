@@ -90,6 +90,14 @@ fn lds_variables(function: &Function) -> impl Iterator<Item = GlobalId> + '_ {
     function.values().filter(is_lds).map(|value| GlobalId(function[value].imm))
 }
 
+/// All that LLVM lets a function use by default: where VGPRs and AGPRs share a file, each gets half.
+fn external_usage(target: &Target) -> Usage {
+    let budget = target.vgpr_budget(target.min_waves(LARGEST_WORKGROUP));
+    let vgprs = (budget >> u32::from(target.has(Feature::UnifiedVgprFile))).min(target.addressable_vgprs());
+    let sgprs = target.sgpr_budget(1, target.extra_sgprs(true, true));
+    Usage { sgprs, vgprs, agprs: vgprs.min(target.addressable_agprs()), vcc: true, ..Usage::default() }
+}
+
 impl Plan {
     pub fn new(module: &Module, target: &Target) -> Plan {
         let mut plan = Plan::default();
@@ -204,17 +212,11 @@ impl Plan {
                     (0..self.nodes.len()).filter(|&other| !self.nodes[other].is_kernel).map(|other| (other, false)),
                 );
             }
-            let (sgprs, vgprs) = match node.is_external {
-                true => (
-                    target.sgpr_budget(1, target.extra_sgprs(true, true)),
-                    target.vgpr_budget(target.min_waves(LARGEST_WORKGROUP)).min(256),
-                ),
-                false => (usage.sgprs, usage.vgprs),
-            };
-            resources.sgprs = resources.sgprs.max(sgprs);
-            resources.vgprs = resources.vgprs.max(vgprs);
+            let usage = if node.is_external { external_usage(target) } else { usage };
+            resources.sgprs = resources.sgprs.max(usage.sgprs);
+            resources.vgprs = resources.vgprs.max(usage.vgprs);
             resources.agprs = resources.agprs.max(usage.agprs);
-            resources.uses_vcc |= usage.vcc || node.is_external;
+            resources.uses_vcc |= usage.vcc;
         }
         if !self.nodes[kernel.index()].callees.is_empty() {
             resources.scratch_bytes = depths[kernel.index()].unwrap_or(0);
