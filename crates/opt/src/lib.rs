@@ -41,6 +41,7 @@ pub use slots::promote_slots;
 pub use spaces::infer_address_spaces;
 pub use unchanged::mark_unchanged_loads;
 pub use unused::drop_unused_symbols;
+pub use vectorize::vectorize;
 
 /// Each round of unrolling takes the innermost loops.
 const MAX_UNROLLED_DEPTH: usize = 3;
@@ -68,13 +69,6 @@ pub fn unroll_loops(function: &mut Function, context: &Context) {
 /// Promotes the slots that folding has freed, and small arrays with variable indices.
 pub fn promote_arrays(function: &mut Function, context: &Context) {
     if slots::promote_with_indices(function) {
-        simplify(function, context);
-    }
-}
-
-/// Joins adjacent accesses, and dissolves the packing and unpacking that this has made needless.
-pub fn vectorize(function: &mut Function, context: &Context) {
-    if vectorize::join_accesses(function, context) {
         simplify(function, context);
     }
 }

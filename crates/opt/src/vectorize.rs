@@ -23,16 +23,9 @@ const MAX_PASSED: usize = 128;
 const MAX_BYTES: u32 = 16;
 const MAX_SCALAR_BYTES: u32 = 64;
 
-/// Returns whether anything narrower than a dword was joined, which leaves plumbing to dissolve.
-pub fn join_accesses(function: &mut Function, context: &Context) -> bool {
-    let mut joiner = Joiner {
-        function,
-        context,
-        known: KnownBits::default(),
-        accesses: Vec::new(),
-        uniformity: OnceCell::new(),
-        left_plumbing: false,
-    };
+pub fn vectorize(function: &mut Function, context: &Context) {
+    let mut joiner =
+        Joiner { function, context, known: KnownBits::default(), accesses: Vec::new(), uniformity: OnceCell::new() };
     for block in joiner.function.blocks.keys() {
         joiner.gather(block);
         // One kind at a time, so that a load on its way up never meets a store on its way down.
@@ -41,7 +34,6 @@ pub fn join_accesses(function: &mut Function, context: &Context) -> bool {
         }
         joiner.join_in(block, Op::Store);
     }
-    joiner.left_plumbing
 }
 
 struct Entry {
@@ -63,7 +55,6 @@ struct Joiner<'a> {
     accesses: Vec<Entry>,
     /// Worked out only if a run of loads is too long for a vector instruction.
     uniformity: OnceCell<Uniformity>,
-    left_plumbing: bool,
 }
 
 impl Joiner<'_> {
@@ -249,7 +240,6 @@ impl Joiner<'_> {
         if element.is_pointer() || chain.iter().any(|&entry| self.data_type(entry).element() != element) {
             element = Type::int(bits.min(32));
         }
-        self.left_plumbing |= chain.iter().any(|&entry| !self.data_type(entry).bits().is_multiple_of(32));
         let flags = chain.iter().fold(first.access.flags, |flags, &entry| flags & self.location(entry).access.flags);
         let access = Access { flags, alias_scopes: 0, noalias_scopes: 0, ..first.access };
         let (ty, leader) = (element.with_lanes(bits / element.bits()), self.accesses[chain[0]].value);
