@@ -1,13 +1,12 @@
 """Checks that each module of the corpus gives the same IR from its text and from llvm-as-22's bitcode.
 
 The IR is compared after inlining, the first pass, with its value numbers. For the sources in COMPILED the code objects
-must be equal too. A module that the reader refuses must be refused in both forms, for a reason in KNOWN_GAPS.
+must be equal too.
 """
 
 from __future__ import annotations
 
 import os
-import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,6 @@ from pathlib import Path
 WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 CORPUS = Path("target/data/corpus")
 COMPILED = ("triton", "tinygrad")
-KNOWN_GAPS = re.compile(rb"(inline assembly|the intrinsic `llvm\.amdgcn\.image\.[^`]*`) is not supported")
 
 
 def compile_module(source: bytes, cpu: str, *flags: str) -> subprocess.CompletedProcess[bytes]:
@@ -30,22 +28,19 @@ def dump_of(run: subprocess.CompletedProcess[bytes]) -> bytes:
     return run.stderr[start : run.stderr.rfind(b"\n}\n")] if start >= 0 else b""
 
 
-def check(path: Path) -> str:
-    """Returns "same", "refused", or what is wrong."""
+def check(path: Path) -> str | None:
+    """Returns what is wrong."""
     cpu, is_compiled = path.suffixes[-2][1:], path.parent.name in COMPILED
     bitcode = subprocess.run(["llvm-as-22", path, "-o", "-"], capture_output=True, check=True).stdout
     flags = () if is_compiled else ("-O0",)
     text, binary = (compile_module(source, cpu, *flags) for source in (path.read_bytes(), bitcode))
-    if not dump_of(text) and not dump_of(binary):
-        reasons = [KNOWN_GAPS.search(run.stderr) for run in (text, binary)]
-        if reasons[0] and reasons[1] and reasons[0][0] == reasons[1][0]:
-            return "refused"
+    if not dump_of(text) or not dump_of(binary):
         return f"not read: {text.stderr[:200]!r}, {binary.stderr[:200]!r}"
     if dump_of(text) != dump_of(binary):
         return "the IR differs"
     if text.stdout != binary.stdout or (is_compiled and not text.stdout):
         return "the code objects differ or are missing"
-    return "same"
+    return None
 
 
 def main() -> int:
@@ -54,13 +49,11 @@ def main() -> int:
         sys.exit(f"{CORPUS} holds no modules")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         outcomes = dict(zip(paths, pool.map(check, paths), strict=True))
-    failures = {path: outcome for path, outcome in outcomes.items() if outcome not in ("same", "refused")}
-    for path, outcome in failures.items():
-        print(f"FAILED {path}: {outcome}")
-    same = list(outcomes.values()).count("same")
-    print(f"{len(paths) - same - len(failures)} modules use inline assembly or images, and are refused in both forms")
-    print(f"bitcode: {same} passed, {len(failures)} failed")
-    return int(bool(failures) or same == 0)
+    failures = {path: problem for path, problem in outcomes.items() if problem}
+    for path, problem in failures.items():
+        print(f"FAILED {path}: {problem}")
+    print(f"bitcode: {len(paths) - len(failures)} passed, {len(failures)} failed")
+    return int(bool(failures))
 
 
 if __name__ == "__main__":

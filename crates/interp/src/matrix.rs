@@ -87,6 +87,7 @@ impl Layout {
         let groups = m / (height * rows_per_item);
         let item = row % height + height * (row / (height * rows_per_item) + groups * (block / blocks_per_item));
         let lane = match (m, height) {
+            // As in AMD's matrix instruction calculator; the manual's formula exchanges block and row here.
             (4, 1) => column + 4 * block + 16 * row,
             _ => column + m * (row / height % rows_per_item + rows_per_item * (block % blocks_per_item)),
         };

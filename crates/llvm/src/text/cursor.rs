@@ -1,6 +1,6 @@
 //! Scans bytes. There are no tokens: the cursor always rests on the first byte of the next one.
 
-use memchr::{memchr, memchr_iter, memchr3};
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
 use wavec_base::{Diagnostic, Loc};
 
 use crate::{Result, lossy};
@@ -38,6 +38,10 @@ impl std::fmt::Display for Ident<'_> {
             Ident::Text(text) => f.write_str(&lossy(&unescape(text))),
         }
     }
+}
+
+pub fn line_end(text: &[u8], at: usize) -> usize {
+    memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
 }
 
 /// Decodes `\\` and `\XX`.
@@ -121,7 +125,7 @@ impl<'a> Cursor<'a> {
         loop {
             at = match text[at..] {
                 [b' ' | b'\n' | b'\t' | b'\r', ..] => at + 1,
-                [b';', ..] => memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length),
+                [b';', ..] => line_end(text, at),
                 [b'/', b'*', ..] => memchr::memmem::find(&text[at + 2..], b"*/").map_or(text.len(), |it| at + it + 4),
                 _ => return at,
             };
@@ -320,19 +324,15 @@ impl<'a> Cursor<'a> {
         while let Some(length) = memchr3(close, b'"', b';', &self.text[at..]) {
             depth += memchr_iter(open, &self.text[at..at + length]).count();
             at += length + 1;
-            let end = match self.text[at - 1] {
-                b'"' => b'"',
-                b';' => b'\n',
+            match self.text[at - 1] {
+                b'"' => at = memchr(b'"', &self.text[at..]).map_or(self.text.len(), |length| at + length + 1),
+                b';' => at = line_end(self.text, at),
                 _ if depth == 1 => {
                     self.advance(at - self.at);
                     return Ok(());
                 }
-                _ => {
-                    depth -= 1;
-                    continue;
-                }
-            };
-            at = memchr(end, &self.text[at..]).map_or(self.text.len(), |length| at + length + 1);
+                _ => depth -= 1,
+            }
         }
         Err(Box::new(Diagnostic::at(self.loc(), format!("this `{}` is never closed", char::from(open)))))
     }

@@ -1,15 +1,16 @@
 //! Metadata. Definitions are only located at first; a node is parsed when something asks for its items.
 
-use memchr::memchr;
 use rustc_hash::FxHashMap;
 use wavec_ir::Type;
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, line_end};
 use crate::Result;
 use crate::build::{Item, Metadata, Node};
 
 /// Set in a [`Node`] that is a number yet to be looked up. Any other is the offset of its text.
 const NUMBERED: u32 = 1 << 31;
+/// How far to look for the end of a definition's line.
+const LONG_LINE: usize = 1024;
 
 pub struct Nodes<'a> {
     text: &'a [u8],
@@ -33,10 +34,9 @@ impl<'a> Nodes<'a> {
             self.sparse.insert(number, offset);
         }
         // As LLVM prints them, each ends its line and the next one follows.
-        if let Some(length) = memchr(b'\n', cursor.rest())
-            && let [b')' | b'}', b'\n', b'!', b'0'..=b'9', ..] = cursor.rest()[length.saturating_sub(1)..]
-        {
-            cursor.at += length + 1;
+        let end = line_end(&self.text[..self.text.len().min(cursor.at + LONG_LINE)], cursor.at);
+        if let [b')' | b'}', b'\n', b'!', b'0'..=b'9', ..] = self.text[end - 1..] {
+            cursor.at = end + 1;
             return Ok(());
         }
         cursor.eat_word(b"distinct");

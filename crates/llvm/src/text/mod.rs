@@ -146,7 +146,7 @@ impl<'a> Parser<'a> {
 
     /// Skips to the end of the list of indices, the last thing on its line.
     fn use_list_order(&mut self) -> Result<()> {
-        self.cursor.advance(memchr::memchr(b'\n', self.cursor.rest()).unwrap_or(self.cursor.rest().len()));
+        self.cursor.advance(cursor::line_end(self.cursor.text, self.cursor.at) - self.cursor.at);
         Ok(())
     }
 

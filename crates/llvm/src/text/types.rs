@@ -1,6 +1,6 @@
 //! Types.
 
-use memchr::memchr_iter;
+use memchr::memchr2_iter;
 use smallvec::SmallVec;
 use wavec_ir::Type;
 
@@ -202,7 +202,7 @@ impl<'a> Parser<'a> {
     /// Finds the definitions further down, for a type that is used before its own.
     fn index_types(&mut self) {
         let text = self.cursor.text;
-        for line in memchr_iter(b'\n', text) {
+        for line in memchr2_iter(b'\n', b'\r', text) {
             let indent = text[line + 1..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
             let mut cursor = Cursor { text, at: line + 1 + indent };
             if cursor.peek() == b'%'

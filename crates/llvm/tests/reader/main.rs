@@ -16,11 +16,18 @@ fn text_and_bitcode_give_the_same_ir() {
 }
 
 #[test]
+fn the_oldest_and_newest_bitcode_match_their_text() {
+    assert_eq!(printed(include_bytes!("llvm14.bc")), printed(include_str!("llvm14.ll")));
+    assert_eq!(printed(include_bytes!("llvm24.bc")), printed(include_str!("llvm24.ll")));
+}
+
+#[test]
 fn the_way_a_file_is_saved_does_not_matter() {
     let clean = printed(TEXT);
     assert_eq!(printed(format!("\u{feff}{}", TEXT.replace('\n', "\r\n"))), clean);
     assert_eq!(printed(TEXT.replace("  ", "\t").replace('\n', " ; a \"comment } \n\n")), clean);
     assert_eq!(printed([b"; caf\xe9\n", TEXT.trim_end().as_bytes()].concat()), clean);
+    assert_eq!(printed(TEXT.replace('\n', "\r")), clean);
     assert_eq!(printed(""), "");
 }
 
@@ -118,8 +125,7 @@ fn errors_name_their_cause_and_place() {
         ("^fence syncscope(\"device\") acquire", "unknown synchronization scope \"device\""),
         ("^%a = load atomic i32, ptr null release, align 4", "the ordering"),
         ("^%a = load i32, ptr null, align 3", "power of two"),
-        ("^call void asm \"s_nop 0\", \"\"()", "inline assembly is not supported"),
-        ("^call void @llvm.amdgcn.image.store.1d()", "`llvm.amdgcn.image.store.1d` is not supported"),
+        ("^call void @llvm.amdgcn.interp.p1()", "`llvm.amdgcn.interp.p1` is not supported"),
         ("^call void @llvm.amdgcn.s.sleep(i32 %x)", "takes (constant:i32)"),
         ("^%a = call i64 @llvm.amdgcn.workitem.id.x()", "gives (i32)"),
         ("^%a = call <2 x float> @llvm.amdgcn.wmma.f32.16x16x16.f16(i32 0, i32 0, <2 x float> poison)", "do not fit"),
