@@ -115,7 +115,13 @@ pub trait Emit {
 
     /// All ones for a negative integer, and otherwise zero.
     fn sign_mask(&mut self, a: Value) -> Value {
-        self.op(Op::AShr, a, self.ty(a).bits() - 1)
+        let ty = self.ty(a);
+        if ty.bits() <= 32 || !ty.bits().is_multiple_of(32) {
+            return self.op(Op::AShr, a, ty.bits() - 1);
+        }
+        let top = self.emit(Op::Unmerge, Type::I32, &[a], ty.bits() - 32, Flags::NONE);
+        let sign = [self.op(Op::AShr, top, 31); Type::MAX_INT_BITS as usize / 32];
+        self.emit(Op::Merge, ty, &sign[..ty.dwords() as usize], 0, Flags::NONE)
     }
 
     /// Negates an integer where `sign` is all ones.

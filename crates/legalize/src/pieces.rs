@@ -66,8 +66,10 @@ impl Runs {
         match inst.op {
             Op::Undef => self.push_undefined(width),
             Op::Merge if !settled => {
-                let mut start = 0;
-                for piece in function.args(value) {
+                // A view's `imm` is the width of its pieces if they are all alike, which saves a search in long vectors.
+                let first = offset.checked_div(inst.imm).unwrap_or(0);
+                let mut start = first * inst.imm;
+                for piece in (first as usize..function.arg_count(value)).map(|index| function.arg(value, index)) {
                     let end = start + function[piece].ty.bits();
                     if end > offset {
                         let first = offset.max(start);
@@ -205,7 +207,9 @@ impl Legalizer<'_> {
                 });
             }
         }
-        function.create(Op::Merge, ty, &pieces, 0)
+        let width = function[pieces[0]].ty.bits();
+        let are_alike = pieces.iter().all(|&piece| function[piece].ty.bits() == width);
+        function.create(Op::Merge, ty, &pieces, if are_alike { width } else { 0 })
     }
 
     /// Whole bytes of a value that is no view.

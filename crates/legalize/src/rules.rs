@@ -7,7 +7,7 @@ use wavec_ir::{Function, Op, Value};
 
 use crate::capabilities::Capabilities as Has;
 use crate::class::*;
-use crate::expand::{convert, divide, float, integer, intrinsic, math, memory, pointer, vector, wide};
+use crate::expand::{bytes, convert, divide, float, integer, intrinsic, math, memory, pointer, vector, wide};
 use crate::legalizer::Legalizer;
 use crate::pieces;
 
@@ -103,15 +103,24 @@ table! {
     Freeze => [legal(REGISTER), expand(ANY, pieces::in_registers)],
     Select => [legal(REGISTER).from(I1), expand(ANY, pieces::in_registers).from(I1), LANES],
 
-    Add | Sub | Mul => [
-        legal(I32 | I64), NATIVE_I16, PACKED_I16, PAIRS_I16, LANES,
+    Add | Sub => [
+        legal(I32 | I64), NATIVE_I16, PACKED_I16, PAIRS_I16, expand(VECTOR, bytes::sum).when(bytes::is_bytes), LANES,
+        expand(I1, integer::boolean), widen(NARROW, Op::AnyExt), expand(WIDE, wide::arithmetic),
+    ],
+    Mul => [
+        legal(I32 | I64), NATIVE_I16, PACKED_I16, PAIRS_I16,
+        expand(VECTOR, bytes::product).needs(Has::PACKED_16).when(bytes::is_bytes), LANES,
         expand(I1, integer::boolean), widen(NARROW, Op::AnyExt), expand(WIDE, wide::arithmetic),
     ],
     And | Or | Xor => [
         legal(I32 | I64 | I1 | PACKED_BITS), NATIVE_I16,
         widen(NARROW, Op::AnyExt), expand(WIDE | VECTOR, wide::bitwise),
     ],
-    Shl | LShr | AShr => [
+    Shl | LShr => [
+        legal(I32 | I64).from(I32), NATIVE_I16.from(I16), PACKED_I16.from(V2I16), PAIRS_I16,
+        expand(VECTOR, bytes::shift).when(bytes::is_even_shift), LANES, expand(INTEGER, integer::shift),
+    ],
+    AShr => [
         legal(I32 | I64).from(I32), NATIVE_I16.from(I16), PACKED_I16.from(V2I16), PAIRS_I16, LANES,
         expand(INTEGER, integer::shift),
     ],
@@ -232,7 +241,12 @@ table! {
         legal(I16 | I32 | I64).from(I1), legal(REGISTER).when(pieces::is_plain_resize), LANES,
         expand(ANY, pieces::reinterpret),
     ],
-    ZExt | SExt => [legal(I16 | I32 | I64).from(I1 | I8 | I16 | I32), LANES, expand(INTEGER, wide::extend)],
+    ZExt => [legal(I16 | I32 | I64).from(I1 | I8 | I16 | I32), LANES, expand(INTEGER, wide::extend)],
+    SExt => [
+        legal(I16 | I32 | I64).from(I1 | I8 | I16 | I32), PAIRS_I16,
+        expand(V2I16, bytes::sign_extend_pair).needs(Has::PACKED_16).when(bytes::is_from_bytes), LANES,
+        expand(INTEGER, wide::extend),
+    ],
     Bitcast | PtrToInt | IntToPtr => [legal(REGISTER).from(REGISTER), expand(ANY, pieces::reinterpret)],
     Merge => [legal(REGISTER).when(pieces::has_whole_pieces), expand(ANY, pieces::merge)],
     Unmerge => [legal(REGISTER).when(pieces::takes_whole_bytes), expand(ANY, pieces::reinterpret)],

@@ -1,7 +1,7 @@
 //! Conversions between floats, and to and from integers. Each rounds once.
 
 use wavec_ir::Op::*;
-use wavec_ir::{Flags, FloatPredicate as Is, Intrinsic, Op, Type, Value, low_mask};
+use wavec_ir::{Flags, FloatPredicate as Is, IntPredicate, Intrinsic, Op, Type, Value, low_mask};
 
 use super::integer::clamp_signed;
 use crate::emit::{Emit, power_of_two};
@@ -65,9 +65,12 @@ pub fn from_integer(l: &mut Legalizer, value: Value) -> Value {
         _ => (SiToFp, known.signed_bits()),
     };
     let extend = if op == SiToFp { SExt } else { ZExt };
-    // What a single rounds is infinite as a half, but not as a bfloat.
-    let result = if bits <= if ty == Type::BF16 { 24 } else { 32 } {
-        let dword = l.resize(extend, Type::I32, a);
+    let result = if bits <= 32 {
+        let mut dword = l.resize(extend, Type::I32, a);
+        // What a single rounds is infinite as a half, but not as a bfloat.
+        if ty == Type::BF16 && bits > 24 {
+            dword = fit_for_single(l, dword, op == SiToFp);
+        }
         l.cast(op, if ty == Type::F64 { ty } else { Type::F32 }, dword)
     } else if ty == Type::F64 && bits <= 64 {
         let a = l.resize(extend, Type::I64, a);
@@ -76,45 +79,47 @@ pub fn from_integer(l: &mut Legalizer, value: Value) -> Value {
         l.fma(high, power_of_two(32), low)
     } else {
         let a = l.resize(extend, Type::int(width.next_multiple_of(32).max(64)), a);
-        let size = if op == SiToFp { l.unary(Abs, a) } else { a };
-        let size = from_leading_bits(l, ty, size);
-        if op == SiToFp {
-            let sign = l.extract(l.ty(size), a, l.ty(a).bits() - l.ty(size).bits());
-            l.op(FCopySign, size, sign)
-        } else {
-            size
-        }
+        from_leading_bits(l, op, ty, a)
     };
     if l.ty(result) == ty { result } else { l.emit(FpTrunc, ty, &[result], 0, Flags::NNAN) }
 }
 
-/// Converts the leading bits of a wide unsigned number, with one more to say whether any of the rest is set. The
-/// result is a double for a double, and otherwise a single.
-fn from_leading_bits(l: &mut Legalizer, ty: Type, a: Value) -> Value {
+/// Rounds the low byte of a number that a single cannot hold to odd, so that only a later rounding counts.
+fn fit_for_single(l: &mut Legalizer, dword: Value, signed: bool) -> Value {
+    let low = l.op(And, dword, 0xff);
+    let sticky = l.op(Add, low, 0xff);
+    let marked = l.op(Or, dword, sticky);
+    let (odd, size) = (l.op(And, marked, !0xff), if signed { l.op(Add, dword, 1 << 23) } else { dword });
+    let is_exact = l.icmp(IntPredicate::Ult, size, 1 << 24);
+    l.select(is_exact, dword, odd)
+}
+
+/// Converts the leading bits of a wide number, with one more to say whether any of the rest is set. The result is a
+/// double for a double, and otherwise a single.
+fn from_leading_bits(l: &mut Legalizer, op: Op, ty: Type, a: Value) -> Value {
     let (float, head) = if ty == Type::F64 { (ty, Type::I64) } else { (Type::F32, Type::I32) };
-    let (width, tail_bits) = (l.ty(a).bits(), l.ty(a).bits() - head.bits());
-    let zeros = if width == 64 && ty != Type::BF16 {
-        let high = l.extract(Type::I32, a, 32);
-        l.unary(Ctlz, high)
-    } else {
-        let nonzero = l.op(Or, a, 1);
-        let zeros = l.emit(Ctlz, l.ty(a), &[nonzero], 0, Flags::ZERO_POISON);
-        l.extract(Type::I32, zeros, 0)
-    };
-    let normal = l.op(Shl, a, zeros);
-    let mut leading = l.extract(head, normal, tail_bits);
-    let dwords = l.dwords(normal);
-    let mut rest = dwords[1..tail_bits as usize / 32].iter().fold(dwords[0], |rest, &dword| l.op(Or, rest, dword));
-    let mut exponent = tail_bits;
-    if ty == Type::BF16 {
-        // Only as many bits as a single holds exactly.
-        let dropped = l.op(And, leading, 0xff);
-        (rest, leading, exponent) = (l.op(Or, rest, dropped), l.op(LShr, leading, 8), tail_bits + 8);
+    let tail_bits = l.ty(a).bits() - head.bits();
+    // Only the tail is ever shifted out of the way. A signed number starts where two neighbouring bits first differ.
+    let mut upper = l.extract(Type::int(tail_bits), a, head.bits());
+    if op == SiToFp {
+        let next = l.extract(Type::I32, a, head.bits() - 32);
+        let mut dwords = l.dwords(upper);
+        dwords.insert(0, next);
+        let below = super::wide::window(l, l.ty(upper), &dwords, 31);
+        upper = l.op(Xor, upper, below);
     }
-    let sticky = l.op(UMin, rest, 1);
+    let zeros = l.unary(Ctlz, upper);
+    let zeros = l.extract(Type::I32, zeros, 0);
+    let normal = l.op(Shl, a, zeros);
+    let dwords = l.dwords(normal);
+    let rest = dwords[1..tail_bits as usize / 32].iter().fold(dwords[0], |rest, &dword| l.op(Or, rest, dword));
+    let (leading, sticky) = (l.extract(head, normal, tail_bits), l.op(UMin, rest, 1));
     let sticky = l.cast(ZExt, head, sticky);
-    let leading = l.op(Or, leading, sticky);
-    let (leading, exponent) = (l.cast(UiToFp, float, leading), l.subtract_from(exponent, zeros));
+    let mut leading = l.op(Or, leading, sticky);
+    if ty == Type::BF16 {
+        leading = fit_for_single(l, leading, op == SiToFp);
+    }
+    let (leading, exponent) = (l.cast(op, float, leading), l.subtract_from(tail_bits, zeros));
     l.op(FLdexp, leading, exponent)
 }
 

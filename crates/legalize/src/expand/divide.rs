@@ -1,7 +1,7 @@
 //! Division of 32- and 64-bit integers.
 //!
-//! Constant divisors follow Granlund and Montgomery, "Division by Invariant Integers using Multiplication". Others
-//! start from a float reciprocal that is too small even when the hardware's is one ulp too large, so estimates of the
+//! Constant divisors follow Granlund and Montgomery, "Division by Invariant Integers using Multiplication". Short
+//! dividends take one float product. The others start from a float reciprocal that is too small even when the hardware's is one ulp too large, so estimates of the
 //! quotient never overshoot and the remainder stays unsigned. Below, `u` is 2^-24, the relative error of one rounding.
 
 use wavec_ir::IntPredicate::*;
@@ -16,6 +16,10 @@ use crate::legalizer::Legalizer;
 const UNDERESTIMATE: f64 = 1.0 - 10.0 * power_of_two(-24);
 /// An estimate then falls short by at most `18u`, which is under 2^-19.
 const BITS_PER_ESTIMATE: u32 = 19;
+/// With exact operands the error is at most `4u`, so this leaves a quotient between `2u` and `10u` too large.
+const OVERESTIMATE: f64 = 1.0 + 6.0 * power_of_two(-24);
+/// Up to this dividend, `10u` of the quotient is less than `1 / d`, the least distance to the next whole number.
+const MAX_SHORT: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Division {
@@ -70,6 +74,10 @@ pub fn signed(l: &mut Legalizer, value: Value) -> Value {
         }
         return signed_by_constant(l, inst.op == SDiv, n, divisor);
     }
+    if inst.ty == Type::I32 && 1 << (known_n.signed_bits() - 1) <= MAX_SHORT {
+        let division = by_float(l, n, d, true);
+        return if inst.op == SDiv { division.quotient } else { division.remainder };
+    }
     let [(n, n_sign), (d, d_sign)] =
         [(n, known_n), (d, known_d)].map(|(operand, known)| match known.is_non_negative() {
             true => (operand, None),
@@ -103,7 +111,8 @@ fn divide(l: &mut Legalizer, n: Value, d: Value, most: u64) -> Division {
             let quotient = by_constant(l, n, divisor, most);
             Division::with_quotient(l, n, d, quotient)
         }
-        _ if ty == Type::I32 && most >> BITS_PER_ESTIMATE != 0 => by_integer_reciprocal(l, n, d, most),
+        _ if ty == Type::I32 && most <= MAX_SHORT => by_float(l, n, d, false),
+        _ if ty == Type::I32 => by_integer_reciprocal(l, n, d, most),
         _ => by_estimates(l, n, d, most / known_d.ones.max(1)),
     }
 }
@@ -188,6 +197,16 @@ fn signed_by_constant(l: &mut Legalizer, wants_quotient: bool, n: Value, divisor
         return Division::with_quotient(l, n, magnitude, quotient).remainder;
     }
     if divisor < 0 { l.subtract_from(0, quotient) } else { quotient }
+}
+
+/// For a short dividend. A divisor too long to convert exactly gives zero anyway.
+fn by_float(l: &mut Legalizer, n: Value, d: Value, signed: bool) -> Division {
+    let [dividend, divisor] = [n, d].map(|operand| l.cast(if signed { SiToFp } else { UiToFp }, Type::F32, operand));
+    let reciprocal = l.apply(Intrinsic::Rcp, divisor);
+    let reciprocal = l.op(FMul, reciprocal, OVERESTIMATE);
+    let estimate = l.op(FMul, dividend, reciprocal);
+    let quotient = l.cast(if signed { FpToSiSat } else { FpToUiSat }, Type::I32, estimate);
+    Division::with_quotient(l, n, d, quotient)
 }
 
 /// After Rodeheffer, "Software Integer Division". One Newton step leaves the reciprocal `z` short of `2^32 / d` by

@@ -61,8 +61,13 @@ pub fn funnel_shift(l: &mut Legalizer, value: Value) -> Value {
         }
         _ => {}
     }
-    // The other operand moves by one and then by the rest, so that no shift is by the whole width.
     let amount = l.op(URem, amount, bits);
+    if bits <= 16 {
+        let both = l.assemble(Type::I32, &[low, high]);
+        let shifted = l.op(if is_left { Shl } else { LShr }, both, amount);
+        return l.extract(ty, shifted, if is_left { bits } else { 0 });
+    }
+    // The other operand moves by one and then by the rest, so that no shift is by the whole width.
     let rest = l.subtract_from(bits - 1, amount);
     let (main, other, towards, away) = if is_left { (high, low, Shl, LShr) } else { (low, high, LShr, Shl) };
     let (main, other) = (l.op(towards, main, amount), l.op(away, other, 1));
@@ -103,10 +108,32 @@ pub fn multiply_high(l: &mut Legalizer, value: Value) -> Value {
         }
         return high;
     }
+    if inst.ty == Type::I64 {
+        return multiply_high_64(l, a, b);
+    }
     let double = Type::int((2 * bits).next_multiple_of(32));
     let [a, b] = [a, b].map(|factor| l.resize(extension(inst.op == SMulH), double, factor));
     let product = l.op(Mul, a, b);
     l.extract(inst.ty, product, bits)
+}
+
+/// Each sum is the addend of a multiply-add.
+fn multiply_high_64(l: &mut Legalizer, a: Value, b: Value) -> Value {
+    let ([a0, a1], [b0, b1]) = (l.halves(a), l.halves(b));
+    let multiply_add = |l: &mut Legalizer, terms: [Value; 3]| {
+        let [a, b, addend] = terms.map(|term| l.resize(ZExt, Type::I64, term));
+        let product = l.op(Mul, a, b);
+        l.op(Add, product, addend)
+    };
+    let lowest = l.op(UMulH, a0, b0);
+    let first = multiply_add(l, [a1, b0, lowest]);
+    let [middle, first_carry] = l.halves(first);
+    let second = multiply_add(l, [a0, b1, middle]);
+    let [_, second_carry] = l.halves(second);
+    let (carries, overflow) = l.with_carry(UAddO, &[first_carry, second_carry]);
+    let overflow = l.cast(ZExt, Type::I32, overflow);
+    let carries = l.assemble(Type::I64, &[carries, overflow]);
+    multiply_add(l, [a1, b1, carries])
 }
 
 pub fn min_max(l: &mut Legalizer, value: Value) -> Value {

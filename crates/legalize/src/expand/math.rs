@@ -131,7 +131,9 @@ pub fn divide_double(l: &mut Legalizer, value: Value) -> Value {
     let Some((_, n, off_scale)) = scaled else {
         return refined_quotient(l, a, b, reciprocal);
     };
-    let reciprocal = past_markstein_exception(l, d, reciprocal);
+    let is_ordinary =
+        l.function().as_constant(b).is_some_and(|bits| f64::from_bits(bits).is_normal() && bits as u32 != u32::MAX);
+    let reciprocal = if is_ordinary { reciprocal } else { past_markstein_exception(l, d, reciprocal) };
     let quotient = l.op(FMul, n, reciprocal);
     let residual = l.residual(d, quotient, n);
     let quotient = l.intrinsic(Intrinsic::DivFmas, Type::F64, &[residual, reciprocal, quotient, off_scale]);

@@ -1,5 +1,6 @@
 //! Expansions: each takes an instruction that no block lists, emits what it means and returns the result.
 
+pub mod bytes;
 pub mod convert;
 pub mod divide;
 pub mod float;

@@ -37,22 +37,23 @@ pub fn shuffle(l: &mut Legalizer, value: Value) -> Value {
     l.compose(ty, runs)
 }
 
-/// For lanes that are a fraction of a dword: the vector as dwords, the index of the lane's, and its offset in there.
+/// For lanes that are a fraction of a dword: the vector as dwords or as one short integer, the index of the
+/// lane's, and its offset in there.
 fn locate(l: &mut Legalizer, vector: Value, index: Value) -> Option<(Value, Value, Value)> {
     let (ty, width) = (l.ty(vector), l.ty(vector).element_bits());
     if !matches!(width, 2 | 4 | 8 | 16) {
         return None;
     }
-    let dwords = l.extract(Type::I32.with_lanes(ty.dwords()), vector, 0);
     let position = l.op(Shl, index, width.ilog2());
-    if ty.dwords() == 1 {
-        return Some((dwords, l.constant(Type::I32, 0), position));
+    if ty.dwords() <= 2 {
+        return Some((l.extract(Type::int(32 * ty.dwords()), vector, 0), l.constant(Type::I32, 0), position));
     }
+    let dwords = l.extract(Type::I32.with_lanes(ty.dwords()), vector, 0);
     Some((dwords, l.op(LShr, index, (32 / width).ilog2()), l.op(And, position, 31)))
 }
 
 fn dword_at(l: &mut Legalizer, dwords: Value, index: Value) -> Value {
-    l.emit(ExtractElement, Type::I32, &[dwords, index], 0, Flags::NONE)
+    l.emit(ExtractElement, l.ty(dwords).element(), &[dwords, index], 0, Flags::NONE)
 }
 
 /// For lanes of whole dwords in a long vector: the vector as dwords, and the index of each of the lane's.
@@ -102,8 +103,8 @@ pub fn insert_element(l: &mut Legalizer, value: Value) -> Value {
         return l.compose(ty, runs);
     }
     if let Some((dwords, index, offset)) = locate(l, vector, index) {
-        let (old, ones) = (dword_at(l, dwords, index), l.constant(Type::I32, low_mask(width)));
-        let new = l.extract(Type::I32, element, 0);
+        let (old, ones) = (dword_at(l, dwords, index), l.constant(l.ty(dwords).element(), low_mask(width)));
+        let new = l.extract(l.ty(old), element, 0);
         let (mask, new) = (l.op(Shl, ones, offset), l.op(Shl, new, offset));
         let dword = l.blend(mask, new, old);
         let dwords = with_dword(l, dwords, dword, index);

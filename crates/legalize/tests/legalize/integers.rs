@@ -101,6 +101,15 @@ fn shifts() {
 }
 
 #[test]
+fn vectors_of_bytes() {
+    let columns = operands("<7 x i8>", 2, ROWS);
+    for (op, amount) in [("shl", 3), ("lshr", 7), ("lshr", 0), ("ashr", 2)] {
+        check("<7 x i8>", format!("%r = {op} <7 x i8> %a, splat (i8 {amount})"), &columns).run();
+    }
+    check("<7 x i16>", "%r = sext <7 x i8> %a to <7 x i16>", &columns).run();
+}
+
+#[test]
 fn extensions_and_truncations() {
     for (index, narrow) in SCALARS.into_iter().enumerate() {
         for wide in &SCALARS[index + 1..] {
@@ -152,7 +161,7 @@ fn narrowed(op: &str, ty: &str, bits: u32, name: &str) -> String {
 
 #[test]
 fn division_near_multiples_with_known_bits() {
-    for (ty, widths) in [("i32", &[19, 20, 23, 24, 31, 32][..]), ("i64", &[20, 31, 32, 33, 38, 57, 63, 64])] {
+    for (ty, widths) in [("i32", &[19, 20, 21, 22, 24, 31, 32][..]), ("i64", &[20, 31, 32, 33, 38, 57, 63, 64])] {
         for (&bits, op) in widths.iter().flat_map(|bits| DIVISIONS.map(|op| (bits, op))) {
             let body =
                 narrowed(op, ty, bits, "a") + &narrowed(op, ty, bits, "b") + &format!("%r = {op} {ty} %a.low, %b.low");

@@ -8,7 +8,7 @@ const LDS: &str = "@lds = addrspace(3) global [64 x [512 x i8]] undef, align 16"
 /// Defines `%p`: 512 aligned bytes of the lane's own, in some space, which start as `%a`.
 fn scratch(space: u32, ty: &str) -> String {
     let place = match space {
-        1 => format!("%p = getelementptr i8, ptr addrspace(1) %a.at, i32 0"),
+        1 => String::from("%p = getelementptr i8, ptr addrspace(1) %a.at, i32 0"),
         3 => "%p = getelementptr [512 x i8], ptr addrspace(3) @lds, i32 %lane".into(),
         5 => "%p = alloca [512 x i8], align 16, addrspace(5)".into(),
         _ => "%own = alloca [512 x i8], align 16, addrspace(5)

@@ -1,11 +1,13 @@
 use crate::harness::{Column, check, operands};
 
-const VECTORS: [(u32, &str); 11] = [
+const VECTORS: [(u32, &str); 13] = [
     (3, "i1"),
     (40, "i1"),
     (6, "i4"),
     (3, "i8"),
     (16, "i8"),
+    (7, "i8"),
+    (4, "i16"),
     (5, "half"),
     (3, "i24"),
     (4, "i32"),
