@@ -11,15 +11,22 @@
 //! # Ok::<(), wavec::Error>(())
 //! ```
 
+// The command is written against the public interface alone.
+extern crate self as wavec;
+
 pub mod builder;
+#[doc(hidden)]
+pub mod cli;
 mod driver;
 mod error;
+mod objects;
 mod options;
 mod passes;
 mod program;
 
 pub use driver::{Report, compile, compile_with_report, explain, read_after};
 pub use error::{Error, ErrorKind, Location};
+pub use objects::{assemble, disassemble, link, load};
 pub use options::{Emit, Options};
 pub use passes::pass_names;
 pub use wavec_elf::CodeObject;

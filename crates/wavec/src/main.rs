@@ -1,7 +1,5 @@
 //! The `wavec` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    wavec::cli::main(std::env::args_os().collect()).into()
 }

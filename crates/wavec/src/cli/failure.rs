@@ -1,7 +1,6 @@
 //! How a command fails: what is printed, and the exit status.
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use wavec::{Error, ErrorKind};
 use wavec_base::Diagnostic;
@@ -39,9 +38,9 @@ impl Failure {
         Failure { text, ..error.into() }
     }
 
-    pub fn report(&self) -> ExitCode {
+    pub fn report(&self) -> u8 {
         eprintln!("{}", self.text);
-        ExitCode::from(self.status)
+        self.status
     }
 }
 

@@ -12,7 +12,7 @@ mod llc;
 mod run;
 mod targets;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -55,8 +55,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn main() -> ExitCode {
-    let mut words: Vec<_> = std::env::args_os().collect();
+/// Runs the command with these words, its own name first, and gives the exit status.
+pub fn main(mut words: Vec<OsString>) -> u8 {
     // A link named `llc` stands for that subcommand.
     if words.first().and_then(|program| std::path::Path::new(program).file_stem()).is_some_and(|name| name == "llc") {
         words.insert(1, "llc".into());
@@ -67,7 +67,7 @@ pub fn main() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     let outcome = wavec::Error::catching(|| "the command".into(), || Ok(run(cli.command)));
-    outcome.map_err(Failure::from).flatten().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    outcome.map_err(Failure::from).flatten().map_or_else(|failure| failure.report(), |()| 0)
 }
 
 fn run(command: Command) -> Outcome {

@@ -8,7 +8,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use wavec::Emit;
-use wavec_elf::{CodeObject, Object};
+use wavec_elf::CodeObject;
 use wavec_emu::{Argument, Launch};
 use wavec_isa::Feature;
 
@@ -71,16 +71,11 @@ pub fn about(path: &Path, problem: impl std::fmt::Display) -> Failure {
 
 /// The code object in `source`, which is linked or compiled first if it needs that.
 pub fn code_object(path: &Path, source: &[u8], codegen: &Codegen) -> Outcome<CodeObject> {
-    let parsed = if !source.starts_with(ELF_MAGIC) {
-        CodeObject::parse(&codegen.compile(path, source, Emit::CodeObject)?)
-    } else if Object::is_linked(source) {
-        CodeObject::parse(source)
-    } else {
-        Object::parse(source)
-            .and_then(|object| wavec_elf::link(&[object]))
-            .and_then(|linked| CodeObject::parse(&linked))
+    let loaded = match source.starts_with(ELF_MAGIC) {
+        true => wavec::load(source),
+        false => wavec::load(&codegen.compile(path, source, Emit::CodeObject)?),
     };
-    parsed.map_err(|error| about(path, error))
+    loaded.map_err(|error| Failure::in_file(path, error))
 }
 
 pub fn run(args: &Args) -> Outcome {

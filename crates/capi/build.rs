@@ -1,0 +1,30 @@
+//! Hashes the compiler's sources, so that caches of compiled kernels can tell two builds of one version apart.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn add(path: &Path, hasher: &mut DefaultHasher) {
+    if path.is_dir() {
+        entries(path).iter().for_each(|entry| add(entry, hasher));
+    } else {
+        fs::read(path).unwrap().hash(hasher);
+    }
+}
+
+fn main() {
+    let mut hasher = DefaultHasher::new();
+    for folder in entries(Path::new("..")).iter().flat_map(|package| ["src", "tables"].map(|name| package.join(name))) {
+        if folder.is_dir() {
+            println!("cargo::rerun-if-changed={}", folder.display());
+            add(&folder, &mut hasher);
+        }
+    }
+    println!("cargo::rustc-env=WAVEC_SOURCE_HASH={:016x}", hasher.finish());
+}
