@@ -76,7 +76,8 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn new(function: &Function, program: &Program) -> Groups {
+    /// With `chains`, a result also joins the source that it would like to overwrite.
+    pub fn new(function: &Function, program: &Program, chains: bool) -> Groups {
         let count = program.cells.len();
         let mut groups = Groups {
             groups: Vec::with_capacity(count),
@@ -104,14 +105,21 @@ impl Groups {
                             program.uses(step)[def.partner as usize].cell,
                         ));
                     }
+                    if def.tie == Tie::Preferred && chains && program.uses(step)[0].dying != 0 {
+                        wishes.push((rank(0, 3), def.cell, program.uses(step)[0].cell));
+                    }
                     let dwords = def.cells().zip(program.copied(step).iter().copied());
                     wish_copies(&mut wishes, rank(data.loop_depth, 1), dwords.filter(|&(cell, _)| !def.dies(cell)));
                 }
             }
         }
         wishes.sort_by_key(|wish| wish.0);
-        for (_, a, b) in wishes {
-            groups.merge(program, a, b);
+        for (kind, a, b) in wishes {
+            // A shorter encoding is not worth making a group wider.
+            let is_narrow = |cell: u32| groups.groups[groups.locate(cell).0].span == 1;
+            if kind != rank(0, 3) || is_narrow(a) || is_narrow(b) {
+                groups.merge(program, a, b);
+            }
         }
         groups
     }

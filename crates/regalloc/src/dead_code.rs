@@ -42,6 +42,10 @@ pub fn remove_dead_code(function: &mut Function) {
             work.extend(writers.filter(|&writer| needed.get(writer as usize) == Some(&false)));
         }
     }
+    // Analyses spend no time on a temporary without dwords.
+    for (class, definer) in function.temps.values_mut().zip(definers) {
+        class.dwords *= u8::from(needed.get(definer as usize) == Some(&true));
+    }
     let mut needed = needed.into_iter();
     for data in function.blocks.values_mut() {
         data.phis.retain(|_| needed.next() == Some(true));

@@ -13,6 +13,11 @@ const SHORT_GAIN: u16 = 1;
 const PAIRED_GAIN: u16 = 3;
 const PINNED_GAIN: u16 = 16;
 
+/// Whether vector instructions can issue in pairs. Only their short forms do.
+pub fn issues_pairs(target: &Target) -> bool {
+    target.has(Feature::Vopd) && target.is_wave32()
+}
+
 pub fn file(bank: Bank) -> File {
     match bank {
         Bank::Scalar => File::Sgpr,
@@ -76,7 +81,7 @@ impl Describer<'_> {
             } else {
                 assert!(steps.is_empty() && phis.is_empty(), "{block} is a flow block and has vector code");
             }
-            program.spans.push(Span { phis, steps, ticks: start..program.ticks, pressure: 0 });
+            program.spans.push(Span { phis, steps, ticks: start..program.ticks, ..Span::default() });
         }
     }
 
@@ -127,7 +132,7 @@ impl Describer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn access(&self, part: Part, operand: usize) -> (usize, Access) {
         let bank = self.function.bank(part.temp);
         let access = Access {
@@ -144,7 +149,7 @@ impl Describer<'_> {
         (bank as usize, access)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_access(&mut self, part: Part, operand: usize) -> &mut Access {
         let (bank, access) = self.access(part, operand);
         let program = &mut self.programs[bank];
@@ -209,7 +214,7 @@ impl Describer<'_> {
         );
         for (operand, _) in def.into_iter().chain(source).filter(|(_, ty)| ty.kind == Kind::LaneMask) {
             if let Some(mask) = operand.part().filter(|_| self.target.has_form(op, Form::Short)) {
-                let pairs = op == Op::V_CNDMASK_B32 && self.target.has(Feature::Vopd) && self.target.is_wave32();
+                let pairs = op == Op::V_CNDMASK_B32 && issues_pairs(self.target);
                 let gain = &mut self.programs[Bank::Scalar as usize].cells[self.liveness.cells(mask).start].vcc_gain;
                 *gain = gain.saturating_add(if pairs { PAIRED_GAIN } else { SHORT_GAIN });
             }

@@ -14,12 +14,14 @@ use wavec_mach::Block;
 
 use crate::affinity::Groups;
 use crate::liveness::Buckets;
-use crate::program::{Known, NONE, Program, Source};
+use crate::program::{Known, NONE, Program, Source, crowded_before};
 
 /// The widest spill instruction, in dwords.
 pub const SPILL_WIDTH: u32 = 4;
 /// A copy whose result is not read for so many ticks can be made in memory.
 const IDLE_COPY: u32 = 48;
+/// Shorter gaps are left to assignment, which takes them only if it has to.
+const MIN_GAP: u32 = 16;
 
 /// An instruction needs a column in a register.
 #[derive(Clone, Copy)]
@@ -76,6 +78,7 @@ impl Gaps {
         let (visits, by_column) = find_visits(program, groups);
         let mut finder = Finder {
             program,
+            crowded_before: crowded_before(&program.excess(limit)),
             loops,
             loop_ticks: loops.iter().map(|of| program.loop_ticks(loops, of)).collect(),
             gaps: Vec::new(),
@@ -151,6 +154,7 @@ fn find_visits(program: &Program, groups: &Groups) -> (Vec<Visit>, Buckets) {
 
 struct Finder<'a> {
     program: &'a Program,
+    crowded_before: Vec<i32>,
     loops: &'a Loops,
     loop_ticks: Vec<Range<u32>>,
     gaps: Vec<Gap>,
@@ -167,6 +171,12 @@ impl Finder<'_> {
         for visit in visits.map(Some).chain([None]) {
             let (mut from, mut cell) = previous.map_or((0, NONE), |last| ((last.tick | 1) + 1, last.cell));
             let to = visit.map_or(self.program.ticks, |visit| visit.tick);
+            let is_useless =
+                to < from + MIN_GAP || self.crowded_before[to as usize] == self.crowded_before[from as usize];
+            if is_useless && previous.zip(visit).is_some_and(|(last, next)| last.block == next.block) {
+                previous = visit;
+                continue;
+            }
             let value = previous.or(visit);
             let add = |this: &mut Self, ticks: Range<u32>, cell: u32, head: Option<u32>| {
                 let frequency = 1 << (3 * this.heads.len().min(6));

@@ -83,15 +83,19 @@ fn allocate_banks(
     programs: &[Program; 3],
     verify: bool,
 ) -> Result<Code> {
-    let groups = programs.each_ref().map(|program| Groups::new(function, program));
     let budget = Budget::new(target, &function.limits);
+    // With registers to spare, a sum finds its addend's register free anyway.
+    let vgprs = programs[Bank::Vector as usize].pressure();
+    let is_tight = vgprs + assign::TIGHT_SLACK > budget.room(Pressure { vgprs, ..Pressure::default() }).vgprs;
+    let groups =
+        programs.each_ref().map(|program| Groups::new(function, program, is_tight && describe::issues_pairs(target)));
 
     let is_needed = |descriptor: Reg| {
         let is_named = |operand: &Operand| matches!(*operand, Operand::Reg(reg) if reg.overlaps(descriptor));
         !function.kernel || function.uses_stack || function.frame_bytes > 0 || function.operands.iter().any(is_named)
     };
     // Assignment is repeated in the rare case that it leaves too little for its own moves and spills.
-    let spills = programs[Bank::Vector as usize].pressure() > budget.most.vgprs;
+    let spills = vgprs > budget.most.vgprs;
     let mut reserve = Reserve {
         spares: Pressure::default(),
         descriptor: spills || scratch_descriptor(function).is_none_or(is_needed),

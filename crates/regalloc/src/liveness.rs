@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use wavec_mach::{Bank, Block, BlockData, Function, Part};
+use wavec_mach::{Bank, Block, BlockData, Function, Part, Terminator};
 
 pub(crate) const BANKS: [Bank; 3] = [Bank::Scalar, Bank::Vector, Bank::Accumulator];
 
@@ -17,8 +17,14 @@ pub(crate) fn preds(data: &BlockData, bank: Bank) -> &[Block] {
     if bank == Bank::Scalar { &data.wave_preds } else { &data.lane_preds }
 }
 
+#[inline]
 pub(crate) fn succs(data: &BlockData, bank: Bank) -> SmallVec<[Block; 2]> {
-    if bank == Bank::Scalar { data.terminator.successors().collect() } else { SmallVec::from_slice(&data.lane_succs) }
+    match data.terminator {
+        _ if bank != Bank::Scalar => SmallVec::from_slice(&data.lane_succs),
+        Terminator::Jump(target) => SmallVec::from_buf_and_len([target; 2], 1),
+        Terminator::Branch { taken, otherwise, .. } => SmallVec::from_buf([taken, otherwise]),
+        Terminator::Diverge | Terminator::End => SmallVec::new(),
+    }
 }
 
 /// Lists of numbers, one for each key.
@@ -48,7 +54,12 @@ impl Buckets {
 
     #[inline]
     pub fn get(&self, key: usize) -> &[u32] {
-        &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]
+        self.get_all(key..key + 1)
+    }
+
+    #[inline]
+    fn get_all(&self, keys: Range<usize>) -> &[u32] {
+        &self.items[self.starts[keys.start] as usize..self.starts[keys.end] as usize]
     }
 }
 
@@ -57,6 +68,7 @@ pub struct Liveness {
     first_cells: Vec<u32>,
     /// Cells are numbered bank after bank.
     bank_starts: [u32; 4],
+    /// For each block and bank.
     live_in: Buckets,
     phi_sources: Buckets,
 }
@@ -126,7 +138,7 @@ impl Liveness {
                 visitor[def_blocks[cell] as usize] = cell as u32;
                 let mut visit = |block: u32, work: &mut Vec<u32>| {
                     if std::mem::replace(&mut visitor[block as usize], cell as u32) != cell as u32 {
-                        live_in.push((block, cell as u32));
+                        live_in.push((block * BANKS.len() as u32 + bank as u32, cell as u32));
                         work.push(block);
                     }
                 };
@@ -136,7 +148,7 @@ impl Liveness {
                 }
             }
         }
-        self.live_in = Buckets::new(function.blocks.len(), &live_in);
+        self.live_in = Buckets::new(function.blocks.len() * BANKS.len(), &live_in);
     }
 
     pub fn cell_count(&self) -> usize {
@@ -161,13 +173,11 @@ impl Liveness {
     /// The cells that are live at a block's start, without the results of its phis, in ascending order.
     #[inline]
     pub fn live_in(&self, block: Block) -> &[u32] {
-        self.live_in.get(block.index())
+        self.live_in.get_all(block.index() * BANKS.len()..(block.index() + 1) * BANKS.len())
     }
 
     pub(crate) fn bank_live_in(&self, block: Block, bank: Bank) -> &[u32] {
-        let (cells, range) = (self.live_in(block), self.bank_cells(bank));
-        let before = |limit: usize| cells.partition_point(|&cell| (cell as usize) < limit);
-        &cells[before(range.start)..before(range.end)]
+        self.live_in.get(block.index() * BANKS.len() + bank as usize)
     }
 
     /// Visits the cells that are live at a block's end, `lane_split` included. A cell may be visited more than once.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use wavec_base::{Loop, Loops};
 use wavec_mach::{Bank, Block, Function};
 
-use crate::liveness::{Liveness, succs};
+use crate::liveness::Liveness;
 use crate::set::RegSet;
 
 pub const NONE: u32 = u32::MAX;
@@ -119,6 +119,8 @@ pub struct Span {
     pub phis: Range<usize>,
     pub steps: Range<usize>,
     pub ticks: Range<u32>,
+    /// The `Program::segments` that end with the block, whose cells the next block in order does not need.
+    pub parting: Range<usize>,
     pub pressure: u32,
 }
 
@@ -156,6 +158,7 @@ pub struct Cell {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
+    pub cell: u32,
     pub from: u32,
     pub to: u32,
     pub next: u32,
@@ -174,6 +177,7 @@ pub struct Program {
     pub segments: Vec<Segment>,
     pub clobbers: Vec<RegSet>,
     pub calls: bool,
+
     pub ticks: u32,
 }
 
@@ -200,6 +204,7 @@ impl Program {
             segments: Vec::with_capacity(cells.len() * 5 / 4),
             clobbers: Vec::new(),
             calls: false,
+
             ticks: 0,
         }
     }
@@ -276,17 +281,16 @@ impl Program {
 
     /// Finds where cells die, their lifetimes and each block's pressure, in one walk backwards.
     pub fn measure(&mut self, function: &Function, liveness: &Liveness) {
-        for (block, data) in function.blocks.iter().rev() {
+        for block in function.blocks.keys().rev() {
             let span = self.spans[block.index()].clone();
             if span.ticks.is_empty() {
                 continue;
             }
-            let mut live = 0;
-            if !succs(data, self.bank).is_empty() {
-                liveness.for_each_bank_live_out(function, block, self.bank, |cell| {
-                    live += u32::from(self.revive(cell as u32 - self.first_cell, span.ticks.start, span.ticks.end));
-                });
-            }
+            let (mut live, first) = (0, self.segments.len());
+            liveness.for_each_bank_live_out(function, block, self.bank, |cell| {
+                live += u32::from(self.revive(cell as u32 - self.first_cell, span.ticks.start, span.ticks.end, true));
+            });
+            self.spans[block.index()].parting = first..self.segments.len();
             let mut pressure = live;
             for index in span.steps.clone().rev() {
                 pressure = pressure.max(self.measure_step(self.steps[index], &span, span.tick(index), &mut live));
@@ -314,7 +318,7 @@ impl Program {
             let outlasts = early && matches!(access.tie, Tie::None | Tie::Preferred);
             let mut dying = 0;
             for cell in access.cells() {
-                let revived = self.revive(cell, span.ticks.start, tick + 1 + u32::from(outlasts));
+                let revived = self.revive(cell, span.ticks.start, tick + 1 + u32::from(outlasts), false);
                 *live += u32::from(revived);
                 after += u32::from(revived && outlasts);
                 dying |= u32::from(revived) << (cell - access.cell);
@@ -323,7 +327,7 @@ impl Program {
         }
         for index in self.copied_range(&step) {
             if let Source::Cell { cell, .. } = self.sources[index] {
-                let dies = self.revive(cell, span.ticks.start, tick + 1);
+                let dies = self.revive(cell, span.ticks.start, tick + 1, false);
                 self.sources[index] = Source::Cell { cell, dies };
                 *live += u32::from(dies);
             }
@@ -333,13 +337,13 @@ impl Program {
 
     /// Makes a cell live from its block's start until `to`, and returns whether it was dead there.
     #[inline]
-    fn revive(&mut self, cell: u32, block_start: u32, to: u32) -> bool {
-        let cell = &mut self.cells[cell as usize];
+    fn revive(&mut self, cell: u32, block_start: u32, to: u32, is_live_out: bool) -> bool {
+        let (number, cell) = (cell, &mut self.cells[cell as usize]);
         match self.segments.get_mut(cell.segment as usize) {
             Some(segment) if segment.from == block_start => return false,
-            Some(segment) if segment.from == to => segment.from = block_start,
+            Some(segment) if segment.from == to && is_live_out => segment.from = block_start,
             _ => {
-                self.segments.push(Segment { from: block_start, to, next: cell.segment });
+                self.segments.push(Segment { cell: number, from: block_start, to, next: cell.segment });
                 cell.segment = self.segments.len() as u32 - 1;
                 cell.end = cell.end.max(to);
             }
@@ -355,7 +359,7 @@ impl Program {
             match self.segments.get_mut(self.cells[cell as usize].segment as usize) {
                 Some(segment) => segment.from = tick,
                 None => {
-                    self.revive(cell, tick, tick + 1);
+                    self.revive(cell, tick, tick + 1, false);
                     dying |= 1 << (cell - def.cell);
                 }
             }

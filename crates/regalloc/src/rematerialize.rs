@@ -191,9 +191,12 @@ impl Chooser<'_> {
             let crowded = &crowded_before[function.bank(candidate.temp) as usize];
             self.lifetime(candidate).map(|ticks| (crowded[ticks.end] - crowded[ticks.start]) as u64).sum::<u64>()
         };
-        let is_worthwhile = |candidate: &Candidate| {
-            relief(candidate) > 0 && (!spills || candidate.price <= SPILL_PRICE * candidate.heaviest)
-        };
+        // Spilling drops constants by itself, and knows better when.
+        let is_computed =
+            |candidate: &Candidate| function.sources(&candidate.def).iter().any(|source| source.part().is_some());
+        let beats_spill =
+            |candidate: &Candidate| is_computed(candidate) && candidate.price <= SPILL_PRICE * candidate.heaviest;
+        let is_worthwhile = |candidate: &Candidate| relief(candidate) > 0 && (!spills || beats_spill(candidate));
         let mut order: Vec<usize> =
             (0..self.candidates.len()).filter(|&index| is_worthwhile(&self.candidates[index])).collect();
         order.sort_by_cached_key(|&index| (self.candidates[index].price << 20) / relief(&self.candidates[index]));

@@ -10,21 +10,23 @@ pub struct RegSet([u64; 4]);
 impl RegSet {
     pub const EMPTY: RegSet = RegSet([0; 4]);
 
-    /// Up to 64 consecutive registers.
     #[inline]
     pub fn window(first: u32, count: u32) -> RegSet {
-        let bits = ((1u128 << count) - 1) << (first % 64);
-        let word = first / 64;
-        let part = |index: u32| match index.wrapping_sub(word) {
-            0 => bits as u64,
-            1 => (bits >> 64) as u64,
-            _ => 0,
-        };
-        RegSet([part(0), part(1), part(2), part(3)])
+        RegSet::below(first + count) - RegSet::below(first)
     }
 
+    #[inline]
     pub fn below(limit: u32) -> RegSet {
-        RegSet([0, 64, 128, 192].map(|first| ((1u128 << limit.saturating_sub(first).min(64)) - 1) as u64))
+        static BELOW: [RegSet; FILE_SIZE as usize + 1] = {
+            let (mut sets, mut reg) = ([RegSet::EMPTY; FILE_SIZE as usize + 1], 0);
+            while reg < FILE_SIZE as usize {
+                sets[reg + 1] = sets[reg];
+                sets[reg + 1].0[reg / 64] |= 1 << (reg % 64);
+                reg += 1;
+            }
+            sets
+        };
+        BELOW[limit.min(FILE_SIZE) as usize]
     }
 
     /// The registers that leave the remainder `phase` when divided by `align`, which is 1, 2 or 4.

@@ -1,5 +1,6 @@
 //! The state at the borders of blocks, and the copies that reconcile it along edges.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use wavec_mach::Block;
@@ -7,7 +8,7 @@ use wavec_mach::Block;
 use super::steps::Places;
 use super::{AWAY, Assigner, DEAD, EdgeCopy, Lifted, Move, Place};
 use crate::liveness::{preds, succs};
-use crate::program::{NONE, Phi, Source};
+use crate::program::{NONE, Phi, Program, Source};
 use crate::set::RegSet;
 
 /// For each block's start and end, the live cells that are not where they were defined.
@@ -17,12 +18,18 @@ pub(super) struct Borders {
     ends: Vec<Range<usize>>,
     /// The registers that are occupied at each block's start.
     occupied: Vec<RegSet>,
+    /// (tick, cell) wherever a cell is live at a block's start and not at the end of the block before, latest first.
+    returns: Vec<(u32, u32)>,
 }
 
 impl Borders {
-    pub fn new(blocks: usize) -> Borders {
+    pub fn new(program: &Program) -> Borders {
+        let blocks = program.spans.len();
+        let later = program.segments.iter().filter_map(|segment| program.segments.get(segment.next as usize));
+        let mut returns: Vec<_> = later.map(|segment| (segment.from, segment.cell)).collect();
+        returns.sort_unstable_by_key(|&entry| Reverse(entry));
         let (starts, ends) = (vec![0..0; blocks], vec![0..0; blocks]);
-        Borders { strays: Vec::new(), starts, ends, occupied: vec![RegSet::EMPTY; blocks] }
+        Borders { strays: Vec::new(), starts, ends, occupied: vec![RegSet::EMPTY; blocks], returns }
     }
 
     fn start(&self, block: Block) -> &[(u32, u16)] {
@@ -55,24 +62,57 @@ impl<'a> Assigner<'a> {
 
     /// Starts from the state at the end of one predecessor. Any change to it is left to the edges.
     pub(super) fn enter(&mut self, block: Block) {
-        self.block = block;
+        let previous = std::mem::replace(&mut self.block, block);
         self.begin_step(self.program.spans[block.index()].ticks.start);
-        self.occupied = RegSet::EMPTY;
         let preds = preds(&self.function.blocks[block], self.program.bank);
         // Copies on a critical edge cost most, so that edge is the one to agree with.
         let is_critical = |pred: Block| succs(&self.function.blocks[pred], self.program.bank).len() > 1;
         let earlier = preds.iter().copied().enumerate().filter(|&(_, pred)| pred < block);
-        let Some((edge, model)) = earlier.clone().max_by_key(|&(_, pred)| (is_critical(pred), pred)) else {
+        let Some((edge, model)) = earlier.max_by_key(|&(_, pred)| (is_critical(pred), pred)) else {
             assert!(self.live_in(block).next().is_none(), "a use is not dominated by its definition");
             return;
         };
+        let is_settled = |block: Block| self.borders.end(block).is_empty();
+        if self.spiller.is_none() && is_settled(previous) && is_settled(model) {
+            self.update_state(previous);
+        } else {
+            self.rebuild_state(model);
+        }
+        for phi in self.program.phis(block) {
+            self.place_phi(phi, edge, model);
+        }
+        if !self.gaps.is_empty() && preds.iter().any(|&pred| pred >= block) {
+            self.reload_for_loop();
+        }
+        self.rehouse();
+        self.result.moves.truncate(self.first_move);
+        self.borders.starts[block.index()] = self.record_strays();
+        self.borders.occupied[block.index()] = self.occupied;
+    }
+
+    /// While every cell is where it was defined, only those that come and go need attention.
+    fn update_state(&mut self, previous: Block) {
+        for segment in &self.program.segments[self.program.spans[previous.index()].parting.clone()] {
+            self.detach(segment.cell);
+        }
+        while let Some((tick, cell)) = self.borders.returns.pop_if(|entry| entry.0 <= self.tick) {
+            if tick == self.tick {
+                self.attach(cell, self.birthplaces[cell as usize].into());
+            }
+        }
+    }
+
+    fn rebuild_state(&mut self, model: Block) {
+        let block = self.block;
+        let preds = preds(&self.function.blocks[block], self.program.bank);
+        self.occupied = RegSet::EMPTY;
         for cell in self.live_in(block) {
             self.regs[cell as usize] = self.birthplaces[cell as usize];
         }
         for &(cell, reg) in self.borders.end(model) {
             self.regs[cell as usize] = reg;
         }
-        for &(cell, _) in earlier.flat_map(|(_, pred)| self.borders.end(pred)).filter(|stray| stray.1 == AWAY) {
+        for &(cell, _) in preds.iter().flat_map(|&pred| self.borders.end(pred)).filter(|stray| stray.1 == AWAY) {
             self.regs[cell as usize] = AWAY;
         }
         self.strays.clear();
@@ -91,16 +131,6 @@ impl<'a> Assigner<'a> {
                 self.strays.push(cell);
             }
         }
-        for phi in self.program.phis(block) {
-            self.place_phi(phi, edge, model);
-        }
-        if !self.gaps.is_empty() && preds.iter().any(|&pred| pred >= block) {
-            self.reload_for_loop();
-        }
-        self.rehouse();
-        self.result.moves.truncate(self.first_move);
-        self.borders.starts[block.index()] = self.record_strays();
-        self.borders.occupied[block.index()] = self.occupied;
     }
 
     pub(super) fn leave(&mut self) {
@@ -157,6 +187,13 @@ impl<'a> Assigner<'a> {
             let own;
             (own, stores) = stores.split_at(stores.partition_point(|store| store.0 == succ));
             for (edge, &pred) in preds(data, self.program.bank).iter().enumerate() {
+                if own.is_empty()
+                    && self.program.phis(succ).is_empty()
+                    && self.borders.start(succ).is_empty()
+                    && self.borders.end(pred).is_empty()
+                {
+                    continue;
+                }
                 let mut moves = std::mem::take(&mut self.result.moves);
                 let first = moves.len();
                 self.connect(pred, succ, edge, own, &mut moves);

@@ -50,14 +50,18 @@ impl Assigner<'_> {
     fn promised(&self, cells: Range<u32>) -> RegSet {
         let mut regs = RegSet::EMPTY;
         for cell in cells {
-            let gap = if self.gaps.is_empty() {
-                None
-            } else {
-                self.gaps.of(self.groups.column(cell)).find(|gap| gap.start > self.tick)
-            };
-            let end = gap.map_or(u32::MAX, |gap| gap.start);
-            for ticks in self.program.lifetime(cell).filter(|ticks| ticks.end > self.tick && ticks.start < end) {
-                regs |= self.plan.promised_in(ticks.start.max(self.tick)..ticks.end.min(end));
+            let mut end = self.program.cells[cell as usize].end;
+            if !self.gaps.is_empty() {
+                end = self
+                    .gaps
+                    .of(self.groups.column(cell))
+                    .find(|gap| gap.start > self.tick)
+                    .map_or(end, |gap| gap.start);
+            }
+            for ticks in self.program.lifetime(cell).take_while(|ticks| ticks.start < end) {
+                if ticks.end > self.tick {
+                    regs |= self.plan.promised_in(ticks.start.max(self.tick)..ticks.end.min(end));
+                }
             }
         }
         regs
@@ -78,6 +82,19 @@ impl Assigner<'_> {
         hint: Option<u32>,
     ) -> Option<u32> {
         let (group, _) = self.groups.locate(access.cell);
+        // Most copies find their sources at home, and the rest of it free.
+        let is_home = |home: u32| {
+            from.iter().zip(home..).all(|(&place, reg)| {
+                place == Place::Reg(reg) || !self.occupied.contains(reg) && !matches!(place, Place::Reg(_))
+            })
+        };
+        if !from.is_empty()
+            && let Some(home) = self.home(access.cell)
+            && is_home(home)
+            && self.is_usable(home, access, forbidden)
+        {
+            return Some(home);
+        }
         if from.is_empty() {
             if let Some(home) = self.home(access.cell) {
                 if self.is_usable(home, access, forbidden | self.occupied) {
@@ -121,6 +138,7 @@ impl Assigner<'_> {
         Some(first)
     }
 
+    #[inline(never)]
     fn choose_by_price(&mut self, access: &Access, from: &[Place], forbidden: RegSet) -> Option<u32> {
         let dwords = u32::from(access.dwords);
         let (index, column) = self.groups.locate(access.cell);

@@ -34,7 +34,7 @@ const DEAD: u16 = 257;
 /// How many registers beyond the pressure are taken in turn.
 const TURN_SLACK: u32 = 4;
 /// With fewer registers to spare than this, long-lived lone values are planned too.
-const TIGHT_SLACK: u32 = 8;
+pub const TIGHT_SLACK: u32 = 8;
 /// Spilling leaves one register in so many free. On gfx11's attention kernels, half as much slack costs more in moves
 /// than it saves in spills.
 const SPILL_SLACK_SHARE: u32 = 64;
@@ -199,7 +199,7 @@ pub fn assign(
         regs: vec![DEAD; count],
         birthplaces: vec![DEAD; count],
         strays: Vec::new(),
-        borders: blocks::Borders::new(function.blocks.len()),
+        borders: blocks::Borders::new(program),
         block: Block::ENTRY,
         tick: 0,
         read: RegSet::EMPTY,

@@ -64,6 +64,9 @@ impl Assigner<'_> {
     /// The window that a source is in already, if it can be read there.
     #[inline]
     fn resting_place(&self, access: &Access) -> Option<u32> {
+        if access.dwords == 1 {
+            return Some(self.regs[access.cell as usize]).filter(|&reg| reg < AWAY).map(u32::from);
+        }
         let regs = &self.regs[access.cell as usize..][..access.dwords as usize];
         let first = regs[0];
         let contiguous = regs.iter().zip(first..).all(|(&reg, wanted)| reg == wanted && reg < AWAY);
@@ -77,15 +80,16 @@ impl Assigner<'_> {
         for access in uses {
             let Some(first) = self.resting_place(access) else { return false };
             self.operand_regs[access.operand as usize] = first as u8;
-            self.read |= window(first, access);
         }
         true
     }
 
     #[inline]
     fn release(&mut self, access: &Access) {
-        if access.dying != 0 {
-            access.cells().filter(|&cell| access.dies(cell)).for_each(|cell| self.detach(cell));
+        let mut dying = access.dying;
+        while dying != 0 {
+            self.detach(access.cell + dying.trailing_zeros());
+            dying &= dying - 1;
         }
     }
 
@@ -97,6 +101,9 @@ impl Assigner<'_> {
             let hint = self.tie_window(uses, def);
             let first = self.insist(|this, _| this.choose(def, &[], RegSet::EMPTY, hint))?;
             self.define(def, first);
+            for access in uses.iter().filter(|_| !self.lifted.is_empty()) {
+                self.read |= window(self.operand_regs[access.operand as usize].into(), access);
+            }
         }
         Some(())
     }
@@ -122,13 +129,13 @@ impl Assigner<'_> {
     }
 
     /// Puts a result into its window, which is emptied first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, def: &Access, first: u32) {
         self.clear(window(first, def));
         self.occupy(def, first);
     }
 
-    #[inline]
+    #[inline(always)]
     fn occupy(&mut self, def: &Access, first: u32) {
         self.written |= window(first, def);
         self.result.used |= self.written;
@@ -190,6 +197,7 @@ impl Assigner<'_> {
         Some(())
     }
 
+    #[inline(never)]
     fn instruction(&mut self, uses: &[Access], defs: &[Access]) -> Option<()> {
         let windows = self.insist(|this, strategy| this.source_windows(uses, defs, strategy))?;
         self.gather(uses, &windows);

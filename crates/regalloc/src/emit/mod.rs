@@ -124,7 +124,7 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, index: usize) -> isa::Operand {
         match self.function.operands[index] {
             Operand::Const(bits) => return isa::Operand::Const(bits),

@@ -133,7 +133,7 @@ fn the_checker_finds_wrong_spills() {
         (function.limits.max_sgprs, function.limits.max_vgprs) = (Some(24), Some(32));
         let liveness = Liveness::new(&function);
         let programs = describe(&function, &target, &liveness);
-        let groups = programs.each_ref().map(|program| Groups::new(&function, program));
+        let groups = programs.each_ref().map(|program| Groups::new(&function, program, false));
         let mut layout =
             Layout::new(&function, &target, &liveness, &programs, &groups, Default::default()).ok().unwrap();
         let moves = &mut layout.assignments[seed as usize % 2].moves;
