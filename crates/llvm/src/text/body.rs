@@ -29,7 +29,11 @@ enum Local {
 #[derive(Default)]
 pub struct Locals<'a> {
     numbered: Vec<Local>,
-    /// Also numbers too large for `numbered`.
+    /// How far `numbered` may grow.
+    number_limit: usize,
+    /// Names of up to seven bytes, packed with their length, which spares comparing strings.
+    short: FxHashMap<u64, Local>,
+    /// Longer names, and numbers too large for `numbered`.
     named: FxHashMap<Ident<'a>, Local>,
     /// The number of the next value or block that has no name.
     next_number: u32,
@@ -46,6 +50,21 @@ impl<'a> Locals<'a> {
     fn entry(&mut self, name: Ident<'a>) -> &mut Local {
         match name {
             Ident::Number(number) if (number as usize) < self.numbered.len() => &mut self.numbered[number as usize],
+            _ => self.other_entry(name),
+        }
+    }
+
+    fn other_entry(&mut self, name: Ident<'a>) -> &mut Local {
+        match name {
+            Ident::Text(text) if text.len() < 8 => {
+                let key = text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte));
+                self.short.entry(key).or_default()
+            }
+            Ident::Number(number) if (number as usize) < self.number_limit => {
+                self.numbered.resize(number as usize + 256, Local::Unused);
+                self.numbered.truncate(self.number_limit);
+                &mut self.numbered[number as usize]
+            }
             _ => self.named.entry(name).or_default(),
         }
     }
@@ -87,11 +106,12 @@ impl<'a> Parser<'a> {
     ) -> Result<()> {
         let locals = &mut self.locals;
         locals.numbered.clear();
-        locals.numbered.resize(at.len() / BYTES_PER_VALUE + params.len() + 16, Local::Unused);
-        locals.named = FxHashMap::default();
+        locals.number_limit = at.len() / 8 + params.len();
+        locals.numbered.reserve(at.len() / BYTES_PER_VALUE);
+        (locals.short, locals.named) = Default::default();
         if matches!(params.first(), Some((Some(Ident::Text(_)), _))) {
             // A producer that names its parameters names most values.
-            locals.named.reserve(at.len() / (2 * BYTES_PER_VALUE));
+            locals.short.reserve(at.len() / (2 * BYTES_PER_VALUE));
         }
         locals.early_uses.clear();
         locals.next_number = 0;
