@@ -2,7 +2,7 @@
 """Compares what wavec and llc make of the intrinsics that are one instruction.
 
 Arithmetic and sparse matrix intrinsics are run: both compilers' kernels must give the same bytes in the emulator, for
-every value of their constant operands. The emulator has no images, so for those the two instructions must have the same
+every value of their constant operands. For images and formatted buffers, the two instructions must have the same
 name, modifiers and operand sizes, and find the same constants in the same address and data registers.
 """
 

@@ -4,6 +4,9 @@ use std::fmt;
 
 use wavec_ir::{AddressSpace, Type};
 
+/// Of a vector of integers, as in LLVM IR.
+const MAX_BITS: u32 = 1 << 17;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Llt {
     pub lanes: u32,
@@ -50,7 +53,9 @@ impl Llt {
         let (kind, number) = element.trim().split_at_checked(1)?;
         let number = number.parse().ok()?;
         match kind {
-            "s" if (1..=Type::MAX_INT_BITS).contains(&number) => Some(Llt::scalar(number).with_lanes(lanes)),
+            "s" if (1..=Type::MAX_INT_BITS).contains(&number) && number * lanes <= MAX_BITS => {
+                Some(Llt::scalar(number).with_lanes(lanes))
+            }
             "p" => Some(Llt { lanes, element_bits: address_space(number).pointer_bits(), space: Some(number) }),
             _ => None,
         }

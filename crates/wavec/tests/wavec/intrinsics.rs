@@ -1,4 +1,4 @@
-//! Intrinsics that the emulator cannot run, and the oldest code object version, judged by their assembly.
+//! Images, and the oldest code object version, judged by their assembly.
 
 use wavec::{Emit, Options};
 
