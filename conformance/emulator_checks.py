@@ -85,11 +85,13 @@ def deletion(deleted: str, message: str, name: str, cpu: str, folder: Path) -> s
 def litmus(name: str, cpu: str, features: str, folder: Path) -> str:
     code, (grid, block) = build(Path("tests/litmus", f"{name}.ll"), cpu, folder, features), LITMUS[name]
     np.save(folder / "m.npy", np.zeros(256, np.uint32))
+    # There llc 22 does not wait between the relay's write-back and its flag. The emulator must notice.
+    is_broken = (name, cpu) == ("three_parties", "gfx942")
     for seed in range(12):
         result = run(code, "k", str(grid), str(block), "--weak-memory", str(seed), folder / "m.npy")
         if result.returncode or list(np.load(folder / "out/m.npy")[128:132]) != [1] * 4:
-            return f"seed {seed}: {result.stderr or 'a forbidden outcome'}"
-    return ""
+            return result.stderr or ("" if is_broken else f"seed {seed} gives a forbidden outcome")
+    return "the known fault went unnoticed" if is_broken else ""
 
 
 def printing(cpu: str, folder: Path) -> str:

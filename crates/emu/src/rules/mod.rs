@@ -10,7 +10,7 @@ mod matrix;
 mod rdna;
 mod waits;
 
-pub use footprint::{Footprint, Kind, Role, Span, Unit};
+pub use footprint::{AluWait, Footprint, Kind, Role, Span, Unit};
 pub use hazards::{BrokenRule, HazardCache, HazardState, Hazards, StateId};
 pub use matrix::MatrixTiming;
 pub use waits::{Counters, MissingWait, Reach};

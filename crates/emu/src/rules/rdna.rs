@@ -167,13 +167,14 @@ fn partial_forwarding<const GAP: u8>(first: &Footprint, progress: &mut Progress,
     }
     let reads_second = next.read_spans().any(|span| span.overlaps(progress.marked));
     let broken = progress.count > GAP && reads_second && vgpr_result(first, next);
+    let replaces_second = next.writes_to(progress.marked);
     if progress.count == GAP && progress.stage == EXEC_WRITTEN {
         progress.marked = next.writes.iter().copied().find(Span::is_vector).unwrap_or_default();
     }
     progress.count += 1;
     let replaced = first.writes.iter().any(|&span| span.is_vector() && next.writes_to(span));
     let no_second = progress.count > GAP && progress.marked.count == 0;
-    Verdict::of(broken, replaced || no_second || progress.count > GAP + 5)
+    Verdict::of(broken, replaced || replaces_second || no_second || progress.count > GAP + 5)
 }
 
 /// The wait that completes a write of `span` by `unit`.

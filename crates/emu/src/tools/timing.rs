@@ -18,7 +18,7 @@ use crate::hardware::{Hardware, MatrixCore};
 use crate::loader::Dispatch;
 use crate::memory::{Event, Space};
 use crate::program::{Allocation, Program};
-use crate::rules::{Footprint, Kind, Role, Unit};
+use crate::rules::{AluWait, Footprint, Kind, Role, Unit};
 
 const MEMORY_LATENCY: u64 = 300;
 const SCALAR_MEMORY_LATENCY: u64 = 40;
@@ -267,6 +267,8 @@ struct ReplayedWave<'a> {
     ready: Vec<u64>,
     /// When the outstanding loads, stores, LDS accesses and scalar loads complete.
     outstanding: [VecDeque<u64>; 4],
+    /// When its last vector result is there.
+    vector_done: u64,
     /// How many times it has signalled the barrier.
     signals: usize,
 }
@@ -302,6 +304,7 @@ impl Replay {
             rest: trace,
             ready: vec![0; 768],
             outstanding: Default::default(),
+            vector_done: 0,
             signals: 0,
         };
         let mut waves: Vec<ReplayedWave> = workgroups.flatten().map(start).collect();
@@ -366,6 +369,9 @@ impl Replay {
         if matches!(cost.pipe, Pipe::Vector | Pipe::Matrix) {
             self.busy[usize::from(cost.pipe == Pipe::Matrix || footprint.is(Kind::WMMA))] += cost.occupancy;
         }
+        if footprint.unit == Unit::Valu {
+            wave.vector_done = wave.vector_done.max(now + cost.latency);
+        }
         footprint
             .writes
             .iter()
@@ -384,8 +390,15 @@ impl Replay {
             Unit::Vmem => {
                 let is_store =
                     hardware.store_counter && footprint.operand(Role::Data).count > 0 && footprint.writes.is_empty();
-                // Addresses go in at 16 lanes a cycle.
-                (usize::from(is_store), occupy(0, executed.lds).max(occupy(1, executed.cache.max(4)) + MEMORY_LATENCY))
+                // Addresses go in at 16 lanes a cycle. An access without a lane never leaves the unit.
+                let cached = match executed.cache {
+                    0 => occupy(1, 1) + LDS_LATENCY,
+                    lines => occupy(1, lines.max(4)) + MEMORY_LATENCY,
+                };
+                (
+                    usize::from(is_store),
+                    cached.max(if executed.lds > 0 { occupy(0, executed.lds) + LDS_LATENCY } else { 0 }),
+                )
             }
             _ => return,
         };
@@ -407,6 +420,10 @@ impl ReplayedWave<'_> {
             .iter()
             .zip(counts)
             .filter_map(|(queue, count)| queue.iter().nth_back(count?.into()).copied());
-        operands.chain(waits).max().unwrap_or(0)
+        operands
+            .chain(waits)
+            .chain(footprint.waits_for(AluWait::VALU_VGPRS).then_some(self.vector_done))
+            .max()
+            .unwrap_or(0)
     }
 }
