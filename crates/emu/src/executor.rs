@@ -17,6 +17,8 @@ use crate::wave::{Junk, Mode, Step, Trap, Wave};
 
 /// What all workgroups share.
 pub struct Device {
+    /// Where the code object is, once a dispatch has loaded it.
+    pub image: Option<u64>,
     pub memory: Memory,
     pub host: Host,
     pub junk: Junk,

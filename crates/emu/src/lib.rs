@@ -76,11 +76,24 @@ pub fn run_with(
     if options.sanitize && options.weak_memory.is_some() {
         return Err(Diagnostic::new("the sanitizer cannot run on weak memory").into());
     }
-    let mut device =
-        Device { memory: Memory::new(), host: host::Host::default(), junk: wave::Junk::Usual, watch: None };
-    let dispatch = loader::Dispatch::new(code_object, launch, arguments, &mut device);
-    let outcome =
-        dispatch.map_err(Error::from).and_then(|dispatch| machine::run(&dispatch, &mut device, options, output));
+    let mut device = Device {
+        image: None,
+        memory: Memory::new(),
+        host: host::Host::default(),
+        junk: wave::Junk::Usual,
+        watch: None,
+    };
+    let mut dispatch = |launch: &Launch, arguments: &mut [Argument]| {
+        let dispatch = loader::Dispatch::new(code_object, launch, arguments, &mut device)?;
+        machine::run(&dispatch, &mut device, options, output)
+    };
+    // The runtime runs constructors when it loads a code object.
+    let is_init =
+        |kernel: &&wavec_elf::LoadedKernel| kernel.metadata.get(".kind").and_then(|kind| kind.as_str()) == Some("init");
+    for constructor in code_object.kernels.iter().filter(is_init).filter(|kernel| kernel.name != launch.kernel) {
+        dispatch(&Launch { step_limit: launch.step_limit, ..Launch::new(&constructor.name, [1; 3], [1; 3]) }, &mut [])?;
+    }
+    let outcome = dispatch(launch, arguments);
     device.memory.unbind(arguments);
     outcome
 }

@@ -73,7 +73,8 @@ impl<'a> Dispatch<'a> {
         }
         let private_bytes = (private_bytes + stack).next_multiple_of(4);
         let scratch_bytes = if get(Directive::EnablePrivateSegment) != 0 { private_bytes * lanes as u32 } else { 0 };
-        let load_address = load_image(code_object, memory)?;
+        let load_address = device.image.map_or_else(|| load_image(code_object, memory), Ok)?;
+        device.image = Some(load_address);
         let queue = memory.allocate("the queue", queue(), Access::ReadOnly)?;
         let (segment, lds_bytes) = argument_segment(code_object, &hardware, kernel, launch, arguments, queue, device)?;
         if lds_bytes > hardware.lds_size.into() {

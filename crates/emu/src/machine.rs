@@ -44,8 +44,13 @@ pub fn run(
 ) -> Result<Statistics, Error> {
     let slots = if options.weak_memory.is_some() { UNITS / 2 } else { 1 };
     let twin = |junk| {
-        let device =
-            Device { memory: device.memory.clone(), host: device.host.clone(), junk, watch: Some(Box::default()) };
+        let device = Device {
+            image: device.image,
+            memory: device.memory.clone(),
+            host: device.host.clone(),
+            junk,
+            watch: Some(Box::default()),
+        };
         Twin { device, workgroups: (0..slots).map(|_| None).collect() }
     };
     let sanitizer = options.sanitize.then(|| Sanitizer {

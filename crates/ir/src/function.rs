@@ -540,6 +540,12 @@ impl Function {
         }
     }
 
+    /// Changes the place of every instruction and terminator.
+    pub fn map_locs(&mut self, map: impl Fn(Loc) -> Loc) {
+        self.insts.iter_mut().for_each(|inst| inst.loc = map(inst.loc));
+        self.blocks.values_mut().for_each(|data| data.loc = map(data.loc));
+    }
+
     /// Makes the phis of `block` take from `new` what they took from `old`.
     pub fn rename_predecessor(&mut self, block: Block, old: Block, new: Block) {
         for &phi in self.blocks[block].phis.iter().filter(|phi| self.insts[phi.index()].op == Op::Phi) {

@@ -16,12 +16,30 @@ pub struct Module {
     /// From the module flag `amdhsa_code_object_version`: 5 for 500.
     pub code_object_version: Option<u8>,
     pub opencl_version: Option<[u32; 2]>,
+    /// From `!llvm.printf.fmts`: the formats of OpenCL's buffered `printf`, each with its number and argument sizes.
+    pub printf_formats: Vec<String>,
 }
 
 impl Module {
     /// Whether the code expects the hidden arguments of code object version 4, which lack the grid and the apertures.
     pub fn has_short_hidden_arguments(&self) -> bool {
         self.code_object_version == Some(4)
+    }
+}
+
+impl Module {
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        match id {
+            SymbolId::Function(id) => &self.functions[id].symbol,
+            SymbolId::Global(id) => &self.globals[id].symbol,
+        }
+    }
+
+    pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        match id {
+            SymbolId::Function(id) => &mut self.functions[id].symbol,
+            SymbolId::Global(id) => &mut self.globals[id].symbol,
+        }
     }
 }
 
@@ -53,6 +71,8 @@ pub struct Symbol {
     pub visibility: Visibility,
     /// Listed in `llvm.used` or `llvm.compiler.used`.
     pub retained: bool,
+    /// Other names that the output exports for it.
+    pub aliases: Vec<Symbol>,
     pub loc: Loc,
 }
 
@@ -73,6 +93,8 @@ pub struct Global {
     pub constant: bool,
     /// The host may write it before a launch, so its initializer must not be folded.
     pub externally_initialized: bool,
+    /// Only the arrays of constructors and destructors have one.
+    pub section: Option<String>,
     /// `None` for a declaration.
     pub initializer: Option<Initializer>,
 }

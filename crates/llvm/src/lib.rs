@@ -4,7 +4,7 @@
 //! expressions and address arithmetic, and maps intrinsics to operations. `docs/input.md` lists what is accepted.
 
 use wavec_base::{Diagnostic, Loc};
-use wavec_ir::Module;
+use wavec_ir::{FunctionId, Module};
 
 /// Returns an error that the reader will place at the statement being read.
 macro_rules! refuse {
@@ -15,6 +15,7 @@ macro_rules! refuse {
 
 mod bitcode;
 mod build;
+mod link;
 mod text;
 
 pub use bitcode::is_bitcode;
@@ -44,12 +45,80 @@ fn lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     String::from_utf8_lossy(bytes)
 }
 
+/// A module whose symbols have been read, and whose functions are read on demand.
+enum Input<'a> {
+    Text(Box<text::Parser<'a>>),
+    Bitcode(Box<bitcode::Reader<'a>>),
+}
+
+impl<'a> Input<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Input<'a>> {
+        Ok(if is_bitcode(bytes) { Input::Bitcode(bitcode::open(bytes)?) } else { Input::Text(text::open(bytes)?) })
+    }
+
+    fn module(&self) -> &Module {
+        match self {
+            Input::Text(parser) => &parser.context.module,
+            Input::Bitcode(reader) => &reader.context.module,
+        }
+    }
+
+    fn module_mut(&mut self) -> &mut Module {
+        match self {
+            Input::Text(parser) => &mut parser.context.module,
+            Input::Bitcode(reader) => &mut reader.context.module,
+        }
+    }
+
+    fn has_body(&self, id: FunctionId) -> bool {
+        !self.module().functions[id].is_declaration()
+            || match self {
+                Input::Text(parser) => parser.has_body(id),
+                Input::Bitcode(reader) => reader.has_body(id),
+            }
+    }
+
+    fn load(&mut self, id: FunctionId) -> Result<()> {
+        match self {
+            Input::Text(parser) => parser.load(id),
+            Input::Bitcode(reader) => reader.load(id),
+        }
+    }
+}
+
+/// A refusal, and the number of the input that it is about. Its place is within that input.
+#[derive(Debug)]
+pub struct InputError {
+    pub input: usize,
+    pub diagnostic: Diagnostic,
+}
+
+impl InputError {
+    /// The places of a linked module run through its sources in order, with one between each two.
+    pub fn within(sources: &[&[u8]], mut diagnostic: Diagnostic) -> InputError {
+        let mut input = 0;
+        while input + 1 < sources.len() && diagnostic.loc.offset().is_some_and(|offset| offset > sources[input].len()) {
+            diagnostic.loc.0 -= sources[input].len() as u32 + 1;
+            input += 1;
+        }
+        InputError { input, diagnostic }
+    }
+}
+
 /// Reads and verifies a module of text or bitcode. No function of the result has an unreachable block.
 pub fn read(bytes: &[u8]) -> wavec_base::Result<Module> {
-    if bytes.len() > MAX_INPUT_BYTES {
-        return Err(Diagnostic::new("the input is larger than the limit of 1 GiB"));
+    read_linked(&[bytes]).map_err(|error| error.diagnostic)
+}
+
+/// Like [`read`], for a module followed by the libraries that it may use.
+pub fn read_linked(sources: &[&[u8]]) -> std::result::Result<Module, InputError> {
+    let refusal = |message| InputError { input: 0, diagnostic: Diagnostic::new(message) };
+    if sources.iter().map(|source| source.len()).sum::<usize>() > MAX_INPUT_BYTES {
+        return Err(refusal("the input is larger than the limit of 1 GiB"));
+    } else if sources.is_empty() {
+        return Err(refusal("there is no input"));
     }
-    let module = if is_bitcode(bytes) { bitcode::read(bytes) } else { text::read(bytes) }.map_err(|error| *error)?;
-    wavec_ir::verify(&module)?;
+    let module = link::link(sources)?;
+    wavec_ir::verify(&module).map_err(|finding| InputError::within(sources, finding))?;
     Ok(module)
 }

@@ -131,6 +131,9 @@ impl Selector<'_> {
         let mut hidden = HiddenSet::GRID;
         let wanted = OPTIONAL_HIDDEN.iter().filter(|(_, attribute)| self.ir.attributes.string(attribute).is_none());
         wanted.for_each(|&(argument, _)| hidden.insert(argument));
+        if !self.module.printf_formats.is_empty() {
+            hidden.insert(Hidden::PrintfBuffer);
+        }
         if self.inputs.dynamic_lds {
             hidden.insert(Hidden::DynamicLdsSize);
         }

@@ -33,6 +33,10 @@ pub fn describe(module: &Module, function: &Function) -> Kernel {
     for (limit, count) in kernel.max_workgroups.iter_mut().zip(counts) {
         *limit = count.trim().parse().ok().filter(|&count| count != 0 && count != u32::MAX);
     }
+    if let Some(kind) = ["init", "fini"].into_iter().find(|kind| attributes.string(&format!("device-{kind}")).is_some())
+    {
+        kernel.extra.insert(".kind".into(), kind.into());
+    }
     if let Some(version) = module.opencl_version {
         kernel.extra.insert(".language".into(), "OpenCL C".into());
         kernel.extra.insert(".language_version".into(), version.into());

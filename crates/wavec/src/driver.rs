@@ -41,24 +41,29 @@ impl Report {
 
 /// Compiles a module of LLVM IR. Any number of threads may call it at once.
 pub fn compile(source: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
-    compile_with_report(source, options, &mut Report::default())
+    compile_linked(&[source], options)
 }
 
-pub fn compile_with_report(source: &[u8], options: &Options, report: &mut Report) -> Result<Vec<u8>, Error> {
-    let mut run = Run { source, options, report, last_pass: None };
+/// Compiles a module together with what it uses of the libraries that follow it.
+pub fn compile_linked(sources: &[&[u8]], options: &Options) -> Result<Vec<u8>, Error> {
+    compile_with_report(sources, options, &mut Report::default())
+}
+
+pub fn compile_with_report(sources: &[&[u8]], options: &Options, report: &mut Report) -> Result<Vec<u8>, Error> {
+    let mut run = Run { sources, options, report, last_pass: None };
     let read = run.read()?;
     finish(&mut run, read)
 }
 
 /// Compiles a module that has been built and verified, not read.
 pub(crate) fn compile_module(module: Module, options: &Options) -> Result<Vec<u8>, Error> {
-    let mut run = Run { source: &[], options, report: &mut Report::default(), last_pass: None };
+    let mut run = Run { sources: &[], options, report: &mut Report::default(), last_pass: None };
     let prepared = run.module_passes(module)?;
     finish(&mut run, prepared)
 }
 
 fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u8>, Error> {
-    let (source, options) = (run.source, run.options);
+    let (sources, options) = (run.sources, run.options);
     let plan = Plan::new(&module, &target);
     let bodies = take_bodies(&mut module);
     let (context, symbols) =
@@ -67,7 +72,7 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     let compiled = in_parallel(bodies, options.threads, size / VALUES_PER_THREAD, |(id, function)| {
         let mut report = Report::default();
         let result =
-            Run { source, options, report: &mut report, last_pass: None }.compile(id, function, &context, &symbols);
+            Run { sources, options, report: &mut report, last_pass: None }.compile(id, function, &context, &symbols);
         (id, report, result)
     });
     let (mut functions, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
@@ -89,7 +94,7 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
 pub fn explain(source: &[u8], options: &Options, dynamic_lds: u32) -> Result<Explanation, Error> {
     let (options, mut report) =
         (Options { emit: Emit::CodeObject, provenance: true, ..options.clone() }, Report::default());
-    let object = wavec_elf::CodeObject::parse(&compile_with_report(source, &options, &mut report)?)?;
+    let object = wavec_elf::CodeObject::parse(&compile_with_report(&[source], &options, &mut report)?)?;
     Ok(Explanation::new(&object, source, &report.provenance, dynamic_lds)?)
 }
 
@@ -99,7 +104,7 @@ pub fn read_after(source: &[u8], options: &Options, pass: &str) -> Result<(Modul
     if !MODULE_PASSES.iter().map(|pass| pass.name).chain(generic).any(|name| name == pass) {
         return Err(Error::input(format!("`{pass}` is not a pass on the generic IR")));
     }
-    let mut run = Run { source, options, report: &mut Report::default(), last_pass: Some(pass) };
+    let mut run = Run { sources: &[source], options, report: &mut Report::default(), last_pass: Some(pass) };
     let (mut module, target) = run.read()?;
     if FUNCTION_PASSES.iter().any(|candidate| candidate.name == pass) {
         for (id, function) in take_bodies(&mut module) {
@@ -122,7 +127,12 @@ fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Function)> {
 }
 
 /// Maps in order, on no more threads than are allowed or useful.
-fn in_parallel<T: Send, U: Send>(items: Vec<T>, allowed: usize, useful: usize, map: impl Fn(T) -> U + Sync) -> Vec<U> {
+pub(crate) fn in_parallel<T: Send, U: Send>(
+    items: Vec<T>,
+    allowed: usize,
+    useful: usize,
+    map: impl Fn(T) -> U + Sync,
+) -> Vec<U> {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let useful = useful.min(items.len());
     let threads = if useful < 2 { 1 } else { useful.min(if allowed == 0 { cores() } else { allowed }) };
@@ -140,7 +150,7 @@ fn in_parallel<T: Send, U: Send>(items: Vec<T>, allowed: usize, useful: usize, m
 }
 
 struct Run<'a> {
-    source: &'a [u8],
+    sources: &'a [&'a [u8]],
     options: &'a Options,
     report: &'a mut Report,
     last_pass: Option<&'a str>,
@@ -150,7 +160,7 @@ impl Run<'_> {
     fn step<T>(&mut self, name: &'static str, subject: &str, work: impl FnOnce() -> Result<T>) -> Result<T, Error> {
         let start = Instant::now();
         let place = || format!("pass `{name}` on {subject}");
-        let result = Error::catching(place, || work().map_err(|refusal| Error::in_source(refusal, self.source)));
+        let result = Error::catching(place, || work().map_err(|refusal| Error::in_linked(refusal, self.sources)));
         self.report.add_time(name, start.elapsed());
         result
     }
@@ -179,15 +189,16 @@ impl Run<'_> {
     }
 
     fn read(&mut self) -> Result<(Module, Target), Error> {
-        let source = self.source;
-        let module = self.step("read", "the module", || wavec_llvm::read(source))?;
+        let sources = self.sources;
+        let module = self.step("read", "the module", || Ok(wavec_llvm::read_linked(sources)))?;
+        let module = module.map_err(|refusal| Error::in_input(refusal, sources))?;
         self.module_passes(module)
     }
 
     fn module_passes(&mut self, mut module: Module) -> Result<(Module, Target), Error> {
-        let (source, options) = (self.source, self.options);
+        let (sources, options) = (self.sources, self.options);
         check_pass_names(options)?;
-        let target = options.target_for(&module).map_err(|refusal| Error::in_source(refusal, source))?;
+        let target = options.target_for(&module).map_err(|refusal| Error::in_linked(refusal, sources))?;
         for pass in MODULE_PASSES {
             self.step(pass.name, "the module", || {
                 (pass.run)(&mut module, &target, options);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use wavec_base::Diagnostic;
+use wavec_llvm::InputError;
 
 /// Of a longer line, only this many characters on each side of the place are kept.
 const EXCERPT_REACH: usize = 80;
@@ -29,6 +30,8 @@ pub struct Location {
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
+    /// Which of several inputs it is about, from 0.
+    pub input: usize,
     pub location: Option<Box<Location>>,
 }
 
@@ -50,11 +53,21 @@ impl Error {
                     after: after.trim_end().chars().take(EXCERPT_REACH).collect(),
                 })
             });
-        Error { kind: ErrorKind::Input, message: diagnostic.message, location }
+        Error { kind: ErrorKind::Input, message: diagnostic.message, input: 0, location }
+    }
+
+    pub(crate) fn in_input(refusal: InputError, sources: &[&[u8]]) -> Error {
+        let source = sources.get(refusal.input).copied().unwrap_or_default();
+        Error { input: refusal.input, ..Error::in_source(refusal.diagnostic, source) }
+    }
+
+    /// Places a refusal of a module that was linked from `sources`.
+    pub(crate) fn in_linked(diagnostic: Diagnostic, sources: &[&[u8]]) -> Error {
+        Error::in_input(InputError::within(sources, diagnostic), sources)
     }
 
     pub fn input(message: impl fmt::Display) -> Error {
-        Error { kind: ErrorKind::Input, message: message.to_string(), location: None }
+        Error { kind: ErrorKind::Input, message: message.to_string(), input: 0, location: None }
     }
 
     /// Runs `work`, and reports a panic as a fault of ours in `place`.
@@ -62,7 +75,7 @@ impl Error {
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             let message = format!("in {}: {}", place(), cause.unwrap_or("no message"));
-            Err(Error { kind: ErrorKind::Internal, message, location: None })
+            Err(Error { kind: ErrorKind::Internal, message, input: 0, location: None })
         })
     }
 }

@@ -17,6 +17,7 @@ extern crate self as wavec;
 pub mod builder;
 #[doc(hidden)]
 pub mod cli;
+mod controls;
 mod driver;
 mod error;
 mod objects;
@@ -24,7 +25,7 @@ mod options;
 mod passes;
 mod program;
 
-pub use driver::{Report, compile, compile_with_report, explain, read_after};
+pub use driver::{Report, compile, compile_linked, compile_with_report, explain, read_after};
 pub use error::{Error, ErrorKind, Location};
 pub use objects::{assemble, disassemble, link, load};
 pub use options::{Emit, Options};

@@ -57,6 +57,7 @@ const fn required(name: &'static str, run: fn(&mut ir::Module, &Target, &Options
 }
 
 pub const MODULE_PASSES: &[ModulePass] = &[
+    required("controls", crate::controls::define_controls),
     required("inline", |module, _, _| opt::inline_calls(module)),
     required("unused", |module, _, _| opt::drop_unused_symbols(module)),
     required("calls", |module, target, _| legalize::lower_calls(module, target)),

@@ -29,6 +29,7 @@ pub fn write(context: &Context, functions: Vec<(FunctionId, elf::Function)>) -> 
     let module = context.module;
     let version = context.options.code_object_version.or(module.code_object_version.map(u32::from));
     let mut program = Program::new(*context.target, version.map_or(Ok(Version::default()), Version::from_number)?);
+    program.printf_formats.clone_from(&module.printf_formats);
     program.globals.extend(module.functions.values().map(|function| global(&function.symbol, Definition::External)));
     for (id, function) in functions {
         let global = &mut program.globals[id.index()];
@@ -43,6 +44,11 @@ pub fn write(context: &Context, functions: Vec<(FunctionId, elf::Function)>) -> 
     }
     for variable in module.globals.values() {
         program.globals.push(global(&variable.symbol, definition(module, variable)?));
+    }
+    let symbols = module.functions.values().map(|it| &it.symbol).chain(module.globals.values().map(|it| &it.symbol));
+    for (symbol, index) in symbols.zip(0..) {
+        let aliases = symbol.aliases.iter().filter(|alias| alias.linkage != Linkage::LinkOnce);
+        program.globals.extend(aliases.map(|alias| global(alias, Definition::Alias { global: index, offset: 0 })));
     }
     match context.options.emit {
         Emit::CodeObject => elf::link(&[program.to_object()?]),
@@ -87,5 +93,5 @@ fn definition(module: &Module, variable: &ir::Global) -> Result<Definition> {
     };
     let contents = Blob { bytes: initializer.bytes.clone(), relocs: initializer.addresses.iter().map(reloc).collect() };
     let (size, align) = (variable.size, variable.align.max(1).into());
-    Ok(Definition::Data(Data { contents, size, align, constant: variable.constant, section: None }))
+    Ok(Definition::Data(Data { contents, size, align, constant: variable.constant, section: variable.section.clone() }))
 }

@@ -11,7 +11,7 @@ mod stream;
 mod tables;
 
 use rustc_hash::FxHashMap;
-use wavec_ir::{FunctionId, Global, Module, ParamFlags, Symbol};
+use wavec_ir::{FunctionId, Global, ParamFlags, Symbol};
 
 use crate::build::{self, Attachment, Attrs, Body, Constant, ConstantId, Context, Header, Name, ParamHeader, Ty};
 use crate::{Result, lossy};
@@ -26,8 +26,10 @@ const MAGIC: &[u8] = b"BC\xc0\xde";
 const WRAPPER_MAGIC: &[u8] = b"\xde\xc0\x17\x0b";
 
 #[derive(Default)]
-struct Reader<'a> {
-    context: Context,
+pub struct Reader<'a> {
+    pub context: Context,
+    /// The parameter types and the body of each function that is still to be read.
+    pending: FxHashMap<FunctionId, (Vec<Ty>, Subblock<'a>)>,
     body: Body,
     locals: Locals,
     info: BlockInfo,
@@ -48,13 +50,13 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) || bytes.starts_with(WRAPPER_MAGIC)
 }
 
-pub fn read(mut bytes: &[u8]) -> Result<Module> {
+pub fn open(mut bytes: &[u8]) -> Result<Box<Reader<'_>>> {
     if bytes.starts_with(WRAPPER_MAGIC) {
         let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
         bytes = word(8).zip(word(12)).and_then(|(at, size)| bytes.get(at..)?.get(..size)).unwrap_or_default();
     }
     let Some(stream) = bytes.strip_prefix(MAGIC) else { refuse!("the bitcode's wrapper is malformed") };
-    let mut reader = Reader::default();
+    let mut reader = Box::<Reader>::default();
     let (mut top, mut modules) = (Subblock::top_level(stream).enter(&reader.info), Vec::new());
     while let Some(Entry::Block(subblock)) = top.next()? {
         if subblock.kind == block::MODULE {
@@ -67,7 +69,7 @@ pub fn read(mut bytes: &[u8]) -> Result<Module> {
     }
     let [module] = modules[..] else { refuse!("the bitcode must hold one module, not {}", modules.len()) };
     reader.module(module)?;
-    Ok(reader.context.module)
+    Ok(reader)
 }
 
 impl<'a> Reader<'a> {
@@ -84,11 +86,18 @@ impl<'a> Reader<'a> {
         if bodies.len() != self.definitions.len() {
             refuse!("the bitcode defines {} functions, but has {} bodies", self.definitions.len(), bodies.len());
         }
-        for ((id, params), body) in std::mem::take(&mut self.definitions).into_iter().zip(bodies) {
-            let name = self.context.module.functions[id].symbol.name.clone();
-            self.function_body(id, &params, body).or_else(|error| refuse!("in `@{name}`: {error}"))?;
-        }
+        self.pending.extend(self.definitions.drain(..).zip(bodies).map(|((id, params), body)| (id, (params, body))));
         Ok(())
+    }
+
+    pub fn has_body(&self, id: FunctionId) -> bool {
+        self.pending.contains_key(&id)
+    }
+
+    pub fn load(&mut self, id: FunctionId) -> Result<()> {
+        let Some((params, body)) = self.pending.remove(&id) else { return Ok(()) };
+        let name = self.context.module.functions[id].symbol.name.clone();
+        self.function_body(id, &params, body).or_else(|error| refuse!("in `@{name}`: {error}"))
     }
 
     fn table(&mut self, table: Subblock<'a>) -> Result<()> {
@@ -210,7 +219,8 @@ impl<'a> Reader<'a> {
 
     fn alias(&mut self, name: Name, mut symbol: Symbol, mut fields: Fields) -> Result<u64> {
         let [_ty, space, target, linkage] = fields.take_all()?;
-        symbol.linkage = codes::linkage(linkage)?;
+        (symbol.linkage, symbol.visibility) =
+            (codes::linkage(linkage)?, codes::visibility(fields.optional().unwrap_or(0))?);
         self.context.add_alias(name, &symbol, ConstantId(target as u32)).map(|()| space)
     }
 }

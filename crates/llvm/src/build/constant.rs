@@ -71,7 +71,7 @@ impl Context {
         ConstantId(self.constants.len() as u32 - 1)
     }
 
-    fn constant(&self, id: ConstantId) -> Result<&(Ty, Constant)> {
+    pub(super) fn constant(&self, id: ConstantId) -> Result<&(Ty, Constant)> {
         match self.constants.get(id.index()) {
             Some((_, Constant::Refused(reason))) => refuse!("{reason}"),
             Some(constant) => Ok(constant),
@@ -171,22 +171,31 @@ impl Context {
     }
 
     pub(super) fn listed_symbols(&self, list: ConstantId) -> Vec<SymbolId> {
-        let Ok((_, Constant::Members(members))) = self.constant(list) else { return Vec::new() };
-        let symbol = |mut id: ConstantId| {
-            for _ in 0..MAX_NESTING {
-                id = match &self.constant(id).ok()?.1 {
-                    Constant::Expression { operands, .. } | Constant::Gep { operands, .. } => *operands.first()?,
-                    Constant::Address(name) => match self.names[name.index()].definition {
-                        Definition::Symbol(symbol) => return Some(symbol),
-                        Definition::Alias(target) => target,
-                        _ => return None,
-                    },
+        self.members(list).iter().filter_map(|&member| self.named_symbol(member, true)).collect()
+    }
+
+    pub(super) fn members(&self, aggregate: ConstantId) -> &[ConstantId] {
+        if let Ok((_, Constant::Members(members))) = self.constant(aggregate) { members } else { &[] }
+    }
+
+    /// The symbol behind casts and aliases, and with `inside` behind offsets too.
+    pub(super) fn named_symbol(&self, mut id: ConstantId, inside: bool) -> Option<SymbolId> {
+        for _ in 0..MAX_NESTING {
+            id = match &self.constant(id).ok()?.1 {
+                Constant::Expression { operands, .. } | Constant::Gep { operands, .. }
+                    if inside || operands.len() == 1 =>
+                {
+                    *operands.first()?
+                }
+                Constant::Address(name) => match self.names[name.index()].definition {
+                    Definition::Symbol(symbol) => return Some(symbol),
+                    Definition::Alias(target) => target,
                     _ => return None,
-                };
-            }
-            None
-        };
-        members.iter().copied().filter_map(symbol).collect()
+                },
+                _ => return None,
+            };
+        }
+        None
     }
 
     pub(super) fn initializer(&self, value: ConstantId, ty: Ty) -> Result<Initializer> {

@@ -228,6 +228,11 @@ impl Context {
                         self.module.code_object_version = Some((version / 100).min(255) as u8);
                     }
                 }
+                b"llvm.printf.fmts" => {
+                    if let [Item::String(format)] = &metadata.items(node)?[..] {
+                        self.module.printf_formats.push(format.clone());
+                    }
+                }
                 b"opencl.ocl.version" => {
                     if let [Item::Int(major), Item::Int(minor)] = metadata.items(node)?[..] {
                         self.module.opencl_version.get_or_insert([major as u32, minor as u32]);

@@ -28,7 +28,7 @@ pub use metadata::{Attachment, Item, Metadata, Node};
 pub use types::{Shape, Ty, Types, address_space};
 
 use wavec_ir::{Function, FunctionId, Global, GlobalId, Linkage, Module, Op, Param, ParamFlags, Piece, Symbol};
-use wavec_ir::{SymbolId, Type};
+use wavec_ir::{Initializer, StoredAddress, SymbolId, Type};
 
 use crate::{Result, locate};
 
@@ -77,6 +77,10 @@ pub struct Context {
     initializers: Vec<(GlobalId, Ty, ConstantId)>,
     /// The lists of `llvm.used` and `llvm.compiler.used`.
     retained: Vec<ConstantId>,
+    /// Those that other modules can name.
+    aliases: Vec<(Symbol, ConstantId)>,
+    /// `llvm.global_ctors` and `llvm.global_dtors`, each with the section that its functions go to.
+    structors: Vec<(&'static str, ConstantId)>,
     /// If it is only declared, in which case the back end is meant to provide it.
     printf: Option<FunctionId>,
     constant_steps: std::cell::Cell<u32>,
@@ -123,8 +127,8 @@ impl Context {
     }
 
     pub fn add_alias(&mut self, name: Name, symbol: &Symbol, target: ConstantId) -> Result<()> {
-        if matches!(symbol.linkage, Linkage::External | Linkage::Weak) {
-            refuse!("the exported alias `@{}` is not supported", symbol.name);
+        if symbol.linkage != Linkage::Internal {
+            self.aliases.push((symbol.clone(), target));
         }
         self.define(name, Definition::Alias(target))
     }
@@ -133,9 +137,8 @@ impl Context {
     pub fn add_global(&mut self, name: Name, mut global: Global, ty: Ty, value: Option<ConstantId>) -> Result<()> {
         match global.symbol.name.as_str() {
             "llvm.used" | "llvm.compiler.used" => self.retained.extend(value),
-            list @ ("llvm.global_ctors" | "llvm.global_dtors") if self.types.member_count(ty) > 0 => {
-                refuse!("global constructors and destructors (`@{list}`) are not supported")
-            }
+            "llvm.global_ctors" => self.structors.extend(value.map(|list| (".init_array", list))),
+            "llvm.global_dtors" => self.structors.extend(value.map(|list| (".fini_array", list))),
             other if other.starts_with("llvm.") => {}
             _ => {
                 let (size, align) = match (ty, value) {
@@ -215,11 +218,46 @@ impl Context {
         }
         for list in std::mem::take(&mut self.retained) {
             for symbol in self.listed_symbols(list) {
-                match symbol {
-                    SymbolId::Function(id) => self.module.functions[id].symbol.retained = true,
-                    SymbolId::Global(id) => self.module.globals[id].symbol.retained = true,
-                }
+                self.module.symbol_mut(symbol).retained = true;
             }
+        }
+        for (alias, target) in std::mem::take(&mut self.aliases) {
+            let Some(target) = self.named_symbol(target, false) else {
+                return Err(locate(
+                    crate::error(format_args!("`@{}` must be an alias of a whole symbol", alias.name)),
+                    alias.loc,
+                ));
+            };
+            let symbol = self.module.symbol_mut(target);
+            symbol.retained |= alias.linkage != Linkage::LinkOnce;
+            symbol.aliases.push(alias);
+        }
+        std::mem::take(&mut self.structors)
+            .into_iter()
+            .try_for_each(|(section, list)| self.add_structors(section, list))
+    }
+
+    /// Each entry becomes a pointer in the section that the linker sorts by priority.
+    fn add_structors(&mut self, section: &str, list: ConstantId) -> Result<()> {
+        for entry in self.members(list).to_vec() {
+            let &[priority, function, ..] = self.members(entry) else { continue };
+            let Some(target @ SymbolId::Function(_)) = self.named_symbol(function, false) else {
+                refuse!("a global constructor or destructor must be a function");
+            };
+            let priority = if let Constant::Bits(words) = &self.constant(priority)?.1 { words[0] } else { 0 };
+            let name = format!("_{}.{}", section.replace('.', "_"), self.module.globals.len());
+            self.module.globals.push(Global {
+                symbol: Symbol { name, linkage: Linkage::Internal, retained: true, ..Symbol::default() },
+                space: wavec_ir::AddressSpace::Global,
+                size: 8,
+                align: 8,
+                section: Some(format!("{section}.{priority}")),
+                initializer: Some(Initializer {
+                    bytes: Vec::new(),
+                    addresses: vec![StoredAddress { offset: 0, target, addend: 0 }],
+                }),
+                ..Global::default()
+            });
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ mod types;
 
 use rustc_hash::FxHashMap;
 use wavec_base::Loc;
-use wavec_ir::{FunctionId, Global, Module, Symbol};
+use wavec_ir::{FunctionId, Global, Symbol};
 
 use crate::build::{self, Attachment, Attrs, Body, Context, Header, Lane, Name, Node, ParamHeader, Ty};
 use crate::{Result, locate, lossy};
@@ -38,9 +38,10 @@ struct Pending<'a> {
 /// The place, name and nodes of named metadata.
 type NamedList<'a> = (Loc, &'a [u8], Vec<Node>);
 
-struct Parser<'a> {
+pub struct Parser<'a> {
     cursor: Cursor<'a>,
-    context: Context,
+    pub context: Context,
+    pending: FxHashMap<FunctionId, Pending<'a>>,
     /// Its `loc` is that of the statement being read, also outside functions.
     body: Body,
     locals: Locals<'a>,
@@ -55,8 +56,10 @@ struct Parser<'a> {
     lanes: Vec<Lane>,
 }
 
-pub fn read(text: &[u8]) -> Result<Module> {
-    let mut parser = Parser {
+/// Makes the first pass.
+pub fn open(text: &[u8]) -> Result<Box<Parser<'_>>> {
+    let mut parser = Box::new(Parser {
+        pending: FxHashMap::default(),
         cursor: Cursor::new(text, if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }),
         context: Context::default(),
         body: Body::default(),
@@ -69,9 +72,9 @@ pub fn read(text: &[u8]) -> Result<Module> {
         fixed_count: None,
         depth: 0,
         lanes: Vec::new(),
-    };
+    });
     parser.module().map_err(|error| locate(error, parser.body.loc))?;
-    Ok(parser.context.module)
+    Ok(parser)
 }
 
 impl<'a> Parser<'a> {
@@ -92,17 +95,30 @@ impl<'a> Parser<'a> {
             self.body.loc = loc;
             self.context.named_metadata(&self.nodes, name, &nodes)?;
         }
-        for mut function in functions {
-            self.body.loc = self.context.module.functions[function.id].symbol.loc;
-            // LLVM takes a group that is never defined to be empty.
-            function.groups.iter().filter_map(|group| self.groups.get(group)).for_each(|it| function.attrs.extend(it));
-            self.context.set_attributes(function.id, function.attrs)?;
-            for (kind, node) in function.attachments {
-                self.context.attach(&self.nodes, function.id, kind, node)?;
-            }
-            if !function.body.is_empty() {
-                self.function_body(function.id, &function.params, function.body)?;
-            }
+        self.pending.extend(functions.into_iter().map(|function| (function.id, function)));
+        Ok(())
+    }
+
+    pub fn has_body(&self, id: FunctionId) -> bool {
+        self.pending.get(&id).is_some_and(|function| !function.body.is_empty())
+    }
+
+    /// Makes the second pass over one function, unless that has been done.
+    pub fn load(&mut self, id: FunctionId) -> Result<()> {
+        let Some(function) = self.pending.remove(&id) else { return Ok(()) };
+        self.complete(function).map_err(|error| locate(error, self.body.loc))
+    }
+
+    fn complete(&mut self, mut function: Pending<'a>) -> Result<()> {
+        self.body.loc = self.context.module.functions[function.id].symbol.loc;
+        // LLVM takes a group that is never defined to be empty.
+        function.groups.iter().filter_map(|group| self.groups.get(group)).for_each(|it| function.attrs.extend(it));
+        self.context.set_attributes(function.id, function.attrs)?;
+        for (kind, node) in function.attachments {
+            self.context.attach(&self.nodes, function.id, kind, node)?;
+        }
+        if !function.body.is_empty() {
+            self.function_body(function.id, &function.params, function.body)?;
         }
         Ok(())
     }

@@ -8,10 +8,20 @@ use wavec::{Emit, Options, Report};
 
 use super::{Failure, Outcome, files};
 
+const EXAMPLES: &str = "Examples:
+  wavec compile kernel.ll --target gfx942 -o kernel.hsaco
+  wavec compile kernel.bc ocml.bc ockl.bc --target gfx1100 --emit asm -o -
+  wavec compile --each kernels/*.ll --target gfx90a:xnack- -o build";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// LLVM IR, or - for standard input
-    input: PathBuf,
+    /// LLVM IR as text or bitcode, or - for standard input. Further inputs are libraries: what is used is linked in
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Compile each input by itself, in parallel; OUT is then a folder
+    #[arg(long)]
+    each: bool,
     /// Where to write, or - for standard output [default: the input's name, in the current directory]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -98,8 +108,12 @@ impl Codegen {
 
     /// Compiles `source`, which was read from `path`.
     pub fn compile(&self, path: &Path, source: &[u8], emit: Emit) -> Outcome<Vec<u8>> {
+        self.compile_linked(&[path], &[source], &self.options(emit)?)
+    }
+
+    fn compile_linked(&self, paths: &[&Path], sources: &[&[u8]], options: &Options) -> Outcome<Vec<u8>> {
         let mut report = Report::default();
-        let result = wavec::compile_with_report(source, &self.options(emit)?, &mut report);
+        let result = wavec::compile_with_report(sources, options, &mut report);
         eprint!("{}", report.dumps);
         if self.time_passes {
             let total: Duration = report.times.iter().map(|entry| entry.1).sum();
@@ -111,7 +125,7 @@ impl Codegen {
                 );
             }
         }
-        result.map_err(|error| Failure::in_file(path, error))
+        result.map_err(|error| Failure::in_file(paths[error.input], error))
     }
 }
 
@@ -121,6 +135,19 @@ pub fn run(args: &Args) -> Outcome {
         Format::Obj => (Emit::Object, "o"),
         Format::Asm => (Emit::Assembly, "s"),
     };
-    let output = args.codegen.compile(&args.input, &files::read(&args.input)?, emit)?;
-    files::write(&files::output_path(args.output.as_deref(), &args.input, extension), &output)
+    let options = args.codegen.options(emit)?;
+    let build = |paths: &[&Path], options: &Options, output: &Path| {
+        let sources = paths.iter().map(|path| files::read(path)).collect::<Outcome<Vec<_>>>()?;
+        let sources: Vec<&[u8]> = sources.iter().map(|source| &source[..]).collect();
+        files::write(output, &args.codegen.compile_linked(paths, &sources, options)?)
+    };
+    if args.each {
+        let (folder, alone) =
+            (args.output.as_deref().unwrap_or(".".as_ref()), Options { threads: 1, ..options.clone() });
+        return super::batch::run(&args.inputs, folder, extension, options.threads, |input, output| {
+            build(&[input], &alone, output)
+        });
+    }
+    let paths: Vec<&Path> = args.inputs.iter().map(PathBuf::as_path).collect();
+    build(&paths, &options, &files::output_path(args.output.as_deref(), paths[0], extension))
 }

@@ -38,6 +38,11 @@ impl Failure {
         Failure { text, ..error.into() }
     }
 
+    /// Both messages, with the graver status.
+    pub fn and(self, other: Failure) -> Failure {
+        Failure { text: format!("{}\n{}", self.text, other.text), status: self.status.max(other.status) }
+    }
+
     pub fn report(&self) -> u8 {
         eprintln!("{}", self.text);
         self.status

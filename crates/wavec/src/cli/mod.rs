@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod asm;
+mod batch;
 mod check;
 mod compile;
 mod disasm;

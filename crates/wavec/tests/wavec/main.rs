@@ -7,5 +7,6 @@ mod compile;
 mod explain;
 mod inline_assembly;
 mod intrinsics;
+mod linking;
 mod litmus;
 mod llc;
