@@ -94,7 +94,9 @@ pub fn expansions(function: &Function, target: &Target) -> Result<Vec<(Loc, Stri
         let action = match rules::action(function, legality.0, value) {
             _ if !kept[value.index()] => "lowered to other operations or a loop",
             // Taking values apart and joining them is bookkeeping.
-_ if legality.is_legal(function, value) || matches!(function[value].op, Op::Merge | Op::Unmerge) => return None,
+            _ if legality.is_legal(function, value) || matches!(function[value].op, Op::Merge | Op::Unmerge) => {
+                return None;
+            }
             Some(rules::Action::Widen(_)) => "widened to whole dwords",
             Some(rules::Action::Promote) => "computed in single precision",
             Some(rules::Action::Split(1)) => "split into lanes",

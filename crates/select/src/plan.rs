@@ -58,6 +58,13 @@ impl Needs {
             Some(SharedAperture | PrivateAperture | IsShared | IsPrivate) => without_apertures(apertures),
             Some(used) => INPUTS.iter().position(|input| input.0 == used).map_or(Needs::NONE, |bit| Needs(1 << bit)),
             None if function[value].op == Op::AddrSpaceCast => without_apertures(apertures),
+            // Lowering asks whether such an atomic's pointer is private.
+            None if matches!(function[value].op, Op::AtomicRmw | Op::CmpXchg)
+                && function[value].ty.bits() == 64
+                && function.space_of(value) == AddressSpace::Flat =>
+            {
+                without_apertures(apertures)
+            }
             None => Needs::NONE,
         }
     }

@@ -2,7 +2,7 @@
 
 use wavec_ir::IntPredicate::*;
 use wavec_ir::Op::*;
-use wavec_ir::{Access, AddressSpace, Type, Value};
+use wavec_ir::{Access, Type, Value};
 
 use super::Lowerer;
 use crate::emit::{Emit, Operand};
@@ -41,8 +41,9 @@ pub fn lower(out: &mut Lowerer, value: Value) {
     let length = out.resize(ZExt, if is_short { Type::I32 } else { Type::I64 }, length);
     match spaces {
         [Some(to), Some(from)] if op == MemMove && to.may_overlap(from) => {
-            let common = Type::pointer(if to == from { to } else { AddressSpace::Flat });
-            let [to, from] = [destination, source].map(|pointer| out.cast(AddrSpaceCast, common, pointer));
+            // A flat pointer that overlaps a short one has its address in the low half. Otherwise either way will do.
+            let common = Type::int(to.pointer_bits().min(from.pointer_bits()));
+            let [to, from] = [destination, source].map(|pointer| out.0.unmerge(common, pointer, 0));
             let downwards = out.icmp(Ult, from, to);
             out.branch(downwards, |out, downwards| {
                 transfer.looped(out, length, downwards, true);

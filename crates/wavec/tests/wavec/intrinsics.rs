@@ -63,3 +63,17 @@ fn version_4_finds_the_apertures_in_the_queue() {
     assert!(line_with(&text, "s_load_dword ").ends_with("0x40") && text.contains(".amdhsa_user_sgpr_queue_ptr 1"));
     assert!(line_with(&text, ".kernarg_segment_size").ends_with("136") && !text.contains("hidden_block_count"));
 }
+
+#[test]
+fn a_callee_gets_the_aperture_that_lowering_asks_for() {
+    let callee = "define internal void @f(ptr %p, ptr addrspace(3) %q, i64 %n) noinline {
+                    %old = atomicrmw add ptr %p, i64 1 monotonic
+                    call void @llvm.memmove(ptr %p, ptr addrspace(3) %q, i64 %n, i1 0)
+                    ret void
+                  }";
+    let body = "%p = load ptr, ptr addrspace(1) %out
+                %q = inttoptr i32 %id to ptr addrspace(3)
+                %n = zext i32 %id to i64
+                call void @f(ptr %p, ptr addrspace(3) %q, i64 %n)";
+    assert!(assembly("gfx803", body, callee).unwrap().contains("hidden_private_base"));
+}
