@@ -11,12 +11,14 @@
 
 use smallvec::SmallVec;
 use wavec_base::Cfg;
-use wavec_ir::{Block, Builder, Function, Op, Terminator, Value};
+use wavec_ir::{Block, Builder, Function, Op, Terminator, Type, Value};
 
 use crate::cost;
 
 /// A divergent branch takes three instructions, and five with an `else`; a taken branch also stalls the wave.
 const MAX_SPECULATED_COST: u32 = 8;
+/// Joining two tests saves one branch, but takes an instruction itself.
+const MAX_TEST_COST: u32 = 4;
 /// Bounds the work of moving a phi's entries and a block's instructions.
 const MAX_MOVED: usize = 32;
 
@@ -28,6 +30,8 @@ pub fn simplify_branches(function: &mut Function) {
     let pred_counts = function.blocks.keys().map(|block| cfg.preds(block).len() as u32).collect();
     let mut editor = Editor { function, pred_counts };
     for &block in cfg.order().iter().rev() {
+        editor.bypass_empty_successors(block);
+        editor.join_tests(block);
         if editor.convert_to_selects(block).is_some() {
             editor.absorb_successor(block, MAX_MOVED);
         }
@@ -137,10 +141,45 @@ impl Editor<'_> {
         if self.pred_counts[join.index()] as usize > MAX_MOVED {
             return None;
         }
-        self.check_cost(arms.clone(), sides, join)?;
+        self.check_cost(arms.clone(), sides, join, MAX_SPECULATED_COST)?;
         for arm in arms {
             self.dissolve(arm, head);
         }
+        self.select_entries(head, condition, sides, join);
+        self.function.blocks[head].terminator = Terminator::Jump(join);
+        Some(())
+    }
+
+    /// Turns `if a { if b { x } }` into `if a & b { x }`, and likewise for `|`.
+    fn join_tests(&mut self, head: Block) -> Option<()> {
+        let Terminator::Branch { condition, if_true, if_false } = self.function.blocks[head].terminator else {
+            return None;
+        };
+        let next_test = |inner: Block, shared: Block| match self.function.blocks[inner].terminator {
+            _ if self.pred_counts[inner.index()] != 1 || self.pred_counts[shared.index()] as usize > MAX_MOVED => None,
+            Terminator::Branch { condition, if_true, if_false } if (if_true == shared) != (if_false == shared) => {
+                Some((inner, shared, condition, if_true == shared, if if_true == shared { if_false } else { if_true }))
+            }
+            _ => None,
+        };
+        let (inner, shared, second, shared_if_true, other) =
+            next_test(if_true, if_false).or(next_test(if_false, if_true))?;
+        let sides = if inner == if_true { [inner, head] } else { [head, inner] };
+        self.check_cost([inner].into_iter(), sides, shared, MAX_TEST_COST)?;
+        self.dissolve(inner, head);
+        self.select_entries(head, condition, sides, shared);
+        self.function.rename_predecessor(other, inner, head);
+        let mut builder = Builder::new(self.function, head);
+        let yes = builder.function.constant(Type::I1, 1);
+        let second = if shared_if_true == (inner == if_true) { builder.op(Op::Xor, &[second, yes]) } else { second };
+        let (op, if_true, if_false) = if inner == if_true { (Op::And, other, shared) } else { (Op::Or, shared, other) };
+        let condition = builder.op(op, &[condition, second]);
+        self.function.blocks[head].terminator = Terminator::Branch { condition, if_true, if_false };
+        Some(())
+    }
+
+    /// Makes the edges from `sides`, for a true and a false condition, one edge from `head`.
+    fn select_entries(&mut self, head: Block, condition: Value, sides: [Block; 2], join: Block) {
         edit_phis(self.function, join, |function, incoming| {
             let [a, b] = sides.map(|side| incoming.iter().find(|entry| entry.0 == side).expect("a predecessor").1);
             let chosen = if a == b { a } else { Builder::new(function, head).select(condition, a, b) };
@@ -148,13 +187,16 @@ impl Editor<'_> {
             incoming.push((head, chosen));
         });
         self.pred_counts[join.index()] -= 1;
-        self.function.blocks[head].terminator = Terminator::Jump(join);
-        Some(())
     }
 
-    fn check_cost(&self, arms: impl Iterator<Item = Block>, sides: [Block; 2], join: Block) -> Option<()> {
+    fn check_cost(
+        &self,
+        arms: impl Iterator<Item = Block>,
+        sides: [Block; 2],
+        join: Block,
+        mut budget: u32,
+    ) -> Option<()> {
         let function = &*self.function;
-        let mut budget = MAX_SPECULATED_COST;
         for &value in arms.flat_map(|arm| &function.blocks[arm].insts) {
             budget = budget.checked_sub(cost::of_speculating(function, value)?)?;
         }

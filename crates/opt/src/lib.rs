@@ -22,6 +22,7 @@ mod ssa;
 mod unchanged;
 mod unroll;
 mod unused;
+mod updates;
 mod vectorize;
 
 use std::ops::Range;
@@ -53,12 +54,28 @@ pub struct Context<'a> {
     pub globals: &'a PrimaryMap<GlobalId, Global>,
 }
 
+/// A producer that optimizes leaves no slot to promote, and has done to its loops what it wanted to.
+fn came_unoptimized(function: &Function) -> bool {
+    function.slots.values().any(|slot| slot.size == 0)
+}
+
+/// Keeps in registers the memory that a loop updates on every trip.
+pub fn promote_updates(function: &mut Function, context: &Context) {
+    if came_unoptimized(function) && updates::move_updates_to_slots(function, context) {
+        promote_slots(function);
+        simplify(function, context);
+    }
+}
+
 /// Unrolls small constant loops, and folds what that has made constant.
 pub fn unroll_loops(function: &mut Function, context: &Context) {
-    // A producer that optimizes leaves no slot to promote, and has unrolled in part the loops that it wanted to.
-    let is_unoptimized = function.slots.values().any(|slot| slot.size == 0);
     for round in 0..MAX_UNROLLED_DEPTH {
-        if !unroll::unroll_innermost_loops(function, is_unoptimized && round == 0) {
+        let effort = match round {
+            _ if !came_unoptimized(function) => unroll::Effort::Light,
+            0 => unroll::Effort::Repeating,
+            _ => unroll::Effort::Full,
+        };
+        if !unroll::unroll_innermost_loops(function, effort) {
             break;
         }
         simplify(function, context);

@@ -10,23 +10,34 @@ use wavec_ir::{AddressSpace, Block, Effect, Function, Op, Terminator, Value, low
 use crate::{alias, copy::Copier, cost, simplify};
 
 const MAX_SIZE: u64 = 96;
+const MAX_UNOPTIMIZED_SIZE: u64 = 256;
 const MAX_SIZE_WITH_SLOT: u64 = 2048;
 const MAX_TRIPS: u64 = 128;
 const MAX_REPEATED_SIZE: u64 = 256;
 const MAX_REPEATS: u64 = 8;
 
-/// Returns whether any loop has changed. With `may_repeat`, longer loops are unrolled in part.
-pub fn unroll_innermost_loops(function: &mut Function, may_repeat: bool) -> bool {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// The producer has already unrolled what it wanted to.
+    Light,
+    Full,
+    /// Also unrolls long loops in part.
+    Repeating,
+}
+
+/// Returns whether any loop has changed.
+pub fn unroll_innermost_loops(function: &mut Function, effort: Effort) -> bool {
     if function.blocks.keys().all(|block| Counter::tested_by(function, block).is_none()) {
         return false;
     }
     let shape = canonicalize_loops(function);
-    shape.loops.iter().filter(|&each| unroll(function, &shape, each, may_repeat).is_some()).count() > 0
+    shape.loops.iter().filter(|&each| unroll(function, &shape, each, effort).is_some()).count() > 0
 }
 
-/// A phi that starts at a constant, steps by one, and is compared with one.
+/// A phi that starts at a constant, is stepped or shifted by one, and is compared with one.
 struct Counter {
     phi: Value,
+    next: Value,
     start: u64,
     step: u64,
     compare: Value,
@@ -37,7 +48,9 @@ impl Counter {
     fn tested_by(function: &Function, latch: Block) -> Option<Counter> {
         let Terminator::Branch { condition, .. } = function.blocks[latch].terminator else { return None };
         let compare = Some(function.resolve(condition)).filter(|&compare| function[compare].op == Op::ICmp)?;
-        let ([tested, limit], is_step) = (function.operands(compare), |value: Value| function[value].op == Op::Add);
+        let ([tested, limit], is_step) = (function.operands(compare), |value: Value| {
+            matches!(function[value].op, Op::Add | Op::Shl | Op::LShr | Op::AShr)
+        });
         let limit = function.as_constant(limit)?;
         let phi = if is_step(tested) { function.arg(tested, 0) } else { tested };
         if function[phi].op != Op::Phi || function.arg_count(phi) != 2 {
@@ -46,24 +59,28 @@ impl Counter {
         let next = function.incoming_from(phi, latch).filter(|&next| is_step(next) && function.arg(next, 0) == phi)?;
         let start = function.as_constant(function.args(phi).find(|&entry| entry != next)?)?;
         let step = function.as_constant(function.arg(next, 1))?;
-        (tested == phi || tested == next).then_some(Counter { phi, start, step, compare, limit })
+        (tested == phi || tested == next).then_some(Counter { phi, next, start, step, compare, limit })
     }
 
     fn trips(&self, function: &Function, continues_if: bool) -> Option<u64> {
         let (bits, predicate) = (function[self.phi].ty.bits(), function.int_predicate(self.compare));
         let lag = u64::from(function.arg(self.compare, 0) == self.phi);
-        let stops = |trip: &u64| {
-            let tested = self.start.wrapping_add(self.step.wrapping_mul(trip - lag)) & low_mask(bits);
-            simplify::compare(predicate, bits, tested, self.limit) != continues_if
-        };
-        // A counter that rises from under its limit without wrapping can stop only on reaching it.
-        let rises = self.start < self.limit && self.step > 0 && self.limit.max(self.step) <= low_mask(bits) / 4;
-        let reaching = rises.then(|| (self.limit - self.start).div_ceil(self.step) + lag);
-        (1..=MAX_TRIPS).chain(reaching).find(stops)
+        let stops = |tested: u64| simplify::compare(predicate, bits, tested, self.limit) != continues_if;
+        let advance =
+            |&now: &u64| Some(simplify::evaluate(&function[self.next], bits, [now, self.step, 0])? & low_mask(bits));
+        let mut tested =
+            std::iter::successors(Some(self.start), advance).skip(1 - lag as usize).take(MAX_TRIPS as usize);
+        tested.position(stops).map(|index| index as u64 + 1).or_else(|| {
+            // A counter that rises from under its limit without wrapping can stop only on reaching it.
+            let is_small = self.start < self.limit && self.limit.max(self.step) <= low_mask(bits) / 4;
+            let rises = function[self.next].op == Op::Add && self.step > 0 && is_small;
+            let steps = rises.then(|| (self.limit - self.start).div_ceil(self.step))?;
+            stops(self.start + steps * self.step).then_some(steps + lag)
+        })
     }
 }
 
-fn unroll(function: &mut Function, shape: &Shape, of: Loop, may_repeat: bool) -> Option<()> {
+fn unroll(function: &mut Function, shape: &Shape, of: Loop, effort: Effort) -> Option<()> {
     let (header, preheader, latch) = (shape.loops.header(of), shape.preheader(of), shape.latch(of));
     let Terminator::Branch { if_true, if_false, .. } = function.blocks[latch].terminator else { return None };
     let (blocks, exit) = (shape.loops.blocks(of), if if_true == header { if_false } else { if_true });
@@ -73,9 +90,17 @@ fn unroll(function: &mut Function, shape: &Shape, of: Loop, may_repeat: bool) ->
         return None;
     }
     let (size, indexes_slot) = measure(function, shape, of);
-    if trips > 1 && (trips > MAX_TRIPS || size * trips > if indexes_slot { MAX_SIZE_WITH_SLOT } else { MAX_SIZE }) {
+    let max_size = match effort {
+        _ if indexes_slot => MAX_SIZE_WITH_SLOT,
+        Effort::Light => MAX_SIZE,
+        _ => MAX_UNOPTIMIZED_SIZE,
+    };
+    if trips > 1 && (trips > MAX_TRIPS || size * trips > max_size) {
         let fits = |&times: &u64| trips.is_multiple_of(times) && times < trips && size * times <= MAX_REPEATED_SIZE;
-        let times = (2..=MAX_REPEATS).rev().find(fits).filter(|_| may_repeat && header == latch)?;
+        let times = (2..=MAX_REPEATS)
+            .rev()
+            .find(fits)
+            .filter(|_| effort == Effort::Repeating && header == latch && function[counter.next].op == Op::Add)?;
         return repeat_body(function, preheader, &counter, times);
     }
     let phis: Vec<Value> =

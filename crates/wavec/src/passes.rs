@@ -86,6 +86,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "unchanged"      OPTIONAL Generic  opt::mark_unchanged_loads(&mut u.generic, &cx.for_opt());
     "simplify"       OPTIONAL Generic  opt::simplify(&mut u.generic, &cx.for_opt());
     "branches"       OPTIONAL Generic  opt::simplify_branches(&mut u.generic);
+    "updates"        OPTIONAL Generic  opt::promote_updates(&mut u.generic, &cx.for_opt());
     "unroll"         OPTIONAL Generic  opt::unroll_loops(&mut u.generic, &cx.for_opt());
     "promote-arrays" OPTIONAL Generic  opt::promote_arrays(&mut u.generic, &cx.for_opt());
     "atomics"        OPTIONAL Generic  opt::combine_atomics(&mut u.generic, &cx.for_opt());

@@ -52,7 +52,7 @@ pub(crate) fn compare(predicate: IntPredicate, bits: u32, a: u64, b: u64) -> boo
     }
 }
 
-fn integer(inst: &Inst, bits: u32, [a, b, c]: [u64; 3]) -> Option<u64> {
+pub(crate) fn integer(inst: &Inst, bits: u32, [a, b, c]: [u64; 3]) -> Option<u64> {
     let (signed_a, signed_b) = (sign_extend(a, bits), sign_extend(b, bits));
     let amount = (b < bits.into()).then_some(b);
     let joined = u128::from(a) << bits | u128::from(b);

@@ -25,7 +25,7 @@ use wavec_base::{BitSet, Loc};
 use wavec_flow::{Shape, Uniformity};
 use wavec_ir::{Block, Effect, Flags, Function, Intrinsic, Known, KnownBits, Op, Terminator, Type, Value};
 
-pub(crate) use self::constant::compare;
+pub(crate) use self::constant::{compare, integer as evaluate};
 use crate::branches::{drop_unreachable_blocks, edit_phis};
 use crate::{Context, cost, numbering};
 

@@ -19,6 +19,7 @@ const PIPELINE: &[(&str, Pass)] = &[
     ("unchanged", opt::mark_unchanged_loads),
     ("simplify", opt::simplify),
     ("branches", |function, _| opt::simplify_branches(function)),
+    ("updates", opt::promote_updates),
     ("unroll", opt::unroll_loops),
     ("promote-arrays", opt::promote_arrays),
     ("atomics", opt::combine_atomics),

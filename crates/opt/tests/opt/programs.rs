@@ -393,8 +393,17 @@ impl Writer {
     }
 
     fn conditional(&mut self, depth: usize) {
-        let (condition, ty) = (self.value("i1"), self.any_type());
+        let (mut condition, ty) = (self.value("i1"), self.any_type());
         let (yes, no, join) = (self.name(), self.name(), self.name());
+        if self.random.one_in(3) {
+            let (scope, second) = (self.values.len(), self.name());
+            let mut targets = [&second, *self.random.pick(&[&yes, &no])];
+            targets.rotate_left(self.random.below(2));
+            self.line(format!("br i1 {condition}, label %{}, label %{}", targets[0], targets[1]));
+            self.start(&second);
+            condition = self.compare();
+            self.values.truncate(scope);
+        }
         self.line(format!("br i1 {condition}, label %{yes}, label %{no}"));
         let entries = [yes, no].map(|arm| {
             let (scope, count) = (self.values.len(), self.random.below(3));
@@ -436,7 +445,14 @@ impl Writer {
         let index = self.define("", format!("add nsw i32 {counter}, {first}"));
         let element = self.define("", format!("getelementptr inbounds i32, {pointer} {base}, i32 {index}"));
         self.define("i32", format!("load i32, {pointer} {element}"));
-        self.statements(3, depth + 1);
+        if self.random.one_in(3) {
+            let address = self.place(4, 1, true)(self, 0);
+            let old = self.define("i32", format!("load i32, {address}"));
+            let new = self.define("i32", format!("add i32 {old}, {counter}"));
+            self.line(format!("store i32 {new}, {address}"));
+        }
+        let count = self.random.below(4);
+        self.statements(count, depth + 1);
         let value = self.value(&ty);
         self.line(format!("br label %{latch}"));
         self.start(&latch);
