@@ -6,6 +6,9 @@ For each module and processor:
 - llvm-readelf has no complaint about that object or about the linked one;
 - ld.lld links the object to the same exported symbols and metadata as wavec does;
 - the explicit arguments and the launch limits in the metadata are those that llc gives.
+
+The whole corpus gets the first check, on its sections' bytes. Line tables (`-g`) must pass llvm-dwarfdump's verifier,
+and agree between object and assembly, and between text and bitcode.
 """
 
 from __future__ import annotations
@@ -15,6 +18,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -22,10 +26,10 @@ from typing import Any
 import yaml
 
 WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-CASES = Path("target/data/cases")
+DATA = Path("target/data")
 TRIPLE = "amdgcn-amd-amdhsa"
 CPUS = "gfx600 gfx700 gfx802 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201".split()
-EVERYWHERE = ["kernel_arguments", "ids_3d", "dynamic_indexing", "many_branches", "handover_lds_and_global"]
+EVERYWHERE = ["kernel_arguments", "dynamic_indexing", "recursion_and_pointers"]
 LAUNCH_KEYS = [".name", ".symbol", ".max_flat_workgroup_size", ".reqd_workgroup_size", ".wavefront_size"]
 
 # Variables of each section, pointers between them, preloaded arguments, and names that need quoting.
@@ -93,37 +97,78 @@ def interface(metadata: Any) -> list[object]:
     ]
 
 
-def check(module: Path, cpu: str) -> str | None:
+def check_assembly(module: Path, cpu: str, folder: Path) -> None:
+    """Leaves wavec's object in `ours.o`, and llvm-mc's in `assembled.o`."""
+    text, ours, assembled = folder / "ours.s", folder / "ours.o", folder / "assembled.o"
+    for emit, file in (("asm", text), ("obj", ours)):
+        run(WAVEC, "compile", module, "--target", cpu, "--emit", emit, "-o", file)
+    run("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", text, "-o", assembled)
+    for section, theirs in zip(contents(ours), contents(assembled), strict=True):
+        for line, their_line in zip(section.splitlines(), theirs.splitlines()):
+            expect_equal(f"the bytes of {section.split(':')[0]}", line, their_line)
+        expect_equal("section sizes", len(section), len(theirs))
+
+
+def check_linking(module: Path, cpu: str, folder: Path) -> None:
+    check_assembly(module, cpu, folder)
+    ours, linked, by_lld, by_llc = (folder / name for name in ("ours.o", "ours.hsaco", "lld.hsaco", "llc.o"))
+    expect_equal("the objects' symbols, relocations or metadata", describe(ours), describe(folder / "assembled.o"))
+    run(WAVEC, "compile", module, "--target", cpu, "-o", linked)
+    run("ld.lld-22", "-shared", ours, "-o", by_lld)
+    expect_equal("the linked symbols or metadata", describe(linked)[::2], describe(by_lld)[::2])
+    run("llc-22", "-O0", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", module, "-o", by_llc)
+    expect_equal("the kernels' interfaces", interface(describe(linked)[2]), interface(describe(by_llc)[2]))
+
+
+def line_rows(file: Path) -> list[tuple[str, str, str]]:
+    """The offset, line and column of each row but the last of a function."""
+    dump = run("llvm-dwarfdump-22", "--debug-line", file)
+    return re.findall(r"^0x(\w{16}) +(\d+) +(\d+)(?!.*end_sequence).*$", dump, re.MULTILINE)
+
+
+def check_lines(module: Path, cpu: str, folder: Path) -> None:
+    text, ours, linked, other, bitcode = (folder / name for name in ("a.s", "a.o", "a.hsaco", "b.o", "a.bc"))
+    for emit, file in (("asm", text), ("obj", ours), ("hsaco", linked)):
+        run(WAVEC, "compile", module, "-g", "--target", cpu, "--emit", emit, "-o", file)
+    run("llvm-dwarfdump-22", "--verify", linked)
+    rows = line_rows(ours)
+    given = set(re.findall(r"DILocation\(line: (\d+)(?:, column: (\d+))?", module.read_text()))
+    if len(rows) < 3 or not all((line, column.lstrip("0")) in given for _, line, column in rows):
+        raise Failure(f"the line table has too few rows, or lines that the module lacks: {rows[:5]}")
+    run("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", text, "-o", other)
+    expect_equal("the lines of the object and of the assembly", rows, line_rows(other))
+    run("llvm-as-22", module, "-o", bitcode)
+    run(WAVEC, "compile", bitcode, "-g", "--target", cpu, "--emit", "obj", "-o", other)
+    expect_equal("the lines from text and from bitcode", {row[1:] for row in rows}, {row[1:] for row in line_rows(other)})
+
+
+def attempt(check: Callable[[Path, str, Path], None], module: Path, cpu: str) -> str | None:
     with tempfile.TemporaryDirectory() as folder:
-        text, ours, linked, assembled, by_lld, by_llc = (Path(folder, name) for name in "abcdef")
         try:
-            for emit, file in (("asm", text), ("obj", ours), ("hsaco", linked)):
-                run(WAVEC, "compile", module, "--target", cpu, "--emit", emit, "-o", file)
-            run("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", text, "-o", assembled)
-            for section, theirs in zip(contents(ours), contents(assembled), strict=True):
-                for line, their_line in zip(section.splitlines(), theirs.splitlines()):
-                    expect_equal(f"the bytes of {section.split(':')[0]}", line, their_line)
-                expect_equal("section sizes", len(section), len(theirs))
-            expect_equal("the objects' symbols, relocations or metadata", describe(ours), describe(assembled))
-            run("ld.lld-22", "-shared", ours, "-o", by_lld)
-            expect_equal("the linked symbols or metadata", describe(linked)[::2], describe(by_lld)[::2])
-            run("llc-22", "-O0", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", module, "-o", by_llc)
-            expect_equal("the kernels' interfaces", interface(describe(linked)[2]), interface(describe(by_llc)[2]))
+            check(module, cpu, Path(folder))
         except Failure as failure:
-            return f"{module} on {cpu}: {failure}"
+            return f"FAILED {module} on {cpu}: {failure}"
     return None
+
+
+def with_cpus(pattern: str) -> list[tuple[Path, str]]:
+    """The modules whose names end in their processor."""
+    modules = sorted(DATA.glob(pattern))
+    assert modules, f"{DATA / pattern} is missing"
+    return [(module, module.suffixes[-2][1:]) for module in modules]
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         own = Path(folder, "globals.ll")
         own.write_text(GLOBALS)
-        jobs = [(module, cpu) for module in [own, *(CASES / name / "kernel.ll" for name in EVERYWHERE)] for cpu in CPUS]
-        specific = [(module, module.suffixes[0][1:]) for module in sorted(CASES.glob("t*/kernel.gfx*.ll"))]
-        assert specific, f"{CASES} is missing"
-        jobs += specific
+        neutral = [own, *(DATA / "cases" / name / "kernel.ll" for name in EVERYWHERE)]
+        jobs = [(check_linking, module, cpu) for module in neutral for cpu in CPUS]
+        jobs += [(check_linking, *job) for job in with_cpus("cases/t*/kernel.gfx942.ll")]
+        jobs += [(check_lines, *job) for job in with_cpus("cases/triton*/kernel.gfx1100.ll")]
+        jobs += [(check_assembly, *job) for job in with_cpus("corpus/*/*.gfx*.ll")]
         with ThreadPoolExecutor(2) as pool:
-            failures = [failure for failure in pool.map(lambda job: check(*job), jobs) if failure]
+            failures = [failure for failure in pool.map(lambda job: attempt(*job), jobs) if failure]
     print(*failures, f"objects: {len(jobs) - len(failures)} passed, {len(failures)} failed", sep="\n")
     return 1 if failures else 0
 

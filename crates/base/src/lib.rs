@@ -6,6 +6,7 @@ mod diagnostic;
 mod dominators;
 mod loops;
 mod random;
+mod source_map;
 
 pub use bitset::BitSet;
 pub use cfg::{Block, Cfg};
@@ -14,6 +15,7 @@ pub use diagnostic::{Diagnostic, Loc, Result};
 pub use dominators::Dominators;
 pub use loops::{Loop, Loops};
 pub use random::Random;
+pub use source_map::{Position, SourceMap};
 
 /// Declares a 32-bit index type that prints with `$prefix`.
 #[macro_export]

@@ -12,6 +12,7 @@ mod code_object;
 mod descriptor;
 mod file;
 mod kernel;
+mod lines;
 mod link;
 mod listing;
 mod metadata;
@@ -25,6 +26,7 @@ pub use kernel::{
     Access, AddressSpace, Argument, FloatMode, HIDDEN_ARGUMENTS_SIZE, Hidden, HiddenSet, Inputs, Kernel, Resources,
     SystemSgpr, UserSgpr, ValueKind,
 };
+pub use lines::LineTable;
 pub use link::link;
 pub use listing::SymbolName;
 pub use metadata::{Map, Value};

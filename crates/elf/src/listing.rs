@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use wavec_base::Result;
+use wavec_base::{Position, Result};
 
 use crate::abi::{code_padding, target_triple};
 use crate::{Binding, Data, Definition, Global, Program, SectionKind, Visibility};
@@ -16,11 +16,16 @@ impl fmt::Display for SymbolName<'_> {
         let plain = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_' || c == '.')
             && name.bytes().all(|c| c.is_ascii_alphanumeric() || matches!(c, b'_' | b'.' | b'$'))
             && !name.strip_prefix('.').is_some_and(|rest| rest.bytes().next().is_none_or(|c| c.is_ascii_digit()));
-        if plain {
-            return f.write_str(name);
-        }
+        if plain { f.write_str(name) } else { Quoted(name).fmt(f) }
+    }
+}
+
+struct Quoted<'a>(&'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
-        for c in name.chars() {
+        for c in self.0.chars() {
             match c {
                 '\n' => f.write_str("\\n")?,
                 '"' | '\\' => write!(f, "\\{c}")?,
@@ -37,13 +42,22 @@ impl Program {
         let (descriptors, metadata) = self.describe_kernels()?;
         _ = writeln!(out, "\t.amdgcn_target \"{}\"", target_triple(&self.target));
         _ = writeln!(out, "\t.amdhsa_code_object_version {}\n\t.text", self.version.number());
+        for (number, file) in (1..).zip(&self.source_map.files) {
+            _ = writeln!(out, "\t.file {number} {}", Quoted(file));
+        }
         for global in &self.globals {
             if let Definition::Function(function) = &global.definition {
                 let name = SymbolName(&global.name);
                 out.push('\n');
                 write_linkage(out, global);
                 _ = writeln!(out, "\t.p2align {}\n\t.type {name},@function\n{name}:", function.align().ilog2());
-                out.push_str(&function.text);
+                let mut written = 0;
+                for (index, Position { file, line, column }) in crate::lines::rows(function, &self.source_map) {
+                    let next = function.origins[index].text_offset as usize;
+                    _ = writeln!(out, "{}\t.loc {} {line} {column}", &function.text[written..next], file + 1);
+                    written = next;
+                }
+                out.push_str(&function.text[written..]);
                 _ = writeln!(out, "\t.size {name}, .-{name}");
             }
         }

@@ -1,10 +1,11 @@
 //! The compiler's result: finished functions and data, before they are placed in sections.
 
-use wavec_base::{Diagnostic, Result};
+use wavec_base::{Diagnostic, Result, SourceMap};
 use wavec_isa::Target;
 
 use crate::abi::{code_padding, target_triple};
 use crate::kernel::map;
+use crate::lines::{self, Placed};
 use crate::{Binding, Descriptor, Directives, Kernel, Object, Place, Reloc, RelocKind, SectionKind};
 use crate::{Symbol, SymbolKind, Value, Version, Visibility};
 
@@ -16,6 +17,8 @@ pub struct Program {
     pub globals: Vec<Global>,
     /// The entries of `amdhsa.printf`.
     pub printf_formats: Vec<String>,
+    /// If it names a file, the functions' origins become a line table.
+    pub source_map: SourceMap,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +54,7 @@ pub struct Function {
     pub code: Blob,
     /// The instructions in assembly, which only [`Program::write_listing`] needs.
     pub text: String,
-    /// Where the instructions come from, by rising offset. Only reports need them.
+    /// Where the instructions come from, by rising offset. Only reports and line tables need them.
     pub origins: Vec<Origin>,
     pub kernel: Option<Box<Kernel>>,
 }
@@ -60,6 +63,8 @@ pub struct Function {
 pub struct Origin {
     /// In bytes from the function's start.
     pub offset: u32,
+    /// Where its line starts in [`Function::text`].
+    pub text_offset: u32,
     pub loc: wavec_base::Loc,
     pub is_spill: bool,
 }
@@ -107,7 +112,7 @@ impl Global {
 
 impl Program {
     pub fn new(target: Target, version: Version) -> Program {
-        Program { target, version, globals: Vec::new(), printf_formats: Vec::new() }
+        Program { target, version, globals: Vec::new(), printf_formats: Vec::new(), source_map: SourceMap::default() }
     }
 
     /// The descriptors' directives, with each kernel's index in `globals`, and the metadata.
@@ -219,6 +224,14 @@ impl Program {
         }
         object.symbols.extend(descriptor_symbols);
 
+        if !self.source_map.files.is_empty() {
+            let placed = self.globals.iter().zip(&numbers).filter_map(|(global, &number)| {
+                let Definition::Function(function) = &global.definition else { return None };
+                Some(Placed { name: &global.name, function, start: object.address(&object.symbols[number as usize])? })
+            });
+            let functions: Vec<_> = placed.collect();
+            lines::add_sections(&mut object, text, &functions, &self.source_map);
+        }
         if let Some(padding) = code_padding(&self.target).filter(|_| self.has_code()) {
             let text = &mut object.sections[text as usize];
             text.align = text.align.max(padding.align);

@@ -27,12 +27,15 @@ pub struct Finding {
     pub function: String,
     pub address: u64,
     pub instruction: Option<String>,
+    /// Its file, line and column, if the code object has a line table.
+    pub source: Option<String>,
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n  in {} at {:#x}", self.message, self.function, self.address)?;
-        self.instruction.as_ref().map_or(Ok(()), |instruction| write!(f, ": {instruction}"))
+        self.instruction.as_ref().map_or(Ok(()), |instruction| write!(f, ": {instruction}"))?;
+        self.source.iter().try_for_each(|source| write!(f, "\n  from {source}"))
     }
 }
 
@@ -64,6 +67,10 @@ pub fn check(code_object: &CodeObject) -> Result<Vec<Finding>> {
     let kernels: BTreeSet<u64> = code_object.kernels.iter().map(|kernel| kernel.entry).collect();
     for (&entry, symbol) in functions.iter().filter(|(entry, _)| !kernels.contains(entry)) {
         findings.extend(check_function(code_object, &symbol.name, target, None, &[entry], end_of(entry)));
+    }
+    if !findings.is_empty() {
+        let lines = wavec_elf::LineTable::of(&code_object.object);
+        findings.iter_mut().for_each(|finding| finding.source = lines.describe(finding.address));
     }
     Ok(findings)
 }
@@ -117,6 +124,7 @@ fn check_function(
         checker.walk(start);
     }
     let finding = |(address, (kind, message))| Finding {
+        source: None,
         kind,
         message,
         function: name.to_owned(),

@@ -36,6 +36,8 @@ pub struct Fault {
     pub address: u64,
     /// The instruction, if it could be decoded.
     pub instruction: Option<String>,
+    /// Its file, line and column, if the code object has a line table.
+    pub source: Option<String>,
     pub workgroup: [u32; 3],
     pub wave: u32,
     /// The first lane at fault, where lanes differ; otherwise the first active lane, if there is one.
@@ -48,6 +50,7 @@ impl fmt::Display for Fault {
         if let Some(instruction) = &self.instruction {
             write!(f, ": {instruction}")?;
         }
+        self.source.iter().try_for_each(|source| write!(f, "\n  from {source}"))?;
         let [x, y, z] = self.workgroup;
         write!(f, "\n  in workgroup {x},{y},{z}, wave {}", self.wave)?;
         self.lane.map_or(Ok(()), |lane| write!(f, ", lane {lane}"))

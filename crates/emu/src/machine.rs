@@ -232,6 +232,7 @@ impl Machine<'_> {
             kernel: dispatch.kernel.name.clone(),
             address,
             instruction: program.text(address),
+            source: wavec_elf::LineTable::of(&dispatch.code_object.object).describe(address),
             workgroup,
             wave: wave.id,
             lane: trap.lane.or_else(|| lanes_of(wave.exec()).next()).map(|lane| lane as u32),

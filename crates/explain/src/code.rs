@@ -66,7 +66,11 @@ pub struct Instruction {
     pub offset: u32,
     pub text: String,
     pub class: Class,
+    /// In the compiler's input.
     pub line: Option<u32>,
+    /// The file, line and column that the debug information gives.
+    pub origin: Option<String>,
+    pub(crate) loc: wavec_base::Loc,
     pub is_spill: bool,
     pub loop_depth: u32,
     /// The registers that are live at it.
@@ -103,12 +107,14 @@ pub fn decode(
             (None, None) => wavec_isa::print(target, &inst, &mut text),
         }
         let (class, pressure) = (Class::of(inst.op), Pressure::default());
-        let (line, is_spill, loop_depth, branch) = Default::default();
+        let (line, origin, loc, is_spill, loop_depth, branch) = Default::default();
         instructions.push(Instruction {
             offset: offset as u32,
             text,
             class,
             line,
+            origin,
+            loc,
             is_spill,
             loop_depth,
             pressure,

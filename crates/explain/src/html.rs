@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use crate::text::{PEAKS, counted};
+use crate::text::{PEAKS, counted, short_origin};
 use crate::{Explanation, Function, Instruction, Pressure};
 
 const SOURCE_CHARS: usize = 240;
@@ -66,14 +66,18 @@ impl Explanation {
             writeln!(f, "</div>")?;
         }
         writeln!(f, "<div class=\"pane assembly\"><header><i>offset vec  sc</i></header>")?;
-        for Instruction { offset, text, line, is_spill, loop_depth, pressure, .. } in &function.instructions {
+        let mut last_origin = None;
+        for Instruction { offset, text, line, origin, is_spill, loop_depth, pressure, .. } in &function.instructions {
             let line = line.map_or(String::new(), |line| format!(" data-line=\"{line}\""));
             let (class, bars) =
                 (if *is_spill { " class=\"spill\"" } else { "" }, "│".repeat((*loop_depth).min(8) as usize));
+            let changed = origin.as_ref().filter(|&origin| last_origin.replace(origin) != Some(origin));
+            let comment =
+                changed.map_or(String::new(), |origin| format!(" <i>; {}</i>", Escaped(short_origin(origin))));
             let (vectors, scalars) = (pressure.vectors(), pressure.scalars());
             writeln!(
                 f,
-                "<div{line}{class}><i>{offset:#6x} {vectors:3} {scalars:3}</i> <u>{bars}</u>{}</div>",
+                "<div{line}{class}><i>{offset:#6x} {vectors:3} {scalars:3}</i> <u>{bars}</u>{}{comment}</div>",
                 Escaped(text)
             )?;
         }

@@ -15,13 +15,15 @@ impl Explanation {
 
 fn function(function: &Function) -> Value {
     let peak = |(kind, count): (&str, fn(_) -> u32)| {
-        let peak =
-            function.peak(count).map(|at| json!({ "live": count(at.pressure), "offset": at.offset, "line": at.line }));
+        let peak = function
+            .peak(count)
+            .map(|at| json!({ "live": count(at.pressure), "offset": at.offset, "line": at.line, "origin": at.origin }));
         (kind.to_owned(), peak.into())
     };
     let spills = function.spills.iter().map(|spill| {
         json!({
             "line": spill.line,
+            "origin": spill.origin,
             "loop_depth": spill.loop_depth,
             "scratch_stores": spill.scratch_stores,
             "scratch_loads": spill.scratch_loads,

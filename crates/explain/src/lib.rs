@@ -57,6 +57,8 @@ pub struct Function {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Spill {
     pub line: Option<u32>,
+    /// As in [`Instruction::origin`].
+    pub origin: Option<String>,
     pub loop_depth: u32,
     /// Instructions that go through scratch memory, and that go through the lanes of a VGPR.
     pub scratch_stores: u32,
@@ -76,16 +78,18 @@ pub struct Expansion {
     pub instructions: u32,
 }
 
-/// Finds the line of a place in the source.
-struct Lines(Vec<usize>);
+/// The source's line ends and its length.
+struct Lines(Vec<usize>, usize);
 
 impl Lines {
     fn new(source: &[u8]) -> Lines {
-        Lines((0..source.len()).filter(|&offset| source[offset] == b'\n').collect())
+        Lines((0..source.len()).filter(|&offset| source[offset] == b'\n').collect(), source.len())
     }
 
     fn of(&self, loc: Loc) -> Option<u32> {
-        loc.offset().map(|offset| self.0.partition_point(|&end| end < offset) as u32 + 1)
+        loc.offset()
+            .filter(|&offset| offset < self.1)
+            .map(|offset| self.0.partition_point(|&end| end < offset) as u32 + 1)
     }
 }
 
@@ -107,16 +111,18 @@ impl Explanation {
         let common =
             object.kernels.first().map_or_else(|| object.object.target(), |kernel| object.target_of(kernel))?;
 
-        let mut functions = Vec::new();
+        let (mut functions, line_table) = (Vec::new(), wavec_elf::LineTable::of(&object.object));
         for (address, symbol) in by_address {
             let kernel = kernels.get(&address).copied();
             let target = kernel.map_or(Ok(common), |kernel| object.target_of(kernel))?;
             let provenance = provenance.get(&symbol.name).unwrap_or(&nothing);
             let mut instructions = code::decode(object, symbol, kernel, &target)?;
             for instruction in &mut instructions {
+                instruction.origin = line_table.describe(address + u64::from(instruction.offset));
                 let found = provenance.origins.binary_search_by_key(&instruction.offset, |origin| origin.offset);
                 if let Ok(origin) = found.map(|index| provenance.origins[index]) {
-                    (instruction.line, instruction.is_spill) = (lines.of(origin.loc), origin.is_spill);
+                    (instruction.loc, instruction.line, instruction.is_spill) =
+                        (origin.loc, lines.of(origin.loc), origin.is_spill);
                 }
             }
             pressure::measure(&mut instructions);
@@ -151,7 +157,12 @@ fn spills(instructions: &[Instruction]) -> Vec<Spill> {
     let mut by_line = BTreeMap::new();
     for instruction in instructions.iter().filter(|instruction| instruction.is_spill) {
         let (line, loop_depth) = (instruction.line, instruction.loop_depth);
-        let spill = by_line.entry((line, loop_depth)).or_insert(Spill { line, loop_depth, ..Spill::default() });
+        let spill = by_line.entry((line, &instruction.origin, loop_depth)).or_insert_with(|| Spill {
+            line,
+            origin: instruction.origin.clone(),
+            loop_depth,
+            ..Spill::default()
+        });
         match (instruction.class, instruction.inst.def_regs().next()) {
             (Class::VectorMemory, None) => spill.scratch_stores += 1,
             (Class::VectorMemory, Some(_)) => spill.scratch_loads += 1,
@@ -169,7 +180,7 @@ fn expansions(provenance: &Provenance, instructions: &[Instruction], lines: &Lin
     for instruction in
         instructions.iter().filter(|instruction| instruction.class != Class::Wait && !instruction.is_spill)
     {
-        *costs.entry(instruction.line).or_insert(0) += 1;
+        *costs.entry(instruction.loc.0).or_insert(0) += 1;
     }
     let mut groups = BTreeMap::new();
     for &(loc, ref operation, action) in &provenance.expansions {
@@ -177,8 +188,8 @@ fn expansions(provenance: &Provenance, instructions: &[Instruction], lines: &Lin
         let group = groups.entry((operation, action)).or_insert_with(new);
         group.uses += 1;
         group.first_line = [group.first_line, lines.of(loc)].into_iter().flatten().min();
-        // The copies that unrolling makes share one line, whose instructions count once.
-        group.instructions += lines.of(loc).and_then(|line| costs.remove(&Some(line))).unwrap_or(0);
+        // The copies that unrolling makes share one place, whose instructions count once.
+        group.instructions += loc.offset().and_then(|_| costs.remove(&loc.0)).unwrap_or(0);
     }
     let mut groups: Vec<_> = groups.into_values().collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.instructions));

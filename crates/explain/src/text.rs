@@ -17,6 +17,11 @@ pub fn counted(count: impl Into<u64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Without the directory.
+pub fn short_origin(origin: &str) -> &str {
+    origin.rsplit('/').next().unwrap_or(origin)
+}
+
 impl Resources {
     pub(crate) fn occupancy_phrase(&self) -> String {
         let cause = self.limited_by().join(" and ");
@@ -84,8 +89,9 @@ impl Expansion {
 }
 
 impl Explanation {
-    fn place(&self, line: Option<u32>) -> String {
-        line.map_or(String::new(), |line| format!(" at line {line}: {}", self.excerpt(line, EXCERPT_CHARS)))
+    fn place(&self, line: Option<u32>, origin: &Option<String>) -> String {
+        let origin = origin.iter().map(|origin| format!(" from {}", short_origin(origin)));
+        origin.chain(line.map(|line| format!(" at line {line}: {}", self.excerpt(line, EXCERPT_CHARS)))).collect()
     }
 
     fn write_function(&self, f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result {
@@ -105,7 +111,8 @@ impl Explanation {
         }
         for (kind, count) in PEAKS {
             if let Some(peak) = function.peak(count) {
-                let place = peak.line.map_or(format!(" at offset {:#x}", peak.offset), |_| self.place(peak.line));
+                let place = self.place(peak.line, &peak.origin);
+                let place = if peak.line.is_none() { format!("{place} at offset {:#x}", peak.offset) } else { place };
                 writeln!(
                     f,
                     "  peak        {} live{place}",
@@ -128,7 +135,7 @@ impl Explanation {
         }
         let mut spills: Vec<_> = function.spills.iter().collect();
         spills.sort_by_key(|spill| std::cmp::Reverse((spill.loop_depth, spill.scratch_loads + spill.scratch_stores)));
-        write_rows(f, "spill", spills.iter().map(|spill| spill.phrase() + &self.place(spill.line)))?;
+        write_rows(f, "spill", spills.iter().map(|spill| spill.phrase() + &self.place(spill.line, &spill.origin)))?;
         let first_at = |line: Option<u32>| line.map_or(String::new(), |line| format!(", first at line {line}"));
         write_rows(f, "expanded", function.expansions.iter().map(|group| group.phrase() + &first_at(group.first_line)))
     }

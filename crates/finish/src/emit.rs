@@ -127,8 +127,8 @@ impl Emitter<'_> {
     fn items(&mut self, items: &[Item]) -> Result<()> {
         for (position, item) in items.iter().enumerate() {
             if self.text && item.inst.form != Form::DualY {
-                let offset = self.out.code.bytes.len() as u32;
-                self.out.origins.push(Origin { offset, loc: item.loc, is_spill: item.is_spill });
+                let (offset, text_offset) = (self.out.code.bytes.len() as u32, self.out.text.len() as u32);
+                self.out.origins.push(Origin { offset, text_offset, loc: item.loc, is_spill: item.is_spill });
             }
             let result = match (item.inst.form, item.fixup) {
                 (Form::DualY, _) => Ok(()),

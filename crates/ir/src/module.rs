@@ -18,6 +18,8 @@ pub struct Module {
     pub opencl_version: Option<[u32; 2]>,
     /// From `!llvm.printf.fmts`: the formats of OpenCL's buffered `printf`, each with its number and argument sizes.
     pub printf_formats: Vec<String>,
+    /// Of bitcode. Text keeps its debug locations where they are, until `wavec_llvm::source_map` is asked for them.
+    pub source_map: wavec_base::SourceMap,
 }
 
 impl Module {

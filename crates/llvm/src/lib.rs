@@ -105,6 +105,11 @@ impl InputError {
     }
 }
 
+/// The debug locations of `module`, which was read from `bytes`.
+pub fn source_map(bytes: &[u8], module: &Module) -> wavec_base::SourceMap {
+    if is_bitcode(bytes) { module.source_map.clone() } else { text::lines::source_map(bytes) }
+}
+
 /// Reads and verifies a module of text or bitcode. No function of the result has an unreachable block.
 pub fn read(bytes: &[u8]) -> wavec_base::Result<Module> {
     read_linked(&[bytes]).map_err(|error| error.diagnostic)

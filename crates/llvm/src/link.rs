@@ -213,7 +213,9 @@ impl Linker<'_> {
         for key @ (input, id) in std::mem::take(&mut self.taken) {
             let (is_defined, module) = (self.is_defined(key), self.inputs[input].module_mut());
             let moved = |loc: Loc| {
-                loc.offset().zip(starts.get(input)).map_or(Loc::UNKNOWN, |(at, start)| Loc(start + at as u32))
+                // A place past any text is in a source map, and only the first input's map is kept.
+                let offset = loc.offset().filter(|&at| input == 0 || at <= crate::MAX_INPUT_BYTES);
+                offset.zip(starts.get(input)).map_or(Loc::UNKNOWN, |(at, start)| Loc(start + at as u32))
             };
             let (symbol, is_for_host) = match id {
                 SymbolId::Function(id) => {

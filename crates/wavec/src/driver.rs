@@ -87,13 +87,15 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     for (id, kernel) in functions.iter_mut().filter_map(|(id, function)| Some((*id, function.kernel.as_mut()?))) {
         plan.add_callees(id, &mut kernel.resources, &usages, &target);
     }
-    run.step("write", "the module", || program::write(&context, functions))
+    run.step("write", "the module", || {
+        program::write(&context, functions, sources.first().copied().unwrap_or_default())
+    })
 }
 
 /// Compiles a module and explains the result. `dynamic_lds` is the bytes of LDS that a launch will add.
 pub fn explain(source: &[u8], options: &Options, dynamic_lds: u32) -> Result<Explanation, Error> {
     let (options, mut report) =
-        (Options { emit: Emit::CodeObject, provenance: true, ..options.clone() }, Report::default());
+        (Options { emit: Emit::CodeObject, provenance: true, line_table: true, ..options.clone() }, Report::default());
     let object = wavec_elf::CodeObject::parse(&compile_with_report(&[source], &options, &mut report)?)?;
     Ok(Explanation::new(&object, source, &report.provenance, dynamic_lds)?)
 }
@@ -236,8 +238,10 @@ impl Run<'_> {
         symbols: &SymbolTable,
     ) -> Result<(wavec_elf::Function, Usage), Error> {
         let Unit { generic, mut code, kernel, mut provenance, .. } = self.function_passes(id, function, context)?;
-        let (globals, text) =
-            (symbols.indices(&code.symbols), self.options.emit == Emit::Assembly || self.options.provenance);
+        let (globals, text) = (
+            symbols.indices(&code.symbols),
+            self.options.emit == Emit::Assembly || self.options.provenance || self.options.line_table,
+        );
         let (subject, kernel) = (format!("`{}`", generic.symbol.name), code.kernel.then_some(kernel));
         let encoded =
             self.step("encode", &subject, || wavec_finish::emit(&mut code, context.target, kernel, &globals, text))?;

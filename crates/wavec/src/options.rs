@@ -26,6 +26,8 @@ pub struct Options {
     pub optimize: bool,
     /// Fuse every multiply and add, and not only those marked `contract`.
     pub contract_floats: bool,
+    /// Turn the input's debug locations into a DWARF line table. The code stays the same.
+    pub line_table: bool,
     /// 5 or 6. By default, the module's, or else 6.
     pub code_object_version: Option<u32>,
     /// The most threads to use; 0 means one for each core. The output does not depend on it.
@@ -48,6 +50,7 @@ impl Default for Options {
             emit: Emit::default(),
             optimize: true,
             contract_floats: false,
+            line_table: false,
             code_object_version: None,
             threads: 0,
             verify: false,

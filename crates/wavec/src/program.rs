@@ -25,11 +25,14 @@ impl<'a> SymbolTable<'a> {
     }
 }
 
-pub fn write(context: &Context, functions: Vec<(FunctionId, elf::Function)>) -> Result<Vec<u8>> {
+pub fn write(context: &Context, functions: Vec<(FunctionId, elf::Function)>, source: &[u8]) -> Result<Vec<u8>> {
     let module = context.module;
     let version = context.options.code_object_version.or(module.code_object_version.map(u32::from));
     let mut program = Program::new(*context.target, version.map_or(Ok(Version::default()), Version::from_number)?);
     program.printf_formats.clone_from(&module.printf_formats);
+    if context.options.line_table {
+        program.source_map = wavec_llvm::source_map(source, module);
+    }
     program.globals.extend(module.functions.values().map(|function| global(&function.symbol, Definition::External)));
     for (id, function) in functions {
         let global = &mut program.globals[id.index()];

@@ -1,6 +1,7 @@
 //! Function bodies: blocks, value numbers, names and attached metadata.
 
 use rustc_hash::FxHashMap;
+use wavec_base::{Loc, Position};
 use wavec_ir::{Block, FunctionId, Value};
 
 use super::Reader;
@@ -29,6 +30,8 @@ pub struct Locals {
     placeholders: FxHashMap<u32, Operand>,
     /// The first IR value that each instruction became.
     starts: Vec<u32>,
+    /// Of the last debug location.
+    loc: Loc,
     pub phi_entries: Vec<(Block, Operand)>,
     pub operands: Vec<Operand>,
     pub passing: Vec<Passing>,
@@ -84,7 +87,16 @@ impl<'a> Reader<'a> {
     #[inline]
     fn body_record(&mut self, code: u64, mut fields: Fields, body_bytes: usize) -> Result<()> {
         match code {
-            inst::LOCATION | inst::SAME_LOCATION | inst::FIRST_DEBUG_RECORD..=inst::LAST_DEBUG_RECORD => {}
+            inst::LOCATION => {
+                let [line, column, scope] = fields.take_all()?;
+                let position =
+                    self.nodes.file_of(scope).map(|file| Position { file, line: line as u32, column: column as u32 });
+                self.locals.loc =
+                    position.map_or(Loc::UNKNOWN, |position| self.context.module.source_map.add_place(position));
+                self.locate_last_instruction();
+            }
+            inst::SAME_LOCATION => self.locate_last_instruction(),
+            inst::FIRST_DEBUG_RECORD..=inst::LAST_DEBUG_RECORD => {}
             // Operand bundles only add facts.
             inst::BUNDLE => {}
             inst::BLOCK_COUNT if self.body.function.is_declaration() => (0..fields.take()?.min(4 * body_bytes as u64))
@@ -106,6 +118,14 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A debug location follows its instruction.
+    fn locate_last_instruction(&mut self) {
+        let end = self.body.function.value_count() as u32;
+        for value in self.locals.starts.last().copied().unwrap_or(end)..end {
+            self.body.function[wavec_ir::Value(value)].loc = self.locals.loc;
+        }
     }
 
     fn read_param_names(&mut self, mut block: stream::Block, first_param: u64) -> Result<()> {

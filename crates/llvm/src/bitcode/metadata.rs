@@ -1,4 +1,4 @@
-//! Metadata. Tuples, strings and numbers are kept; every other node only takes its number.
+//! Metadata. Tuples, strings, numbers and the files of scopes are kept; every other node only takes its number.
 
 use std::ops::Range;
 
@@ -15,6 +15,10 @@ enum Entry<'a> {
     Number(Item),
     /// A range of `Nodes::operands`.
     Tuple(Range<usize>),
+    /// An index into the source map's files.
+    File(u32),
+    /// A function or a block in it, with the operand that names its file.
+    Scope(u64),
     Other,
 }
 
@@ -31,6 +35,15 @@ impl Nodes<'_> {
         self.entries.len()
     }
 
+    fn operand(&self, operand: u64) -> Option<&Entry<'_>> {
+        self.entries.get((operand as usize).wrapping_sub(1))
+    }
+
+    pub fn file_of(&self, scope: u64) -> Option<u32> {
+        let Entry::Scope(file) = self.operand(scope)? else { return None };
+        if let Entry::File(index) = self.operand(*file)? { Some(*index) } else { None }
+    }
+
     /// Forgets a function's nodes.
     pub fn truncate(&mut self, count: usize) {
         self.entries.truncate(count);
@@ -39,7 +52,7 @@ impl Nodes<'_> {
 
 impl Metadata for Nodes<'_> {
     fn items(&self, node: Node) -> Result<Vec<Item>> {
-        let item = |&operand: &u64| match self.entries.get((operand as usize).wrapping_sub(1)) {
+        let item = |&operand: &u64| match self.operand(operand) {
             Some(Entry::String(text)) => Item::String(lossy(text).into_owned()),
             Some(Entry::Number(item)) => item.clone(),
             Some(_) => Item::Node(Node(operand as u32 - 1)),
@@ -76,6 +89,18 @@ impl<'a> Reader<'a> {
                     let start = self.nodes.operands.len();
                     self.nodes.operands.extend(fields.0);
                     self.nodes.entries.push(Entry::Tuple(start..self.nodes.operands.len()));
+                }
+                metadata::FILE => {
+                    let [_, name, directory] = fields.take_all()?.map(|operand| match self.nodes.operand(operand) {
+                        Some(Entry::String(text)) => lossy(text),
+                        _ => "".into(),
+                    });
+                    let index = self.context.module.source_map.add_file(&directory, &name);
+                    self.nodes.entries.push(Entry::File(index));
+                }
+                metadata::SUBPROGRAM => self.nodes.entries.push(Entry::Scope(fields.take_all::<5>()?[4])),
+                metadata::LEXICAL_BLOCK | metadata::LEXICAL_BLOCK_FILE => {
+                    self.nodes.entries.push(Entry::Scope(fields.take_all::<3>()?[2]));
                 }
                 _ => self.nodes.entries.push(Entry::Other),
             }

@@ -9,6 +9,7 @@ mod constant;
 mod cursor;
 mod instruction;
 mod keywords;
+pub mod lines;
 mod literal;
 mod metadata;
 mod types;

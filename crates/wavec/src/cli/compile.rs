@@ -51,7 +51,7 @@ enum Contraction {
 }
 
 /// The options of every subcommand that compiles.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Codegen {
     /// A target id such as gfx942 or gfx90a:xnack- [default: the module's own processor]
     #[arg(long, value_name = "CPU")]
@@ -64,6 +64,9 @@ pub struct Codegen {
     level: u8,
     #[arg(long, value_enum, value_name = "MODE", default_value_t = Contraction::On)]
     fp_contract: Contraction,
+    /// Write a DWARF line table from the input's debug locations
+    #[arg(short = 'g')]
+    pub line_table: bool,
     /// 5 or 6 [default: the module's, or else 6]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(5..=6))]
     code_object_version: Option<u32>,
@@ -103,6 +106,7 @@ impl Codegen {
             dump_after: self.dump_after.clone(),
             skip: self.skip.clone(),
             provenance: false,
+            line_table: self.line_table,
         })
     }
 

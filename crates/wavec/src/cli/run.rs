@@ -71,6 +71,9 @@ pub fn about(path: &Path, problem: impl std::fmt::Display) -> Failure {
 
 /// The code object in `source`, which is linked or compiled first if it needs that.
 pub fn code_object(path: &Path, source: &[u8], codegen: &Codegen) -> Outcome<CodeObject> {
+    // Reports name source lines.
+    let mut codegen = codegen.clone();
+    codegen.line_table = true;
     let loaded = match source.starts_with(ELF_MAGIC) {
         true => wavec::load(source),
         false => wavec::load(&codegen.compile(path, source, Emit::CodeObject)?),

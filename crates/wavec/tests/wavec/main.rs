@@ -7,6 +7,7 @@ mod compile;
 mod explain;
 mod inline_assembly;
 mod intrinsics;
+mod lines;
 mod linking;
 mod litmus;
 mod llc;
