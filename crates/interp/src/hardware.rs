@@ -58,7 +58,7 @@ fn integer(intrinsic: Intrinsic, width: u32, [a, b, c, table]: [u64; 4]) -> Opti
         MulI24 | MulHiI24 => {
             ((sign_extend(a, 24) * sign_extend(b, 24)) >> if intrinsic == MulI24 { 0 } else { 32 }) as u64
         }
-        PrngB32 => a << 1 ^ (a >> 31) * 197,
+        PrngB32 => (a << 1) ^ ((a >> 31) * 197),
         Bitop3 => join_bits(width, |bit| table >> ((a >> bit & 1) << 2 | (b >> bit & 1) << 1 | c >> bit & 1) & 1 != 0),
         BitReplicate => join_bits(width, |bit| a >> (bit / 2) & 1 != 0),
         QuadMask => join_bits(width / 4, |quad| a >> (4 * quad) & 15 != 0),

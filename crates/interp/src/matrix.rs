@@ -156,7 +156,7 @@ impl Step<'_> {
     fn stored_item(&self, matrix: &Matrix, side: usize, (lane, item): Spot, bits: u32) -> Option<u32> {
         let indices = match matrix.family {
             _ if side == 1 => return Some(item),
-            MatrixFamily::SparseMfma if self.scalar(4) % 4 == 0 => {
+            MatrixFamily::SparseMfma if self.scalar(4).is_multiple_of(4) => {
                 self.get(3, lane) >> (self.scalar(5) * u64::from(128 / bits) % 32)
             }
             MatrixFamily::SparseMfma | MatrixFamily::SparseWmma => self.get(3, lane),

@@ -61,7 +61,7 @@ impl Minifloat {
         let code = (0..self.sign()).take_while(rounds_up).count() as u64;
         let sign = if value.is_sign_negative() { self.sign() } else { 0 };
         match (self.exponent, self.is_ocp) {
-            (_, false) if code % self.sign() == 0 => code,
+            (_, false) if code.is_multiple_of(self.sign()) => code,
             (5, true) if !value.is_nan() => sign | code.min(0x7c),
             _ => sign | code.min(self.sign() - 1),
         }

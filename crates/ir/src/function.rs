@@ -348,10 +348,10 @@ impl Function {
     pub fn constant_bits(&self, constant: Value, offset: u32, width: u32) -> u64 {
         debug_assert_eq!(self[constant].op, Op::Const);
         let narrow = self.as_constant(constant).map(|bits| [bits]);
-        let words = narrow.as_ref().map_or_else(
-            || &self.wide_words[self[constant].imm as usize..][..self[constant].ty.bits().div_ceil(64) as usize],
-            |narrow| narrow,
-        );
+        let words = match &narrow {
+            Some(narrow) => &narrow[..],
+            None => &self.wide_words[self[constant].imm as usize..][..self[constant].ty.bits().div_ceil(64) as usize],
+        };
         let word = |index: u32| u128::from(words.get(index as usize).copied().unwrap_or(0));
         ((word(offset / 64) | word(offset / 64 + 1) << 64) >> (offset % 64)) as u64 & low_mask(width)
     }
