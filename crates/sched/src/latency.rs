@@ -12,7 +12,7 @@ use crate::traits::Role;
 /// How many nodes ahead to look: for global loads, for LDS loads and matrix instructions, and to fill a stall.
 const FAR_WINDOW: u32 = 512;
 const NEAR_WINDOW: u32 = 64;
-const FILL_WINDOW: u32 = 48;
+const FILL_WINDOW: u32 = 96;
 /// How many ready nodes to consider in each window.
 const MAX_CANDIDATES: usize = 6;
 /// The VGPRs that global loads leave free, so that LDS loads can still be early.

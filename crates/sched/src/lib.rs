@@ -4,17 +4,16 @@
 //! temporaries, memory, SCC, M0 and the program's own scheduling hints require. The hints are then dropped.
 //!
 //! 1. Blocks whose registers cost occupancy or spills are reordered to need fewer, if that helps (`pressure`).
-//! 2. If there would still be spills, cheap values are computed again where they are read (`relieve`).
-//! 3. The registers that are left at the resulting occupancy are spent on hiding latency (`latency`).
+//! 2. The registers that are left at the resulting occupancy are spent on hiding latency (`latency`).
 //!
-//! All take time linear in the block's length.
+//! Before each, a few instructions may move to other blocks to the same end (`between`). All take time linear in the block's length.
 
+mod between;
 mod graph;
 mod groups;
 mod latency;
 mod pressure;
 mod progress;
-mod relieve;
 #[cfg(test)]
 mod tests;
 mod traits;
@@ -47,15 +46,11 @@ pub fn schedule(function: &mut Function, target: &Target) {
     let mut peaks = block_pressure(function, &context.liveness);
     let spills = |peaks: &[Pressure]| peaks.iter().any(|peak| peak.vgprs > budget.most.vgprs);
     if spills(&peaks)
-        && relieve::sink_lds_loads(function, target, &peaks, budget.most.vgprs) | relieve::merge_tuples(function)
+        && between::sink_lds_loads(function, target, &peaks, budget.most.vgprs) | between::merge_tuples(function)
     {
         peaks = measure_again(function, &mut context);
     }
-    let mut waves = reduce_pressure(function, &context, &mut graph, &mut progress, &mut peaks);
-    if spills(&peaks) && relieve::rematerialize(function, &context.liveness, &peaks, budget.most.vgprs) {
-        peaks = measure_again(function, &mut context);
-        waves = reduce_pressure(function, &context, &mut graph, &mut progress, &mut peaks);
-    }
+    let waves = reduce_pressure(function, &context, &mut graph, &mut progress, &mut peaks);
 
     let mut room = budget.room_for_waves(waves);
     if spills(&peaks) && target.has(Feature::UnifiedVgprFile) {
@@ -64,6 +59,9 @@ pub fn schedule(function: &mut Function, target: &Target) {
         room.vgprs = (room.vgprs + room.agprs).min(peak + MAX_EXTRA_AGPRS);
     }
     let limit = std::array::from_fn(|bank| to_registers(room)[bank] - MARGIN[bank]);
+    if between::delay_waits(function, target, &peaks, limit) {
+        context.liveness = Liveness::new(function);
+    }
     let mut scheduler = LatencyScheduler::default();
     for block in function.blocks.keys() {
         if is_movable(function, block) {

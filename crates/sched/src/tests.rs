@@ -179,20 +179,21 @@ fn loads_go_first_unless_a_hint_says_otherwise() {
 }
 
 #[test]
-fn a_family_of_offsets_is_computed_again_rather_than_spilled() {
+fn arithmetic_on_a_load_sinks_below_the_loads_of_later_blocks() {
     let mut code = Code::new();
-    let base = code.start();
-    let offsets: Vec<Operand> =
-        (0..300).map(|bits| code.vector(Op::V_XOR_B32, &[base, Operand::Const(bits)])).collect();
-    let first = std::mem::take(&mut code.0.blocks[Block::ENTRY].insts);
-    offsets.into_iter().for_each(|offset| code.store(offset, base));
-    let insts = std::mem::replace(&mut code.0.blocks[Block::ENTRY].insts, first);
-    let preds = [Block::ENTRY][..].into();
-    let next = code.0.blocks.push(BlockData { insts, wave_preds: preds, ..BlockData::default() });
-    code.0.blocks[next].lane_preds.push(Block::ENTRY);
+    let address = code.start();
+    let first = code.load(address);
+    let doubled = code.vector(Op::V_ADD_F32, &[first, first]);
+    let earlier = std::mem::take(&mut code.0.blocks[Block::ENTRY].insts);
+    let second = code.load(address);
+    code.store(second, doubled);
+    let insts = std::mem::replace(&mut code.0.blocks[Block::ENTRY].insts, earlier);
+    let (lane_preds, wave_preds) = ([Block::ENTRY][..].into(), [Block::ENTRY][..].into());
+    let next = code.0.blocks.push(BlockData { insts, lane_preds, wave_preds, ..BlockData::default() });
     code.0.blocks[Block::ENTRY].lane_succs.push(next);
     code.0.blocks[Block::ENTRY].terminator = Terminator::Jump(next);
-    assert!(code.vgprs() > 256);
     code.schedule("gfx1100");
-    assert!(code.vgprs() <= 256, "{} registers", code.vgprs());
+    assert_eq!(code.outline(), "L");
+    code.0.blocks[Block::ENTRY].insts = code.0.blocks[next].insts.clone();
+    assert_eq!(code.outline(), "LvS");
 }

@@ -28,7 +28,8 @@ const XOR_SAVE: Ops = [Op::S_XOR_SAVEEXEC_B32, Op::S_XOR_SAVEEXEC_B64];
 #[derive(Default)]
 struct State {
     phis: Vec<(Inst, Variable)>,
-    pending: Option<Variable>,
+    /// The lanes that wait for it are those in all of these masks.
+    pending: SmallVec<[Variable; 2]>,
     saved: Operand,
     is_scanned: bool,
 }
@@ -85,15 +86,8 @@ impl Emitter<'_, '_> {
                 }
             }
         }
+        self.declare_waiting_lanes(&parked_in);
         for (block, node) in &self.plan.nodes {
-            for action in &node.actions {
-                if let Action::Restore(lane) | Action::Add(lane) = action
-                    && self.plan.rejoins[lane.index()] == Rejoin::Pending
-                {
-                    let variable = self.variables.declare(self.dwords, NO_LANES, &parked_in[lane.index()], &[block]);
-                    self.states[lane.index()].pending = Some(variable);
-                }
-            }
             let Some(lane) = node.lane.map(Block::index).filter(|&lane| !fed_in[lane].is_empty()) else { continue };
             let is_scalar = |phi: &mut Inst| matches!(phi.opcode, Opcode::UniformPhi | Opcode::MaskPhi);
             let phis: Vec<Inst> = self.function.blocks[block].phis.extract_if(.., is_scalar).collect();
@@ -104,6 +98,38 @@ impl Emitter<'_, '_> {
                 self.variables.name_phi(variable, self.plan.entries[lane], result);
                 self.states[lane].phis.push((phi, variable));
             }
+        }
+    }
+
+    /// Later blocks get lower numbers. So of the lanes that wait when a block is reached, those that have all the bits of
+    /// its number have no others.
+    fn declare_waiting_lanes(&mut self, parked_in: &[SmallVec<[Block; 4]>]) {
+        // For each bit: the blocks that assign its mask, and the lane blocks whose numbers have it.
+        let (mut bits, mut number): (Vec<(Vec<Block>, Vec<Block>)>, u32) = (Vec::new(), 0);
+        for (block, node) in self.plan.nodes.iter().rev() {
+            for &action in &node.actions {
+                let (Action::Restore(lane) | Action::Add(lane)) = action else { continue };
+                let parked_in = &parked_in[lane.index()];
+                if self.plan.rejoins[lane.index()] == Rejoin::Pending {
+                    self.states[lane.index()].pending.push(self.variables.declare(
+                        self.dwords,
+                        NO_LANES,
+                        parked_in,
+                        &[block],
+                    ));
+                } else if self.plan.rejoins[lane.index()] == Rejoin::Numbered {
+                    number += 1;
+                    bits.resize_with(number.ilog2() as usize + 1, Default::default);
+                    for (_, (blocks, lanes)) in bits.iter_mut().enumerate().filter(|(bit, _)| number >> bit & 1 != 0) {
+                        blocks.extend(parked_in.iter().chain([&block]));
+                        lanes.push(lane);
+                    }
+                }
+            }
+        }
+        for (blocks, lanes) in bits {
+            let variable = self.variables.declare(self.dwords, NO_LANES, &blocks, &blocks);
+            lanes.iter().for_each(|lane| self.states[lane.index()].pending.push(variable));
         }
     }
 
@@ -145,11 +171,22 @@ impl Emitter<'_, '_> {
         self.function.blocks[self.plan.places[lane.index()]].lane_split.expect("a divergent branch has a mask").into()
     }
 
-    fn waiting_for(&mut self, lane: Block) -> Operand {
-        match (self.plan.rejoins[lane.index()], self.states[lane.index()].pending) {
-            (Rejoin::Saved(dominator), _) => self.states[dominator.index()].saved,
-            (_, pending) => self.variables.read(self.function, pending.expect("lanes were parked"), self.block),
+    fn take_waiting(&mut self, lane: Block) -> Operand {
+        let rejoin = self.plan.rejoins[lane.index()];
+        if let Rejoin::Saved(dominator) = rejoin {
+            return self.states[dominator.index()].saved;
         }
+        let variables = std::mem::take(&mut self.states[lane.index()].pending);
+        let masks: SmallVec<[Operand; 2]> =
+            variables.iter().map(|&it| self.variables.read(self.function, it, self.block)).collect();
+        let waiting = masks.iter().copied().reduce(|a, b| self.compute(AND, &[a, b])).expect("lanes were parked");
+        if rejoin == Rejoin::Numbered {
+            for (variable, mask) in variables.into_iter().zip(masks) {
+                let others = self.compute(AND_NOT, &[mask, waiting]);
+                self.variables.write(variable, self.block, others);
+            }
+        }
+        waiting
     }
 
     fn perform(&mut self, action: Action) {
@@ -169,26 +206,30 @@ impl Emitter<'_, '_> {
             }
             Action::Clear => self.assign(MOV, exec, &[NO_LANES]),
             Action::Restore(lane) => {
-                let waiting = self.waiting_for(lane);
+                let waiting = self.take_waiting(lane);
                 self.assign(MOV, exec, &[waiting]);
             }
             Action::Add(lane) => {
-                let waiting = self.waiting_for(lane);
+                let waiting = self.take_waiting(lane);
                 self.assign(OR, exec, &[exec, waiting]);
             }
         }
     }
 
     fn park(&mut self, lanes: Lanes, target: Block) {
-        let waiting = self.waiting_for(target);
         let new = match lanes {
-            Lanes::All if waiting == NO_LANES => self.compute(MOV, &[self.exec]),
             Lanes::All => self.exec,
             Lanes::Side(lane, 0) => self.split_of(lane),
             Lanes::Side(lane, _) => self.compute(AND_NOT, &[self.exec, self.split_of(lane)]),
         };
-        let both = if waiting == NO_LANES { new } else { self.compute(OR, &[waiting, new]) };
-        self.variables.write(self.states[target.index()].pending.expect("it was declared"), self.block, both);
+        for variable in self.states[target.index()].pending.clone() {
+            let both = match self.variables.read(self.function, variable, self.block) {
+                NO_LANES if new == self.exec => self.compute(MOV, &[new]),
+                NO_LANES => new,
+                waiting => self.compute(OR, &[waiting, new]),
+            };
+            self.variables.write(variable, self.block, both);
+        }
     }
 
     fn feed(&mut self, from: Block, to: Block) {

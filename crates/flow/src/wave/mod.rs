@@ -19,6 +19,7 @@ mod masks;
 mod rejoin;
 mod repair;
 mod route;
+mod stops;
 mod variables;
 
 use wavec_base::{Block, PrimaryMap};

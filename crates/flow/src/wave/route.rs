@@ -15,6 +15,7 @@ use wavec_isa::{Flags, Unit};
 use wavec_mach::{Condition, Function, Inst, Memory, Opcode, Terminator};
 
 use super::rejoin::{self, Rejoin};
+use super::stops::{Stop, StopSets, Stops};
 use crate::Shape;
 
 /// The longest block that runs without lanes instead of being skipped: a taken branch costs about as many cycles.
@@ -64,34 +65,6 @@ pub struct Plan {
     pub entries: Vec<Block>,
     pub rejoins: Vec<Rejoin>,
     pub saves: Vec<bool>,
-}
-
-/// Sorted, latest first. Block `b` is `2 * b`, and the end of a loop is one more than its latch.
-#[derive(Clone, Default)]
-struct Stops(SmallVec<[u32; 8]>);
-
-impl Stops {
-    fn insert(&mut self, stop: u32) {
-        if let Err(at) = self.0.binary_search_by(|other| stop.cmp(other)) {
-            self.0.insert(at, stop);
-        }
-    }
-
-    fn merge(&mut self, other: Stops) {
-        if self.0.is_empty() {
-            *self = other;
-        } else if self.0 != other.0 {
-            other.0.into_iter().for_each(|stop| self.insert(stop));
-        }
-    }
-
-    fn first(&self) -> Option<u32> {
-        self.0.last().copied()
-    }
-
-    fn any_before(&self, block: Block) -> bool {
-        self.first().is_some_and(|stop| stop < 2 * block.0)
-    }
 }
 
 /// What EXEC holds on a wave edge.
@@ -145,6 +118,7 @@ struct Router<'a> {
     plan: Plan,
     arrivals: Vec<Arrivals>,
     frames: Vec<Frame>,
+    sets: StopSets,
 }
 
 pub fn plan(function: &Function, shape: &Shape) -> Plan {
@@ -157,7 +131,7 @@ pub fn plan(function: &Function, shape: &Shape) -> Plan {
         saves: vec![false; count],
     };
     let arrivals = std::iter::repeat_with(Arrivals::default).take(count).collect();
-    let mut router = Router { function, shape, plan, arrivals, frames: Vec::new() };
+    let mut router = Router { function, shape, plan, arrivals, frames: Vec::new(), sets: StopSets::default() };
     for block in function.blocks.keys() {
         let (stops, exec) = router.enter(block);
         router.leave(block, stops, exec);
@@ -218,18 +192,18 @@ impl Router<'_> {
         let restore = match rejoin {
             _ if !has_parked => None,
             Rejoin::Never => None,
-            Rejoin::Pending if brings_lanes => Some(Action::Add(block)),
-            Rejoin::Pending => Some(Action::Restore(block)),
+            Rejoin::Pending | Rejoin::Numbered if brings_lanes => Some(Action::Add(block)),
+            Rejoin::Pending | Rejoin::Numbered => Some(Action::Restore(block)),
             Rejoin::Saved(dominator) => {
                 self.plan.saves[dominator.index()] = true;
                 Some(Action::Restore(block))
             }
         };
         let is_header = self.shape.loops.is_header(block);
-        let may_be_empty = stops.first().is_some()
+        let may_be_empty = !stops.is_empty()
             && !matches!(rejoin, Rejoin::Saved(_) if has_parked)
             && edges.iter().any(|edge| edge.exec != Exec::Occupied);
-        let skips = may_be_empty && (is_header || !self.may_run_empty(block, &stops));
+        let skips = may_be_empty && (is_header || !self.may_run_empty(block, stops));
         let has_head = restore.is_some() || skips || is_header && edges.len() > 1;
 
         let to_merge = edges.len() > 1 || is_header && !has_head;
@@ -246,7 +220,7 @@ impl Router<'_> {
             edges = smallvec![Edge::new(head, false, Exec::Occupied)];
             if skips {
                 self.branch_on(head, Condition::ExecEmpty);
-                self.send(Edge::new(head, true, Exec::Empty), stops.clone());
+                self.send(Edge::new(head, true, Exec::Empty), stops);
                 self.settle(&mut edges[0], is_header);
             }
             entry = Some(head).filter(|_| !is_header);
@@ -279,11 +253,11 @@ impl Router<'_> {
     }
 
     /// Whether to run a block even without lanes. The wave must go on from it to where a skip would have led.
-    fn may_run_empty(&self, block: Block, stops: &Stops) -> bool {
+    fn may_run_empty(&self, block: Block, stops: Stops) -> bool {
         let data = &self.function.blocks[block];
         let goes_on = match data.terminator {
             Terminator::Jump(to) if to > block => {
-                stops.any_before(Block(to.0 + 1))
+                self.sets.any_before(stops, Block(to.0 + 1))
                     && self.function.blocks[to].phis.iter().all(|phi| phi.opcode != Opcode::UniformPhi)
             }
             Terminator::Jump(_) | Terminator::Diverge => self.frames.last().is_some_and(|frame| frame.latch == block),
@@ -317,7 +291,7 @@ impl Router<'_> {
                 for (is_taken, target) in [(true, taken), (false, otherwise)] {
                     let mut edge = Edge::new(node, is_taken, exec);
                     edge.actions.extend(self.feed(block, target));
-                    self.depart(edge, target, stops.clone());
+                    self.depart(edge, target, stops);
                 }
             }
             Terminator::Diverge => self.diverge(block, stops),
@@ -334,7 +308,7 @@ impl Router<'_> {
         let (earlier, later) = (targets[side], targets[1 - side]);
         let park = self.park(Lanes::Side(block, 1 - side), later, &mut stops);
         self.plan.nodes[flow].actions.extend(park);
-        if earlier > block && stops.any_before(earlier) {
+        if earlier > block && self.sets.any_before(stops, earlier) {
             let park = self.park(Lanes::Side(block, side), earlier, &mut stops);
             self.plan.nodes[flow].actions.extend(park);
             return self.send(Edge::new(flow, false, Exec::Stale), stops);
@@ -360,14 +334,14 @@ impl Router<'_> {
             return self.connect(&edge, header);
         }
         match self.frames.last_mut() {
-            Some(frame) if target > frame.latch && stops.first().is_none() => {
+            Some(frame) if target > frame.latch && stops.is_empty() => {
                 return frame.whole_exits.push((edge, target));
             }
-            _ if stops.any_before(target) => {
+            _ if self.sets.any_before(stops, target) => {
                 edge.actions.extend(self.park(Lanes::All, target, &mut stops));
                 edge.exec = Exec::Stale;
             }
-            _ => stops.insert(2 * target.0),
+            _ => self.sets.insert(&mut stops, Stop::Block(target)),
         }
         self.send(edge, stops);
     }
@@ -376,28 +350,29 @@ impl Router<'_> {
     fn park(&mut self, lanes: Lanes, target: Block, stops: &mut Stops) -> Option<Action> {
         self.arrivals[target.index()].has_parked = true;
         self.add_stop(target, stops);
-        (self.plan.rejoins[target.index()] == Rejoin::Pending).then_some(Action::Park { lanes, target })
+        matches!(self.plan.rejoins[target.index()], Rejoin::Pending | Rejoin::Numbered)
+            .then_some(Action::Park { lanes, target })
     }
 
     fn add_stop(&mut self, target: Block, stops: &mut Stops) {
         match self.frames.last_mut() {
             Some(frame) if target > frame.latch => {
                 frame.parked_exits.push(target);
-                stops.insert(2 * frame.latch.0 + 1);
+                self.sets.insert(stops, Stop::EndOfLoop(frame.latch));
             }
-            _ => stops.insert(2 * target.0),
+            _ => self.sets.insert(stops, Stop::Block(target)),
         }
     }
 
     /// Leads an edge to the first stop.
-    fn send(&mut self, edge: Edge, mut stops: Stops) {
-        let stop = stops.0.pop().expect("lanes wait somewhere");
-        if stop % 2 == 1 {
-            self.frames.last_mut().expect("a loop to end").to_end.push(edge);
-        } else {
-            let arrivals = &mut self.arrivals[stop as usize / 2];
-            arrivals.edges.push(edge);
-            arrivals.stops.merge(stops);
+    fn send(&mut self, edge: Edge, stops: Stops) {
+        match self.sets.split_first(stops).expect("lanes wait somewhere") {
+            (Stop::EndOfLoop(_), _) => self.frames.last_mut().expect("a loop to end").to_end.push(edge),
+            (Stop::Block(block), rest) => {
+                let arrivals = &mut self.arrivals[block.index()];
+                arrivals.edges.push(edge);
+                arrivals.stops = self.sets.union(arrivals.stops, rest);
+            }
         }
     }
 
@@ -405,7 +380,7 @@ impl Router<'_> {
         debug_assert_eq!(self.shape.loops.blocks(frame.id).iter().max(), Some(&frame.latch));
         let mut stops = frame.outer_stops;
         if frame.parked_exits.is_empty() {
-            return frame.whole_exits.into_iter().for_each(|(edge, target)| self.depart(edge, target, stops.clone()));
+            return frame.whole_exits.into_iter().for_each(|(edge, target)| self.depart(edge, target, stops));
         }
         for (mut edge, target) in frame.whole_exits {
             edge.actions.extend(self.park(Lanes::All, target, &mut stops));
@@ -413,7 +388,7 @@ impl Router<'_> {
             frame.to_end.push(edge);
         }
         frame.parked_exits.into_iter().for_each(|target| self.add_stop(target, &mut stops));
-        frame.to_end.into_iter().for_each(|edge| self.send(edge, stops.clone()));
+        frame.to_end.into_iter().for_each(|edge| self.send(edge, stops));
     }
 }
 

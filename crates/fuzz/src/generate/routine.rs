@@ -19,6 +19,8 @@ const CONTEXT: [(&str, Type); 7] = [
     ("%own.local", Type::pointer(3)),
     ("%own.private", Type::pointer(5)),
 ];
+/// A graph of so many blocks is mostly one deep nest.
+const DEEP: usize = 130;
 /// Stands for the size of a record, until that is known.
 const RECORD_BYTES: &str = "RECORD_BYTES";
 
@@ -94,6 +96,7 @@ impl Generator {
         let header = format!("define amdgpu_kernel void @k({}) #0", params.join(", "));
         self.prologue();
         let (count, length) = self.choose(&[(1, 8), (1, 30), (1, 100), (3, 20), (5, 8), (8, 4), (12, 2), (18, 2)]);
+        let (count, length) = if self.random.one_in(40) { (DEEP, 1) } else { (count, length) };
         self.block_length = length;
         let mut blocks = self.body(count, None);
         self.setup.record_bytes = self.setup.record_bytes.next_multiple_of(16);
@@ -158,6 +161,10 @@ impl Generator {
             let (near, far, third) = (forward(2), forward(count / 2 + 1), forward(4));
             let targets = match self.random.below(14) {
                 _ if block + 1 == count => vec![],
+                0..12 if count == DEEP && 2 * block + 4 < count => {
+                    vec![count - 1 - block - self.random.below(2), block + 1]
+                }
+                _ if count == DEEP && !self.random.one_in(6) => vec![block + 1],
                 0 if block > 2 => vec![],
                 1..5 if block > 0 => vec![1 + self.random.below(block), near],
                 5..8 => vec![near],
