@@ -57,6 +57,11 @@ use wavec_isa::Target;
 pub use calls::lower_calls;
 use capabilities::Capabilities;
 
+/// Adds a faster path to 64-bit divisions, for operands that fit 32 bits. It is optional, and comes before [`lower`].
+pub fn bypass_divisions(function: &mut Function) {
+    lower::bypass::run(function)
+}
+
 /// Replaces switches, memory intrinsics, float remainders, very wide divisions and atomics that the target lacks.
 pub fn lower(function: &mut Function, target: &Target) -> Result<()> {
     lower::run(function, target)

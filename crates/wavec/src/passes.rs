@@ -93,6 +93,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "phis"           OPTIONAL Generic  opt::reshape_phis(&mut u.generic);
     "vectorize"      OPTIONAL Generic  opt::vectorize(&mut u.generic, &cx.for_opt());
     "note-expansions" REQUIRED Generic if cx.options.provenance { u.provenance.expansions = legalize::expansions(&u.generic, cx.target)? };
+    "bypass"         OPTIONAL Generic  legalize::bypass_divisions(&mut u.generic);
     "lower"          REQUIRED Generic  legalize::lower(&mut u.generic, cx.target)?;
     "legalize"       REQUIRED Legal    legalize::legalize(&mut u.generic, cx.target)?;
     "clean-up"       OPTIONAL Legal    opt::clean_up(&mut u.generic, &cx.for_opt());

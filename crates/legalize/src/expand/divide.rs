@@ -103,6 +103,13 @@ fn divide(l: &mut Legalizer, n: Value, d: Value, most: u64) -> Division {
         let narrow = divide(l, n, d, most);
         return Division { quotient: l.cast(ZExt, ty, narrow.quotient), remainder: l.cast(ZExt, ty, narrow.remainder) };
     }
+    if ty == Type::I64 && most <= u32::MAX.into() && known_d.as_constant().is_none() {
+        // A divisor with a high half exceeds the dividend.
+        let ([low, _], [d, high]) = (l.halves(n), l.halves(d));
+        let (narrow, exceeds) = (divide(l, low, d, most), l.icmp(Ne, high, 0));
+        let (quotient, remainder) = (l.select(exceeds, 0, narrow.quotient), l.select(exceeds, low, narrow.remainder));
+        return Division { quotient: l.cast(ZExt, ty, quotient), remainder: l.cast(ZExt, ty, remainder) };
+    }
     match known_d.as_constant() {
         Some(divisor) if divisor.is_power_of_two() => {
             Division { quotient: shift(l, LShr, n, divisor.ilog2()), remainder: l.op(And, n, divisor - 1) }

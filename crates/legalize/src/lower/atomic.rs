@@ -47,14 +47,14 @@ pub fn lower(out: &mut Lowerer, has: Has, value: Value, is_used: bool) -> Result
         return Ok(shared(out));
     }
     let is_private = out.intrinsic(Intrinsic::IsPrivate, Type::I1, &[pointer]);
-    let result = out.branch(is_private, |out, is_private| {
+    let [result] = out.branch(is_private, |out, is_private| {
         if !is_private {
-            return Some(shared(out));
+            return [shared(out)];
         }
         let pointer = out.cast(Op::AddrSpaceCast, Type::pointer(Private), pointer);
-        Some(unshared(out, value, pointer))
+        [unshared(out, value, pointer)]
     });
-    Ok(result.expect("both arms give a value"))
+    Ok(result)
 }
 
 fn is_native(function: &Function, has: Has, access: &Access, space: AddressSpace, ty: Type, is_used: bool) -> bool {

@@ -47,7 +47,7 @@ pub fn lower(out: &mut Lowerer, value: Value) {
             let downwards = out.icmp(Ult, from, to);
             out.branch(downwards, |out, downwards| {
                 transfer.looped(out, length, downwards, true);
-                None
+                []
             });
         }
         _ => transfer.looped(out, length, false, false),
@@ -116,7 +116,7 @@ impl Transfer {
             if has_bytes {
                 run(out);
             }
-            None
+            []
         });
     }
 }

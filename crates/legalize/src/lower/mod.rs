@@ -7,6 +7,7 @@
 
 mod arithmetic;
 mod atomic;
+pub mod bypass;
 mod copy;
 mod switch;
 mod wave;
@@ -45,41 +46,51 @@ fn is_candidate(function: &Function, value: Value) -> bool {
     }
 }
 
-/// Returns the block that now holds the terminator. `uses` are the use counts, taken when first needed.
+/// `uses` are the use counts, taken when first needed.
 fn lower_block(function: &mut Function, target: &Target, block: Block, uses: &mut Vec<u32>) -> Result<Block> {
     let has = Atomics::of(target);
     if uses.is_empty() && has.has(Atomics::GLOBAL_ADD_F32) && !has.has(Atomics::GLOBAL_ADD_RESULT) {
         *uses = function.use_counts();
     }
+    rebuild_block(function, block, |out, value| {
+        let result = match out.function()[value].op {
+            _ if !is_candidate(out.function(), value) => {
+                out.0.keep(value);
+                return Ok(());
+            }
+            Op::MemCpy | Op::MemMove | Op::MemSet => {
+                copy::lower(out, value);
+                None
+            }
+            Op::StoreIf => {
+                guarded_store(out, value);
+                None
+            }
+            Op::LoadIf => Some(guarded_load(out, value)),
+            Op::AtomicRmw | Op::CmpXchg => Some(atomic::lower(out, has, value, uses.get(value.index()) != Some(&0))?),
+            Op::Intrinsic => Some(wave::reduce(out, value, Type::int(target.wave_size()))?),
+            _ => Some(arithmetic::lower(out, value)),
+        };
+        match result {
+            Some(result) => out.0.function.replace(value, result),
+            None => out.0.function.remove(value),
+        }
+        Ok(())
+    })
+}
+
+/// Has `rewrite` keep or replace each instruction, and returns the block that then holds the terminator.
+fn rebuild_block(
+    function: &mut Function,
+    block: Block,
+    mut rewrite: impl FnMut(&mut Lowerer, Value) -> Result<()>,
+) -> Result<Block> {
     let data = &mut function.blocks[block];
     let (insts, terminator, loc) = (std::mem::take(&mut data.insts), std::mem::take(&mut data.terminator), data.loc);
     let mut out = Lowerer::new(function, block);
     for value in insts {
-        if !is_candidate(out.0.function, value) {
-            out.0.keep(value);
-            continue;
-        }
-        out.0.loc = out.0.function[value].loc;
-        let result = match out.0.function[value].op {
-            Op::MemCpy | Op::MemMove | Op::MemSet => {
-                copy::lower(&mut out, value);
-                out.0.function.remove(value);
-                continue;
-            }
-            Op::AtomicRmw | Op::CmpXchg => atomic::lower(&mut out, has, value, uses.get(value.index()) != Some(&0))?,
-            Op::LoadIf | Op::StoreIf => match guarded_access(&mut out, value) {
-                Some(loaded) => loaded,
-                None => {
-                    out.0.function.remove(value);
-                    continue;
-                }
-            },
-            Op::Intrinsic => wave::reduce(&mut out, value, Type::int(target.wave_size()))?,
-            _ => arithmetic::lower(&mut out, value),
-        };
-        if result != value {
-            out.0.function.replace(value, result);
-        }
+        out.0.loc = out.function()[value].loc;
+        rewrite(&mut out, value)?;
     }
     if out.0.block != block {
         terminator.successors().for_each(|succ| out.0.function.rename_predecessor(succ, block, out.0.block));
@@ -89,18 +100,19 @@ fn lower_block(function: &mut Function, target: &Target, block: Block, uses: &mu
     Ok(out.0.block)
 }
 
-/// Gives the result of a load, and `None` for a store.
-fn guarded_access(out: &mut Lowerer, value: Value) -> Option<Value> {
-    let (ty, access, [pointer, condition, data]) = (out.ty(value), *out.function().access(value), out.operands(value));
-    out.branch(condition, |out, holds| match (ty, holds) {
-        (Type::VOID, true) => {
-            out.access(Op::Store, ty, &[pointer, data], access);
-            None
+fn guarded_load(out: &mut Lowerer, value: Value) -> Value {
+    let (ty, access, [pointer, condition, other]) = (out.ty(value), *out.function().access(value), out.operands(value));
+    out.branch(condition, |out, holds| [if holds { out.access(Op::Load, ty, &[pointer], access) } else { other }])[0]
+}
+
+fn guarded_store(out: &mut Lowerer, value: Value) {
+    let (access, [pointer, condition, data]) = (*out.function().access(value), out.operands(value));
+    out.branch(condition, |out, holds| {
+        if holds {
+            out.access(Op::Store, Type::VOID, &[pointer, data], access);
         }
-        (Type::VOID, false) => None,
-        (_, true) => Some(out.access(Op::Load, ty, &[pointer], access)),
-        (_, false) => Some(data),
-    })
+        []
+    });
 }
 
 /// Builds generic instructions, loops and conditionals.
@@ -145,18 +157,24 @@ impl<'f> Lowerer<'f> {
         next
     }
 
-    /// Builds `if condition { arm(true) } else { arm(false) }`. The arms both give a value, or neither does.
-    fn branch(&mut self, condition: Value, mut arm: impl FnMut(&mut Self, bool) -> Option<Value>) -> Option<Value> {
+    /// Builds `if condition { arm(true) } else { arm(false) }`.
+    fn branch<const N: usize>(
+        &mut self,
+        condition: Value,
+        mut arm: impl FnMut(&mut Self, bool) -> [Value; N],
+    ) -> [Value; N] {
         let [if_true, if_false, after] = [(); 3].map(|()| self.0.function.add_block());
         self.0.terminate(Terminator::Branch { condition, if_true, if_false });
         let ends = [(if_true, true), (if_false, false)].map(|(block, taken)| {
             self.0.block = block;
-            let result = arm(self, taken);
+            let results = arm(self, taken);
             self.0.terminate(Terminator::Jump(after));
-            Some((self.0.block, result?))
+            (self.0.block, results)
         });
         self.0.block = after;
-        let incoming = [ends[0]?, ends[1]?];
-        Some(self.0.function.add_phi(after, self.0.ty(incoming[0].1), &incoming))
+        std::array::from_fn(|index| {
+            let incoming = ends.map(|(block, results)| (block, results[index]));
+            self.0.function.add_phi(after, self.0.ty(incoming[0].1), &incoming)
+        })
     }
 }

@@ -145,9 +145,13 @@ pub fn read(text: &str) -> Module {
     wavec_llvm::read(text.as_bytes()).unwrap_or_else(|error| panic!("{error} at {:?} of\n{text}", error.loc))
 }
 
+/// Wave32 targets get the optional pass too.
 pub fn legalized(module: &Module, target: &Target) -> Result<Module> {
     let mut module = module.clone();
     for function in module.functions.values_mut().filter(|function| !function.is_declaration()) {
+        if target.is_wave32() {
+            wavec_legalize::bypass_divisions(function);
+        }
         wavec_legalize::lower(function, target)?;
         wavec_legalize::legalize(function, target)?;
         let checked = wavec_ir::verify_function(function).and_then(|()| wavec_legalize::verify(function, target));

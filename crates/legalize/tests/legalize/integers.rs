@@ -171,6 +171,18 @@ fn division_near_multiples_with_known_bits() {
 }
 
 #[test]
+fn quotient_and_remainder_of_short_and_long_operands() {
+    let columns = [
+        Column::random("i64", 1024, 1),
+        Column::random("i64", 1024, 2).map(|d| if d == u64::MAX { 3 } else { d.max(1) }),
+    ];
+    for (sign, bits) in [("u", 12), ("u", 32), ("u", 64), ("s", 32), ("s", 64)] {
+        let both = format!("%q = {sign}div i64 %a.low, %b\n%m = {sign}rem i64 %a.low, %b\n%r = xor i64 %q, %m");
+        check("i64", narrowed(sign, "i64", bits, "a") + &both, &columns).run();
+    }
+}
+
+#[test]
 fn division_by_constants() {
     let divisors = [1, 2, 3, 7, 10, 14, 64, 641, 1_000_003, i32::MAX.into(), i32::MIN.into(), -2, -3, -7, 0x5555_5556];
     for (ty, bits) in [("i32", 12), ("i32", 31), ("i32", 32), ("i64", 32), ("i64", 40), ("i64", 64)] {
