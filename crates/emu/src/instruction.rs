@@ -183,6 +183,8 @@ pub struct Instruction {
     /// The source that is the old value of the first result.
     pub tied: Option<usize>,
     pub has_literal: bool,
+    /// A bit for each source that a modifier changes.
+    pub modified_sources: u8,
     pub modifiers: Modifiers,
 }
 

@@ -29,6 +29,7 @@ mod program;
 mod random;
 mod rules;
 mod salu;
+mod simd;
 mod statistics;
 mod tools;
 mod valu;

@@ -36,6 +36,9 @@ pub fn lower(inst: &Inst, target: &isa::Target) -> Step<Instruction> {
         modifiers: modifiers(inst, target)?,
         ..Instruction::default()
     };
+    let Modifiers { neg, abs, op_sel, .. } = instruction.modifiers;
+    instruction.modified_sources =
+        neg | abs | op_sel | u8::from(inst.form.is_dpp()) | if inst.form == Form::Sdwa { 3 } else { 0 };
     for (result, def) in instruction.results.iter_mut().zip(inst.defs) {
         *result = operand(def)?;
     }

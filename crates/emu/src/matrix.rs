@@ -6,10 +6,11 @@
 
 use wavec_isa::MatrixShape;
 
-use crate::float::{F16, Float, Format, Round, power_of_two};
+use crate::float::{Bf16, F16, Float, Format, Round, power_of_two};
 use crate::hardware::{Hardware, MatrixCore};
 use crate::instruction::{Instruction, Modifiers, Operand};
 use crate::rules::MatrixTiming;
+use crate::simd::vectorized;
 use crate::wave::{Lanes, Wave};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,14 +47,19 @@ impl Element {
     }
 
     /// The element at bit `at` of every lane.
+    #[inline(always)]
     fn decode_lanes(self, registers: &[Lanes], at: u32) -> [f64; 64] {
-        let words = || registers[at as usize / 32].map(|word| word >> (at % 32));
+        let (words, shift, mut values) = (&registers[at as usize / 32], at % 32, [0.0; 64]);
+        let lanes = values.iter_mut().zip(words);
         match self {
-            Element::Float(Format::F32) => words().map(|word| f32::from_bits(word).into()),
-            Element::Float(Format::BF16) => words().map(|word| f32::from_bits(word << 16).into()),
-            Element::Float(Format::F16) => words().map(|word| F16(word as u16).wide()),
-            _ => std::array::from_fn(|lane| self.decode(item(registers, lane, at, self.bits()))),
+            Element::Float(Format::F32) => lanes.for_each(|(value, &word)| *value = f32::from_bits(word).into()),
+            Element::Float(Format::BF16) => {
+                lanes.for_each(|(value, word)| *value = Bf16((word >> shift) as u16).wide())
+            }
+            Element::Float(Format::F16) => lanes.for_each(|(value, word)| *value = F16((word >> shift) as u16).wide()),
+            _ => values = std::array::from_fn(|lane| self.decode(item(registers, lane, at, self.bits()))),
         }
+        values
     }
 
     #[inline]
@@ -197,6 +203,14 @@ impl Matrix {
     }
 
     pub fn execute(&self, wave: &mut Wave, instruction: &Instruction, buffers: &mut MatrixBuffers) {
+        vectorized(
+            #[inline(always)]
+            || self.compute(wave, instruction, buffers),
+        );
+    }
+
+    #[inline(always)]
+    fn compute(&self, wave: &mut Wave, instruction: &Instruction, buffers: &mut MatrixBuffers) {
         for index in 0..2 {
             self.gather(wave, instruction, index, &mut buffers.factors[index]);
         }
@@ -217,7 +231,7 @@ impl Matrix {
                 self.accumulate(&mut sums[group * self.size..][..self.size], a, b, row, column);
             }
             if self.result == Element::Float(Format::F32) && !self.flushes {
-                buffers.result[index] = sums.map(|sum| (sum as f32).to_bits());
+                buffers.result[index].iter_mut().zip(&sums).for_each(|(word, &sum)| *word = (sum as f32).to_bits());
                 continue;
             }
             for (lane, &sum) in sums[..wave.lanes].iter().enumerate() {
@@ -254,6 +268,7 @@ impl Matrix {
         mask >> index & 1 != 0
     }
 
+    #[inline(always)]
     fn addends(&self, wave: &Wave, addend: Operand, modifiers: &Modifiers, at: u32) -> [f64; 64] {
         let bits = self.result.bits();
         let mut values = match wave.registers(addend) {
@@ -266,7 +281,7 @@ impl Matrix {
         if self.negates(modifiers, 2, false) { values.map(|value| -value) } else { values }
     }
 
-    #[inline]
+    #[inline(always)]
     fn accumulate(&self, sums: &mut [f64], a: &Factor, b: &Factor, row: usize, column: usize) {
         match self.inputs[0] {
             Element::Float(Format::F64) => multiply::<4>(sums, a, b, row, column, f64::mul_add),
@@ -284,6 +299,8 @@ impl Matrix {
         match self.layout {
             Layout::ReplicatedWmma => (group * size + index * groups + group, group * size),
             Layout::Wmma => (group % 2 * 8 + group / 2 * 4 + index, 0),
+            // The manual's general formula would swap rows and blocks. AMD's matrix instruction calculator has this.
+            Layout::Mfma if size == 4 && self.result.bits() == 64 => (group % 4 * 4 + group / 4, group % 4 * 4),
             Layout::Mfma => {
                 let height = if self.result.bits() == 64 { 1 } else { 4 };
                 let blocks_across = 64usize.div_ceil(size * size / height);
@@ -297,6 +314,7 @@ impl Matrix {
     }
 
     /// Reads A or B.
+    #[inline(always)]
     fn gather(&self, wave: &Wave, instruction: &Instruction, index: usize, factor: &mut Factor) {
         let (modifiers, element) = (&instruction.modifiers, self.inputs[index]);
         let (registers, bits) = (wave.registers(instruction.sources[index]), element.bits());
@@ -310,7 +328,9 @@ impl Matrix {
             Layout::Mfma => 0,
             _ => modifiers.op_sel,
         };
-        factor.clear();
+        if compressed {
+            factor.clear();
+        }
         factor.resize(self.depth, [0.0; 64]);
 
         for at in 0..count {
@@ -338,7 +358,8 @@ impl Matrix {
                     } else {
                         k
                     };
-                    factor[k][..width].copy_from_slice(values);
+                    let rows = factor[k].as_chunks_mut::<16>().0;
+                    rows.iter_mut().zip(values.as_chunks().0).for_each(|(row, values)| *row = *values);
                 }
             }
         }

@@ -49,6 +49,36 @@ pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Each lane's bit within its half of the wave. Testing against a table vectorizes where shifting does not.
+const LANE_BITS: [u32; 32] = {
+    let (mut bits, mut lane) = ([0; 32], 0);
+    while lane < 32 {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+#[inline(always)]
+pub fn expand_mask(mask: u64) -> Lanes {
+    let mut lanes = [0; 64];
+    for lane in 0..32 {
+        (lanes[lane], lanes[lane + 32]) = (mask as u32 & LANE_BITS[lane], (mask >> 32) as u32 & LANE_BITS[lane]);
+    }
+    lanes
+}
+
+/// The mask of the lanes that hold 1; the others hold 0.
+#[inline(always)]
+pub fn collect_mask(flags: &Lanes) -> u64 {
+    let (mut low, mut high) = (0, 0);
+    for lane in 0..32 {
+        low |= flags[lane].wrapping_neg() & LANE_BITS[lane];
+        high |= flags[lane + 32].wrapping_neg() & LANE_BITS[lane];
+    }
+    u64::from(low) | u64::from(high) << 32
+}
+
 /// The MODE register.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mode(pub u32);
@@ -221,14 +251,19 @@ impl Wave {
     }
 
     /// Writes the `enabled` lanes of the `index`th register of a vector operand.
-    #[inline]
+    #[inline(always)]
     pub fn write_lanes(&mut self, operand: Operand, index: usize, values: &Lanes, enabled: u64) {
         let everywhere = enabled == self.all_lanes();
         let Some(register) = self.registers_mut(operand).get_mut(index) else { return };
         if everywhere {
             *register = *values;
-        } else {
+        } else if enabled.count_ones() <= 8 {
             lanes_of(enabled).for_each(|lane| register[lane] = values[lane]);
+        } else {
+            let masks = expand_mask(enabled);
+            for lane in 0..64 {
+                register[lane] ^= (register[lane] ^ values[lane]) & u32::from(masks[lane] != 0).wrapping_neg();
+            }
         }
     }
 }

@@ -9,7 +9,22 @@ fn division_scale<F: Float>() -> i32 {
 
 /// Scales `value`, which is the numerator or the denominator, so that no step of the division is denormal.
 /// The flag tells [`div_fmas`] that the quotient came out scaled.
+#[inline(always)]
 pub fn div_scale<F: Float>(value: F, denominator: F, numerator: F) -> (F, bool) {
+    if is_moderate(denominator) & is_moderate(numerator) {
+        (value, false)
+    } else {
+        scale_extremes(value, denominator, numerator)
+    }
+}
+
+/// Whether it is so far from the ends of the range that dividing it, or by it, needs no care.
+#[inline(always)]
+fn is_moderate<F: Float>(value: F) -> bool {
+    (value.exponent_field() - F::FORMAT.bias).abs() < F::FORMAT.bias / 3
+}
+
+fn scale_extremes<F: Float>(value: F, denominator: F, numerator: F) -> (F, bool) {
     let (n, d, scale) = (numerator.wide(), denominator.wide(), division_scale::<F>());
     let scaled = |by: i32| ldexp(value, by, Round::NearestEven);
     let scaled_if = |which: f64, by: i32| (if value.wide() == which { scaled(by) } else { value }, true);
@@ -31,6 +46,7 @@ pub fn div_scale<F: Float>(value: F, denominator: F, numerator: F) -> (F, bool) 
 }
 
 /// The last step of a division. It undoes [`div_scale`], whose direction shows in the size of the quotient `c`.
+#[inline(always)]
 pub fn div_fmas<F: Float>(a: F, b: F, c: F, scaled: bool, round: Round) -> F {
     if !scaled {
         return super::fma(a, b, c, round);
@@ -39,7 +55,16 @@ pub fn div_fmas<F: Float>(a: F, b: F, c: F, scaled: bool, round: Round) -> F {
     propagate(scaled_fma(a, b, c, direction * division_scale::<F>(), round), [a, b, c])
 }
 
+#[inline(always)]
 pub fn div_fixup<F: Float>(quotient: F, denominator: F, numerator: F, round: Round) -> F {
+    if is_moderate(quotient) & is_moderate(denominator) & is_moderate(numerator) {
+        let sign = (numerator.bits() ^ denominator.bits()) & F::FORMAT.sign_mask();
+        return F::of_bits(quotient.bits() & !F::FORMAT.sign_mask() | sign);
+    }
+    fix_extremes(quotient, denominator, numerator, round)
+}
+
+fn fix_extremes<F: Float>(quotient: F, denominator: F, numerator: F, round: Round) -> F {
     let (n, d) = (numerator.wide().abs(), denominator.wide().abs());
     let sign = if numerator.negative() != denominator.negative() { -1.0 } else { 1.0 };
     let gap = numerator.exponent_field() - denominator.exponent_field();

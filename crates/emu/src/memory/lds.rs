@@ -135,7 +135,11 @@ fn access(
 
 /// Each active lane reads the lane that `source` names, or zero if that one is not `readable`.
 fn gather(wave: &mut Wave, result: Operand, values: &Lanes, readable: u64, source: impl Fn(usize) -> usize) {
-    let gathered = std::array::from_fn(|lane| if readable >> source(lane) & 1 != 0 { values[source(lane)] } else { 0 });
+    let mut gathered = [0; 64];
+    for (lane, value) in gathered[..wave.lanes].iter_mut().enumerate() {
+        let source = source(lane) % 64;
+        *value = if readable >> source & 1 != 0 { values[source] } else { 0 };
+    }
     wave.write_lanes(result, 0, &gathered, wave.exec());
 }
 

@@ -173,6 +173,28 @@ fn copy(to: &mut [u8], from: &[u8]) {
 }
 
 impl Spaces<'_> {
+    /// The bytes at `place`, if they lie together and reading them needs no further check.
+    #[inline(always)]
+    pub fn readable(&mut self, place: Place, size: usize) -> Option<&[u8]> {
+        match place {
+            Place::Global(address) => self.memory.rest(address).get(..size),
+            _ => self.writable(place, size).map(|bytes| &*bytes),
+        }
+    }
+
+    #[inline(always)]
+    pub fn writable(&mut self, place: Place, size: usize) -> Option<&mut [u8]> {
+        match place {
+            Place::Global(address) => self.memory.write(address, size).ok(),
+            Place::Lds(address) if self.lds.fill_count == 0 => {
+                self.lds.bytes.get_mut(address as usize..address as usize + size)
+            }
+            Place::Swizzled { .. } if place.space() == Space::Private && place.run(0).1 >= size => {
+                self.scratch.run(place.run(0).0, size, self.junk).ok()
+            }
+            _ => None,
+        }
+    }
     /// An aligned load cannot cross a page, so compilers let it run past the end of an object. What lies there is junk.
     #[inline(always)]
     pub fn read(&mut self, place: Place, data: &mut [u8]) -> Step {

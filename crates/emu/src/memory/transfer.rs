@@ -50,6 +50,46 @@ fn pair(registers: &[Lanes], lane: usize, words: usize) -> u64 {
     registers.iter().take(words).rev().fold(0, |value, register| value << 32 | u64::from(register[lane]))
 }
 
+/// The usual case in a tight loop: `N` whole words that lie together, within bounds. It stops at the first lane that
+/// needs more care, and returns the lanes that are left.
+#[inline(always)]
+fn move_words<const N: usize, const LOADS: bool>(
+    wave: &mut Wave,
+    spaces: &mut Spaces,
+    operand: Operand,
+    target: &impl Fn(usize) -> Step<Target>,
+) -> u64 {
+    let mut remaining = wave.exec();
+    let Some(registers) = wave.registers_mut(operand).first_chunk_mut::<N>() else { return remaining };
+    while remaining != 0 {
+        let lane = remaining.trailing_zeros() as usize % 64;
+        let Ok((place, valid)) = target(lane) else { break };
+        if valid == 0 && LOADS {
+            registers.iter_mut().for_each(|register| register[lane] = 0);
+        } else if valid == N * 4
+            && LOADS
+            && let Some(bytes) = spaces.readable(place, N * 4)
+        {
+            registers
+                .iter_mut()
+                .zip(bytes.as_chunks().0)
+                .for_each(|(register, &word)| register[lane] = u32::from_le_bytes(word));
+        } else if valid == N * 4
+            && !LOADS
+            && let Some(bytes) = spaces.writable(place, N * 4)
+        {
+            registers
+                .iter()
+                .zip(bytes.as_chunks_mut().0)
+                .for_each(|(register, word)| *word = register[lane].to_le_bytes());
+        } else if valid != 0 {
+            break;
+        }
+        remaining &= remaining - 1;
+    }
+    remaining
+}
+
 impl Transfer {
     /// `stem` is a mnemonic without its family, such as `load_d16_hi_u8` or `atomic_add_f32`.
     pub fn parse(stem: &str) -> Option<Transfer> {
@@ -113,7 +153,19 @@ impl Transfer {
         registers: Registers,
         target: impl Fn(usize) -> Step<Target>,
     ) -> Step {
-        for lane in lanes_of(wave.exec()) {
+        let mut remaining = wave.exec();
+        if spaces.watch.is_none() && registers.lds_address.is_none() {
+            remaining = match (self.direction, self.bytes) {
+                (Direction::Load, 4) => move_words::<1, true>(wave, spaces, registers.result, &target),
+                (Direction::Load, 8) => move_words::<2, true>(wave, spaces, registers.result, &target),
+                (Direction::Load, 16) => move_words::<4, true>(wave, spaces, registers.result, &target),
+                (Direction::Store, 4) => move_words::<1, false>(wave, spaces, registers.data, &target),
+                (Direction::Store, 8) => move_words::<2, false>(wave, spaces, registers.data, &target),
+                (Direction::Store, 16) => move_words::<4, false>(wave, spaces, registers.data, &target),
+                _ => remaining,
+            };
+        }
+        for lane in lanes_of(remaining) {
             spaces.lane = lane;
             let outcome = target(lane).and_then(|target| match self.direction {
                 Direction::Load => self.load(wave, spaces, &registers, lane, target),

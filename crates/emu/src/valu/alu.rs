@@ -6,7 +6,8 @@
 use crate::float::{self, Bf16, F16, Float, Format, NanRule, Round};
 use crate::hardware::Hardware;
 use crate::instruction::{Dpp, Field, Instruction, Operand, Type, Unused};
-use crate::wave::{Lanes, Mode, Wave};
+use crate::simd::vectorized;
+use crate::wave::{Lanes, Mode, Wave, expand_mask};
 
 /// The low and the high word of a value in every lane.
 pub type Words = [Lanes; 2];
@@ -94,12 +95,24 @@ pub struct Alu<'a> {
 /// Computes an instruction's result into the buffers.
 pub type Operation = fn(&mut Alu);
 
+/// The low and the high words of a source, wherever they are.
+type View<'a> = [&'a Lanes; 2];
+
 #[inline(always)]
-fn get<L: Lane>(words: &Words, lane: usize) -> L {
-    L::of_words(words[0][lane], if L::TYPE.bits() == 64 { words[1][lane] } else { 0 })
+fn views<'a, const N: usize>(in_place: [Option<View<'a>>; N], fetched: &'a [Words; 4]) -> [View<'a>; N] {
+    let mut views = [[&fetched[0][0]; 2]; N];
+    for index in 0..N {
+        views[index] = in_place[index].unwrap_or([&fetched[index][0], &fetched[index][1]]);
+    }
+    views
 }
 
-impl Alu<'_> {
+#[inline(always)]
+fn get<L: Lane>([low, high]: View, lane: usize) -> L {
+    L::of_words(low[lane], if L::TYPE.bits() == 64 { high[lane] } else { 0 })
+}
+
+impl<'a> Alu<'a> {
     pub fn round<F: Float>(&self) -> Round {
         self.mode.round(F::FORMAT)
     }
@@ -122,41 +135,94 @@ impl Alu<'_> {
 
     #[inline(always)]
     pub fn unary<A: Lane, R: Lane>(&mut self, f: impl Fn(A) -> R) {
-        self.fetch(0, A::TYPE);
-        self.each_lane(|sources, lane| f(get(&sources[0], lane)));
+        self.apply(
+            [A::TYPE],
+            #[inline(always)]
+            |[a], lane| f(get(a, lane)),
+        );
     }
 
     #[inline(always)]
     pub fn binary<A: Lane, B: Lane, R: Lane>(&mut self, f: impl Fn(A, B) -> R) {
-        self.fetch(0, A::TYPE);
-        self.fetch(1, B::TYPE);
-        self.each_lane(|sources, lane| f(get(&sources[0], lane), get(&sources[1], lane)));
+        self.apply(
+            [A::TYPE, B::TYPE],
+            #[inline(always)]
+            |[a, b], lane| f(get(a, lane), get(b, lane)),
+        );
     }
 
     #[inline(always)]
     pub fn ternary<A: Lane, B: Lane, C: Lane, R: Lane>(&mut self, f: impl Fn(A, B, C) -> R) {
-        self.fetch(0, A::TYPE);
-        self.fetch(1, B::TYPE);
-        self.fetch(2, C::TYPE);
-        self.each_lane(|sources, lane| f(get(&sources[0], lane), get(&sources[1], lane), get(&sources[2], lane)));
+        self.apply(
+            [A::TYPE, B::TYPE, C::TYPE],
+            #[inline(always)]
+            |[a, b, c], lane| f(get(a, lane), get(b, lane), get(c, lane)),
+        );
     }
 
     /// For an operation with a flag as its second result. An absent third source is zero.
     #[inline(always)]
     pub fn flagged<A: Lane, B: Lane, C: Lane, R: Lane>(&mut self, f: impl Fn(A, B, C) -> (R, bool)) {
-        self.ternary(|a, b, c| f(a, b, c).0);
-        let Buffers { sources, output } = &mut *self.buffers;
-        for lane in 0..self.lanes.min(64) {
-            output.flags[lane] = f(get(&sources[0], lane), get(&sources[1], lane), get(&sources[2], lane)).1.into();
+        let in_place = [self.source(0, A::TYPE), self.source(1, B::TYPE), self.source(2, C::TYPE)];
+        let (Buffers { sources, output }, lanes) = (&mut *self.buffers, self.lanes);
+        let [a, b, c] = views(in_place, sources);
+        vectorized(
+            #[inline(always)]
+            || {
+                for lane in 0..lanes.min(64) {
+                    let (value, flag) = f(get(a, lane), get(b, lane), get(c, lane));
+                    put(&mut output.words, lane, value);
+                    output.flags[lane] = flag.into();
+                }
+            },
+        );
+        self.finish_as(R::TYPE);
+    }
+
+    #[inline(always)]
+    fn apply<const N: usize, R: Lane>(&mut self, types: [Type; N], f: impl Fn([View; N], usize) -> R) {
+        let mut in_place = [None; N];
+        for index in 0..N {
+            in_place[index] = self.source(index, types[index]);
         }
+        let (Buffers { sources, output }, lanes) = (&mut *self.buffers, self.lanes);
+        let views = views(in_place, sources);
+        vectorized(
+            #[inline(always)]
+            || {
+                compute(
+                    &mut output.words,
+                    lanes,
+                    #[inline(always)]
+                    |lane| f(views, lane),
+                )
+            },
+        );
+        self.finish_as(R::TYPE);
     }
 
     /// Computes the result from sources that have been fetched.
     #[inline(always)]
     pub fn each_lane<R: Lane>(&mut self, f: impl Fn(&[Words; 4], usize) -> R) {
-        compute(&self.buffers.sources, &mut self.buffers.output.words, self.lanes, f);
-        self.buffers.output.ty = R::TYPE;
-        match R::TYPE {
+        let (Buffers { sources, output }, lanes) = (&mut *self.buffers, self.lanes);
+        vectorized(
+            #[inline(always)]
+            || {
+                compute(
+                    &mut output.words,
+                    lanes,
+                    #[inline(always)]
+                    |lane| f(sources, lane),
+                )
+            },
+        );
+        self.finish_as(R::TYPE);
+    }
+
+    #[inline(always)]
+    fn finish_as(&mut self, ty: Type) {
+        self.buffers.output.ty = ty;
+        match ty {
             Type::F16 => self.finish::<F16>(),
             Type::F32 => self.finish::<f32>(),
             Type::F64 => self.finish::<f64>(),
@@ -164,9 +230,36 @@ impl Alu<'_> {
         }
     }
 
+    /// The registers of a source that needs no change. Any other source is fetched.
+    #[inline(always)]
+    fn source(&mut self, index: usize, ty: Type) -> Option<View<'a>> {
+        let is_flushed = match ty {
+            Type::F16 | Type::F64 => self.mode.flushes_inputs(Format::F64),
+            Type::F32 => self.mode.flushes_inputs(Format::F32),
+            _ => false,
+        };
+        let is_plain = self.instruction.modified_sources >> index & 1 == 0 && self.part == Part::Whole && !is_flushed;
+        let wave: &'a Wave = self.wave;
+        match wave.registers(self.instruction.sources[index]) {
+            registers @ [low, ..] if is_plain => Some([low, registers.get(1).unwrap_or(low)]),
+            _ => {
+                self.fetch(index, ty);
+                None
+            }
+        }
+    }
+
     /// Reads a source with all its modifiers.
     #[inline(never)]
     pub fn fetch(&mut self, index: usize, ty: Type) {
+        vectorized(
+            #[inline(always)]
+            || self.fetch_modified(index, ty),
+        );
+    }
+
+    #[inline(always)]
+    fn fetch_modified(&mut self, index: usize, ty: Type) {
         let modifiers = &self.instruction.modifiers;
         let wide = ty.bits() == 64 || (self.part != Part::Whole && ty.bits() == 32);
         self.fetch_raw(index, ty, wide);
@@ -197,7 +290,7 @@ impl Alu<'_> {
     }
 
     /// Reads a source through DPP or SDWA, but without the modifiers of VOP3.
-    #[inline]
+    #[inline(always)]
     pub fn fetch_raw(&mut self, index: usize, ty: Type, wide: bool) {
         let (operand, modifiers) = (self.instruction.sources[index], &self.instruction.modifiers);
         let words = &mut self.buffers.sources[index];
@@ -251,9 +344,9 @@ impl Alu<'_> {
 }
 
 #[inline(always)]
-fn compute<R: Lane>(sources: &[Words; 4], output: &mut Words, lanes: usize, f: impl Fn(&[Words; 4], usize) -> R) {
+fn compute<R: Lane>(output: &mut Words, lanes: usize, f: impl Fn(usize) -> R) {
     for lane in 0..lanes.min(64) {
-        put(output, lane, f(sources, lane));
+        put(output, lane, f(lane));
     }
 }
 
@@ -268,33 +361,8 @@ fn put<L: Lane>(words: &mut Words, lane: usize, value: L) {
 #[inline(always)]
 fn update<L: Lane>(words: &mut Words, lanes: usize, f: impl Fn(L) -> L) {
     for lane in 0..lanes.min(64) {
-        put(words, lane, f(get(words, lane)));
+        put(words, lane, f(get([&words[0], &words[1]], lane)));
     }
-}
-
-/// Each lane's bit within its half of the wave. Testing against a table vectorizes where shifting does not.
-const LANE_BITS: [u32; 32] = {
-    let (mut bits, mut lane) = ([0; 32], 0);
-    while lane < 32 {
-        bits[lane] = 1 << lane;
-        lane += 1;
-    }
-    bits
-};
-
-fn expand_mask(mask: u64) -> Lanes {
-    let mut lanes = [0; 64];
-    for (half, bits) in lanes.chunks_exact_mut(32).zip([mask as u32, (mask >> 32) as u32]) {
-        half.iter_mut().zip(LANE_BITS).for_each(|(lane, bit)| *lane = bits & bit);
-    }
-    lanes
-}
-
-/// The mask of the lanes that hold 1; the others hold 0.
-pub fn collect_mask(flags: &Lanes) -> u64 {
-    let half =
-        |flags: &[u32]| flags.iter().zip(LANE_BITS).fold(0, |mask, (flag, bit)| mask | flag.wrapping_neg() & bit);
-    u64::from(half(&flags[..32])) | u64::from(half(&flags[32..])) << 32
 }
 
 /// Moves values between lanes, and returns the lanes that may write their result.
@@ -315,7 +383,7 @@ fn permute(dpp: &Dpp, wave: &Wave, registers: &mut [Lanes]) -> u64 {
 
 impl Output {
     /// Writes the result to vector registers. A 16-bit result in the low half keeps the other if `keeps_high`.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, wave: &mut Wave, instruction: &Instruction, keeps_high: bool) {
         let (result, modifiers) = (instruction.results[0], &instruction.modifiers);
         let (field, unused) = match &modifiers.sdwa {

@@ -10,13 +10,14 @@ mod integer;
 mod small_float;
 
 pub use alu::Buffers;
-use alu::{Alu, Operation, Part, collect_mask};
+use alu::{Alu, Operation, Part};
 pub use compare::relation;
 pub use cross_lane::dpp_sources;
 
 use crate::hardware::{Hardware, HighHalf};
 use crate::instruction::{Instruction, Operand, Type, scalar};
-use crate::wave::Wave;
+use crate::simd::vectorized;
+use crate::wave::{Wave, collect_mask};
 
 /// An instruction that does not fit the mould of [`Alu`].
 type Direct = fn(&mut Wave, &Instruction, &Hardware);
@@ -81,6 +82,14 @@ impl Valu {
 
     #[inline]
     pub fn commit(self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
+        vectorized(
+            #[inline(always)]
+            || self.write(wave, instruction, hardware, buffers),
+        );
+    }
+
+    #[inline(always)]
+    fn write(self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
         let output = &mut buffers.output;
         match self {
             Valu::Lanewise { keeps_high, .. } => {

@@ -77,14 +77,15 @@ amdhsa.kernels:
     .sgpr_count: 32
     .vgpr_count: 64
     .args:
-      - {{ .offset: 0, .size: 8, .value_kind: global_buffer }}
+      - {{ .offset: 0, .size: 8, .value_kind: {} }}
       - {{ .offset: 8, .size: 4, .value_kind: hidden_block_count_x }}
 ...
 .end_amdgpu_metadata\n",
             self.body.replace(';', "\n"),
             directives.map(|directive| format!(".amdhsa_{}\n", directive.trim())).collect::<String>(),
             self.target.wave_size(),
-        );
+if self.launch.images.is_empty() { "global_buffer" } else { "image" },
+);
         let object = wavec_asm::assemble(&source, &self.target).unwrap_or_else(|error| {
             panic!("{error} at {:?}", source[error.loc.offset().unwrap_or(0)..].lines().next());
         });

@@ -1,5 +1,7 @@
 //! Instructions whose meaning depends on modes, modifiers or other lanes. Answers are worked out from the manuals.
 
+use wavec_emu::{Channel, ImageShape};
+
 use crate::{Kernel, PROLOGUE};
 
 /// What `body` leaves in `v2`, in each lane. `v0` holds the lane's number. Nothing in it needs to avoid hazards.
@@ -85,4 +87,17 @@ fn a_matrix_product_follows_the_layout() {
         let (row, column) = (lane / 16 * 4 + 1, lane % 16);
         assert_eq!(words[lane as usize], 1 + (0..4).map(|k| (row + 16 * k) * (column + 16 * k)).sum::<u32>());
     }
+}
+
+#[test]
+fn images_are_sampled_and_stored() {
+    // Lane x reads the second channel at (x + 2, 1), clamped to the edge, and stores it at (x, 0).
+    let body = "s_load_dwordx2 s[4:5], s[0:1], 0; s_waitcnt lgkmcnt(0); s_load_dwordx8 s[8:15], s[4:5], 0; \
+        s_mov_b64 s[16:17], 0x8012; s_mov_b64 s[18:19], 0; v_add_nc_u32 v2, 2, v0; v_cvt_f32_u32 v2, v2; \
+        v_mov_b32 v3, 1.0; v_mov_b32 v1, 0; s_waitcnt lgkmcnt(0); \
+        image_sample_lz v4, v[2:3], s[8:15], s[16:19] dmask:2 dim:SQ_RSRC_IMG_2D; s_waitcnt vmcnt(0); \
+        image_store v4, v[0:1], s[8:15] dmask:1 dim:SQ_RSRC_IMG_2D";
+    let mut kernel = Kernel::new("gfx1030", body);
+    kernel.launch.images = vec![(0, ImageShape { width: 4, height: 2, channels: 2, channel: Channel::Integer32 })];
+    assert_eq!(kernel.run().words[..10], [13, 0, 15, 0, 15, 0, 15, 0, 8, 9]);
 }
