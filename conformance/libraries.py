@@ -1,7 +1,6 @@
 """Links OpenCL that clang has not optimized with a bitcode library, runs it, and compares the results with NumPy's.
 
-The library is ROCm's ocml, ockl and opencl if ROCM_DEVICE_LIB_PATH names their folder. A small one of our own, built
-by clang, is always checked.
+The libraries are a small one of our own, and ROCm's, whose folder ROCM_DEVICE_LIB_PATH must name.
 """
 
 from __future__ import annotations
@@ -65,13 +64,12 @@ def check(at: Path, cpu: str, kernel: str, libraries: list[Path]) -> str | None:
 
 def main() -> int:
     results = []
+    rocm = [Path(os.environ["ROCM_DEVICE_LIB_PATH"], f"{name}.bc") for name in ("opencl", "ocml", "ockl")]
     with tempfile.TemporaryDirectory() as scratch:
         at = Path(scratch)
         for cpu in CPUS:
             results.append(check(at, cpu, OWN_KERNEL, [bitcode(at / "own.cl", OWN_LIBRARY, cpu)]))
-            if folder := os.environ.get("ROCM_DEVICE_LIB_PATH"):
-                libraries = [Path(folder, f"{name}.bc") for name in ("opencl", "ocml", "ockl")]
-                results.append(check(at, cpu, ROCM_KERNEL, libraries))
+            results.append(check(at, cpu, ROCM_KERNEL, rocm))
     failures = [result for result in results if result]
     for failure in failures:
         print("FAILED", failure)

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Runs every conformance check: each script in this folder but the helpers.
 
-Needs LLVM 22 (Debian's llvm-22, llvm-22-tools, lld-22 and clang-22), NumPy, PyYAML, a release build of wavec, and the
+Needs LLVM 22 (Debian's llvm-22, llvm-22-tools, lld-22 and clang-22), NumPy, PyYAML, a release build of wavec,
+ROCm's device libraries in $ROCM_DEVICE_LIB_PATH, the source of Rust's library in $RUST_SRC_PATH, and the
 archives corpus, cases, llvm-tests and isa (.tar.xz), which are unpacked into target/data. Fails if any is missing.
 """
 
@@ -19,12 +20,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ("llc-22", "opt-22", "llvm-as-22", "llvm-mc-22", "llvm-objdump-22", "llvm-readelf-22", "ld.lld-22", "clang-22")
 DATA_SETS = ("cases", "corpus", "isa", "llvm-tests")
+FOLDERS = ("ROCM_DEVICE_LIB_PATH", "RUST_SRC_PATH")
 HELPERS = ("run.py", "common.py")
 
 
 def missing_prerequisites(archives: Path) -> list[str]:
     """Unpacks what it can, and lists the rest."""
     missing = [tool for tool in TOOLS if not shutil.which(tool)]
+    missing += [f"the folder ${name}" for name in FOLDERS if not os.path.isdir(os.environ.get(name, ""))]
     binary = Path(os.environ.get("WAVEC", "target/release/wavec"))
     if not binary.exists():
         missing.append(f"{binary} (cargo build --release)")

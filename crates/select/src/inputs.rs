@@ -1,7 +1,7 @@
 //! What a kernel starts with: ids, pointers and arguments ("Initial Kernel Execution State" in LLVM's AMDGPU guide).
 
 use wavec_elf::{Hidden, HiddenSet, SystemSgpr, UserSgpr};
-use wavec_ir::{AddressSpace, Intrinsic, Op, Param, ParamFlags, Type, Value};
+use wavec_ir::{AddressSpace, Intrinsic, Op, Param, ParamFlags, Value};
 use wavec_isa::Op::{S_LOAD_B32, S_MOV_B64};
 use wavec_isa::{Feature, Reg};
 use wavec_mach::{Bank, Opcode, Operand, Part, Scratch};
@@ -87,7 +87,7 @@ impl Selector<'_> {
             self.inputs.workitem_ids[axis as usize] = self.arrive(Reg::vgpr(axis as u16, 1), &mut defs);
         }
         self.push(Opcode::Start, &defs, &[]);
-        self.define_parameters(arguments);
+        self.define_parameters(&arguments);
     }
 
     fn enable_inputs(&mut self) {
@@ -144,7 +144,7 @@ impl Selector<'_> {
         self.kernel.hidden = hidden;
     }
 
-    fn argument_address(&mut self, offset: u32) -> Operand {
+    pub(crate) fn argument_address(&mut self, offset: u32) -> Operand {
         let base = halves_of(self.inputs.user[UserSgpr::KernargSegmentPtr as usize]);
         let sum = self.wide_add(base, [imm(offset), ZERO]);
         self.pair(sum)
@@ -156,59 +156,11 @@ impl Selector<'_> {
         ([self.argument_address(excess as u32), Operand::None], offset)
     }
 
-    fn load_arguments(&mut self, offset: u32, dwords: u32) -> Operand {
+    pub(crate) fn load_arguments(&mut self, offset: u32, dwords: u32) -> Operand {
         let ([base, _], offset) = self.argument_place(offset);
         let result = self.temp(Bank::Scalar, dwords as u8).into();
         self.push(Opcode::Real(scalar_load_op(dwords)), &[result], &[base]).mods.offset = offset;
         result
-    }
-
-    /// `words` are the preloaded words of the argument block.
-    fn define_parameters(&mut self, mut words: Vec<Operand>) {
-        let offsets: Vec<u32> = self.kernel.arguments.iter().map(|argument| argument.offset).collect();
-        let mut pieces = Vec::new();
-        for (param, offset) in self.ir.signature.params.iter().zip(offsets) {
-            for piece in &param.pieces {
-                if self.usage.count(piece.value) == 0 {
-                    continue;
-                } else if param.by_memory {
-                    let address = halves_of(self.argument_address(offset));
-                    self.define_words(piece.value, &address[..self.ty(piece.value).dwords().min(2) as usize]);
-                } else {
-                    let start = (offset + piece.offset) as usize;
-                    pieces.push((
-                        piece.value,
-                        start % 4,
-                        start / 4..(start + self.ty(piece.value).bytes() as usize).div_ceil(4),
-                    ));
-                }
-            }
-        }
-        let total = self.kernel.kernarg_size().div_ceil(4) as usize;
-        let mut needed = vec![false; total];
-        pieces.iter().for_each(|(_, _, range)| needed[range.clone()].fill(true));
-        let mut next = words.len();
-        words.resize(total, Operand::Undef(1));
-        while let Some(start) = (next..total).find(|&index| needed[index]) {
-            // One wide load beats several narrow ones if most of it is wanted. An even start keeps pointers in pairs.
-            let start =
-                if start % 2 == 1 && start > next && needed.get(start + 1) == Some(&true) { start - 1 } else { start };
-            let pays = |&size: &usize| {
-                needed.get(start..start + size).is_some_and(|run| 2 * run.iter().filter(|&&it| it).count() > size)
-            };
-            let size = [16, 8, 4, 2].into_iter().find(pays).unwrap_or(if needed[start] { 1 } else { 2 });
-            let loaded = self.load_arguments(start as u32 * 4, size as u32);
-            (0..size).for_each(|index| words[start + index] = word_of(loaded, index as u8));
-            next = start + size;
-        }
-        for (value, byte, range) in pieces {
-            if self.ty(value) == Type::I1 {
-                let mask = self.bit_is_set(words[range.start], byte as u32 * 8);
-                self.define(value, mask);
-            } else {
-                self.define_at(value, &words[range], byte as u8);
-            }
-        }
     }
 
     /// The value of an intrinsic that reads what the kernel started with.

@@ -1,7 +1,7 @@
 //! What selection needs to know about a value's users before it reaches them.
 
 use rustc_hash::FxHashMap;
-use wavec_base::BitSet;
+use wavec_base::{BitSet, Block};
 use wavec_flow::{Shape, Uniformity};
 use wavec_ir::{Function, Op, Value};
 
@@ -18,6 +18,8 @@ pub struct Usage {
     users: Vec<Value>,
     escaping: BitSet,
     halves: FxHashMap<Value, Half>,
+    /// The nearest block that dominates a parameter's uses.
+    parameters: FxHashMap<Value, Block>,
     pub loads_to_lds: bool,
     /// The number of each call's last result that is read, if past the first.
     last_results: FxHashMap<Value, u32>,
@@ -32,6 +34,7 @@ impl Usage {
             users,
             escaping: BitSet::default(),
             halves: FxHashMap::default(),
+            parameters: FxHashMap::default(),
             loads_to_lds: false,
             last_results: FxHashMap::default(),
         };
@@ -41,6 +44,10 @@ impl Usage {
             let mut note = |arg: Value, user: Value, at| {
                 usage.counts[arg.index()] += 1;
                 usage.users[arg.index()] = user;
+                if function[arg].op == Op::Param {
+                    let common = usage.parameters.entry(arg).or_insert(at);
+                    *common = shape.dominators.common(*common, at);
+                }
                 let mut left = shape.loops_left(function[arg].block, at);
                 if any_divergent_loop && left.any(|it| uniformity.loop_is_divergent(shape.loops.header(it))) {
                     usage.escaping.insert(arg.index());
@@ -117,6 +124,10 @@ impl Usage {
 
     pub fn result_count(&self, function: &Function, call: Value) -> u32 {
         self.last_results.get(&call).map_or(function[call].ty.dwords(), |last| last + 1)
+    }
+
+    pub fn first_needed(&self, parameter: Value) -> Block {
+        self.parameters[&parameter]
     }
 
     pub fn half(&self, value: Value) -> Option<Half> {
