@@ -164,6 +164,12 @@ impl Directives {
         }
     }
 
+    /// Like [`Directives::set`], whether or not it is set already.
+    pub(crate) fn change(&mut self, directive: Directive, value: u64) -> Result<()> {
+        self.values[directive as usize] = None;
+        self.set(directive, value)
+    }
+
     /// The value that was set, or the default. A directive that the target lacks is zero.
     pub fn get(&self, directive: Directive) -> u32 {
         let default = || if directive.exists_on(&self.target) { directive.default(&self.target) } else { 0 };

@@ -83,15 +83,15 @@ fn raise(
         )));
     }
     let mut directives = descriptor.directives(target)?;
-    directives.set(Directive::NextFreeVgpr, total.into())?;
+    directives.change(Directive::NextFreeVgpr, total.into())?;
     if target.has(Feature::UnifiedVgprFile) {
-        directives.set(Directive::AccumOffset, vgprs.next_multiple_of(4).into())?;
+        directives.change(Directive::AccumOffset, vgprs.next_multiple_of(4).into())?;
     }
     if descriptor.sgpr_count(target).is_some_and(|granted| granted < sgprs) {
-        directives.set(Directive::ReserveVcc, 1)?;
-        directives.set(Directive::NextFreeSgpr, (sgprs - target.extra_sgprs(true, true)).into())?;
+        directives.change(Directive::ReserveVcc, 1)?;
+        directives.change(Directive::NextFreeSgpr, (sgprs - target.extra_sgprs(true, true)).into())?;
         if Directive::ReserveFlatScratch.exists_on(target) {
-            directives.set(Directive::ReserveFlatScratch, 1)?;
+            directives.change(Directive::ReserveFlatScratch, 1)?;
         }
     }
     let counts = [(".vgpr_count", total), (".agpr_count", agprs), (".sgpr_count", sgprs)];
