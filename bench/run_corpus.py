@@ -97,9 +97,9 @@ def is_close(got: Any, want: Any) -> bool:
     def bfloats(words: Any) -> Any:
         return (words.view(np.uint16).astype(np.uint32) << 16).view(np.float32)
 
-    for view in (lambda x: x.view(np.float32), lambda x: x.view(np.float16), lambda x: x.view(np.float64), bfloats):
+    for ty in (np.float32, np.float16, np.float64, None):
         with np.errstate(all="ignore"):
-            a, b = (view(words.ravel()).astype(float) for words in (got, want))
+            a, b = ((x.view(ty) if ty else bfloats(x)).astype(float) for x in (got.ravel(), want.ravel()))
             differ = (a != b) & ~(np.isnan(a) & np.isnan(b))
             # Integers read as floats are tiny, and get no tolerance.
             scale = np.maximum(np.abs(b[differ]), 0.05 * (np.abs(b[differ]) > 1e-20))

@@ -170,7 +170,7 @@ def operands(seed: int) -> Any:
         noise = generator.integers(0, 256, (ROWS, OPERANDS, 16), np.uint8)
         if scalar in FLOATS:
             wild, info = noise.view(f"f{bits // 8}"), np.finfo(f"f{bits // 8}")
-            edges = [0.0, -0.0, 1.0, -1.0, 0.5, 2.5, np.inf, -np.inf, np.nan, info.max, info.smallest_subnormal]
+            edges: list[Any] = [0.0, -0.0, 1.0, -1.0, 0.5, 2.5, np.inf, -np.inf, np.nan, info.max, info.smallest_subnormal]
             choices = [
                 np.where(np.isnan(wild), 1, wild),
                 generator.normal(0, 50, shape),

@@ -104,6 +104,9 @@ pub fn fract<F: Float>(a: F, round: Round) -> F {
 pub fn approximate<F: Float>(a: F, function: fn(f64) -> f64) -> F {
     let result = match F::FORMAT {
         Format::F32 => F::of(function(a.flushed().wide())).flushed(),
+        // No Newton step reaches the reciprocal of a significand of all ones from a rougher start. Division is
+        // documented as correctly rounded, so hardware must give that one in full.
+        Format::F64 if a.bits().trailing_ones() >= 52 => F::of(function(a.wide())),
         Format::F64 => F::of_bits((function(a.wide()).to_bits().wrapping_add(1 << 27)) & !((1 << 28) - 1)),
         _ => F::of(function(a.wide())),
     };
@@ -189,6 +192,9 @@ mod tests {
 
     #[test]
     fn division_is_correctly_rounded_over_the_whole_range() {
+        for d in [f64::MAX, 1f64.next_down()] {
+            assert_eq!([divide(1.0, d), divide(4.0, d)], [1.0 / d, 4.0 / d]);
+        }
         let mut state = 3u64;
         let mut next = || {
             state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);

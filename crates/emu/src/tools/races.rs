@@ -105,7 +105,7 @@ impl Races {
                 }
                 match &record.released {
                     Some(released) if event.is_atomic => merge(Rc::make_mut(clock), released, Some(record.by)),
-                    Some(_) if !is_silent && !(event.writes && record.is_atomic) => return Err(record.by),
+                    Some(_) if !(is_silent || (event.writes && record.is_atomic)) => return Err(record.by),
                     None if event.writes && !is_silent && !record.is_atomic => return Err(record.by),
                     _ => {}
                 }

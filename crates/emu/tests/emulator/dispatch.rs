@@ -11,7 +11,7 @@ fn ids_and_hidden_arguments_arrive() {
          v_mov_b32 v2, s6; v_lshl_or_b32 v2, v2, 16, v0; global_store_dword v1, v2, s[4:5]"
     );
     let words = Kernel::new("gfx942", &body).shaped(3, 2).run().words;
-    assert!((0..384).all(|at| words[at] == (3 << 16 | at as u32 % 128)) && words[384] == 384);
+    assert!((0..384).all(|at| words[at] == (3 << 16) + at as u32 % 128) && words[384] == 384);
 }
 
 #[test]
