@@ -98,6 +98,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "legalize"       REQUIRED Legal    legalize::legalize(&mut u.generic, cx.target)?;
     "clean-up"       OPTIONAL Legal    opt::clean_up(&mut u.generic, &cx.for_opt());
     "late-branches"  OPTIONAL Legal    opt::simplify_branches(&mut u.generic);
+    "slow-paths"     OPTIONAL Legal    opt::branch_around_slow_paths(&mut u.generic);
     "move-code"      OPTIONAL Legal    opt::move_code(&mut u.generic, &cx.for_opt());
     "prepare"        REQUIRED Legal    u.uniformity = flow::prepare(&mut u.generic, cx.target.wave_size());
     "select"         REQUIRED Machine  (u.machine, u.kernel) = wavec_select::select(cx.module, cx.plan, u.id, &u.generic, &u.uniformity, cx.target)?;

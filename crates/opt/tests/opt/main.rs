@@ -28,6 +28,7 @@ const PIPELINE: &[(&str, Pass)] = &[
     ("legalize", legalize),
     ("clean-up", opt::clean_up),
     ("late-branches", |function, _| opt::simplify_branches(function)),
+    ("slow-paths", |function, _| opt::branch_around_slow_paths(function)),
     ("move", opt::move_code),
 ];
 

@@ -269,7 +269,24 @@ impl Writer {
             number = self.define("", format!("{op} float {a}, {b}"));
         }
         let quotient = self.define("", format!("fdiv float {number}, 8.0"));
-        self.define("i32", format!("bitcast float {quotient} to i32"));
+        let bits = self.define("i32", format!("bitcast float {quotient} to i32"));
+        if self.random.one_in(3) {
+            self.slow_path(&quotient, &bits);
+        }
+    }
+
+    /// A select by range, one of whose sides takes many instructions.
+    fn slow_path(&mut self, number: &str, fast: &str) {
+        let mut slow = self.value("i32");
+        for round in 0..24 {
+            let ty = if self.random.one_in(60) { "i32" } else { "" };
+            let moved = self.define("", format!("lshr i32 {slow}, {}", round % 7 + 1));
+            let mixed = self.define("", format!("xor i32 {slow}, {moved}"));
+            slow = self.define(ty, format!("mul i32 {mixed}, 77"));
+        }
+        let is_small = self.define("", format!("fcmp olt float {number}, 3.0"));
+        let (a, b) = if self.random.one_in(2) { (fast, &*slow) } else { (&*slow, fast) };
+        self.define("i32", format!("select i1 {is_small}, i32 {a}, i32 {b}"));
     }
 
     fn plumbing(&mut self) {
