@@ -373,7 +373,8 @@ pub fn crowded_before(excess: &[i32]) -> Vec<i32> {
     sums(0, [0].into_iter().chain(excess.iter().map(|&excess| i32::from(excess > 0))))
 }
 
-fn sums(start: i32, values: impl Iterator<Item = i32>) -> Vec<i32> {
+/// The running totals.
+pub fn sums(start: i32, values: impl Iterator<Item = i32>) -> Vec<i32> {
     values.scan(start, |sum, value| Some(*sum + value).inspect(|&next| *sum = next)).collect()
 }
 

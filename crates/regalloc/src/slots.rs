@@ -19,6 +19,8 @@ use crate::set::{FILE_SIZE, RegSet};
 
 /// A calendar covers a page of `FILE_SIZE` places. Only so many pages are searched, to keep the cost linear.
 const OPEN_PAGES: usize = 4;
+/// For the same reason, a slot that lasts longer is taken to matter throughout.
+const MAX_TRACED_BLOCKS: usize = 256;
 
 /// A load or store. A store on an edge has its target's first tick.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,8 +33,8 @@ struct Event {
     store: u32,
 }
 
-/// Slots come in chunks of `SPILL_WIDTH` that should keep their order.
-pub fn pack_slots(function: &Function, program: &Program, assignment: &mut Assignment) {
+/// `bounds` has the ticks outside which each slot cannot matter. Slots come in chunks of `SPILL_WIDTH`.
+pub fn pack_slots(function: &Function, program: &Program, bounds: &[Range<u32>], assignment: &mut Assignment) {
     let events = find_events(program, assignment);
     let mut tracer = Tracer {
         function,
@@ -43,10 +45,21 @@ pub fn pack_slots(function: &Function, program: &Program, assignment: &mut Assig
     };
     let mut lives: Vec<(u32, Range<u32>)> = Vec::new();
     for events in events.chunk_by(|a, b| a.slot == b.slot) {
-        tracer.trace(events);
+        let bound = &bounds[events[0].slot as usize];
+        let [first, last] =
+            [bound.start, bound.end].map(|tick| program.spans.partition_point(|span| span.ticks.start < tick));
+        if last - first <= MAX_TRACED_BLOCKS {
+            tracer.trace(events);
+        } else {
+            events
+                .iter()
+                .filter(|event| event.store != NONE)
+                .for_each(|store| tracer.needed[store.store as usize] = true);
+            tracer.stretches.push(bound.clone());
+        }
         lives.extend(tracer.stretches.drain(..).map(|ticks| (events[0].slot, ticks)));
     }
-    let places = find_places(program, &lives, assignment.slots as usize);
+    let places = find_places(program, &lives, bounds.len());
     for (step, needed) in assignment.moves.iter_mut().zip(tracer.needed) {
         if let Place::Slot(slot) = &mut step.from {
             *slot = places[*slot as usize];

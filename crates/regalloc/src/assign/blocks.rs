@@ -6,16 +6,20 @@ use std::ops::Range;
 use wavec_mach::Block;
 
 use super::steps::Places;
-use super::{AWAY, Assigner, DEAD, EdgeCopy, Lifted, Move, Place};
+use super::{AWAY, Assigner, EdgeCopy, Lifted, Move, Place};
 use crate::liveness::{preds, succs};
 use crate::program::{NONE, Phi, Program, Source};
 use crate::set::RegSet;
 
-/// For each block's start and end, the live cells that are not where they were defined.
+/// Which cells are in which registers at a block's start or end: a range of `Borders::residents`. `None` if all live
+/// cells are where they were defined, as they are in most functions.
+type Border = Option<Range<usize>>;
+
 pub(super) struct Borders {
-    strays: Vec<(u32, u16)>,
-    starts: Vec<Range<usize>>,
-    ends: Vec<Range<usize>>,
+    /// (cell, register), ordered by cell within each border.
+    residents: Vec<(u32, u16)>,
+    starts: Vec<Border>,
+    ends: Vec<Border>,
     /// The registers that are occupied at each block's start.
     occupied: Vec<RegSet>,
     /// (tick, cell) wherever a cell is live at a block's start and not at the end of the block before, latest first.
@@ -28,16 +32,8 @@ impl Borders {
         let later = program.segments.iter().filter_map(|segment| program.segments.get(segment.next as usize));
         let mut returns: Vec<_> = later.map(|segment| (segment.from, segment.cell)).collect();
         returns.sort_unstable_by_key(|&entry| Reverse(entry));
-        let (starts, ends) = (vec![0..0; blocks], vec![0..0; blocks]);
-        Borders { strays: Vec::new(), starts, ends, occupied: vec![RegSet::EMPTY; blocks], returns }
-    }
-
-    fn start(&self, block: Block) -> &[(u32, u16)] {
-        &self.strays[self.starts[block.index()].clone()]
-    }
-
-    fn end(&self, block: Block) -> &[(u32, u16)] {
-        &self.strays[self.ends[block.index()].clone()]
+        let (starts, ends) = (vec![None; blocks], vec![None; blocks]);
+        Borders { residents: Vec::new(), starts, ends, occupied: vec![RegSet::EMPTY; blocks], returns }
     }
 }
 
@@ -48,7 +44,7 @@ impl<'a> Assigner<'a> {
     }
 
     fn is_live_in(&self, block: Block, cell: u32) -> bool {
-        self.liveness.live_in(block).binary_search(&(cell + self.program.first_cell)).is_ok()
+        self.liveness.bank_live_in(block, self.program.bank).binary_search(&(cell + self.program.first_cell)).is_ok()
     }
 
     /// Whether the block's phis are being placed.
@@ -56,8 +52,21 @@ impl<'a> Assigner<'a> {
         self.tick == self.program.spans[self.block.index()].ticks.start
     }
 
-    fn reg_at(&self, strays: &[(u32, u16)], cell: u32) -> u16 {
-        strays.binary_search_by_key(&cell, |stray| stray.0).map_or(self.birthplaces[cell as usize], |at| strays[at].1)
+    fn reg_at(&self, border: &Border, cell: u32) -> u16 {
+        let Some(range) = border else { return self.birthplaces[cell as usize] };
+        let residents = &self.borders.residents[range.clone()];
+        residents.binary_search_by_key(&cell, |resident| resident.0).map_or(AWAY, |at| residents[at].1)
+    }
+
+    /// The cells that are in registers at a border and live at the start of `block`, in order.
+    fn residents(&self, border: &Border, block: Block) -> Vec<(u32, u16)> {
+        match border {
+            None => self.live_in(block).map(|cell| (cell, self.birthplaces[cell as usize])).collect(),
+            Some(range) => {
+                let residents = self.borders.residents[range.clone()].iter().copied();
+                residents.filter(|resident| self.is_live_in(block, resident.0)).collect()
+            }
+        }
     }
 
     /// Starts from the state at the end of one predecessor. Any change to it is left to the edges.
@@ -72,11 +81,21 @@ impl<'a> Assigner<'a> {
             assert!(self.live_in(block).next().is_none(), "a use is not dominated by its definition");
             return;
         };
-        let is_settled = |block: Block| self.borders.end(block).is_empty();
-        if self.spiller.is_none() && is_settled(previous) && is_settled(model) {
-            self.update_state(previous);
-        } else {
-            self.rebuild_state(model);
+        for segment in &self.program.segments[self.program.spans[previous.index()].parting.clone()] {
+            self.detach(segment.cell);
+        }
+        // While every cell is where it was defined, only those that come and go need attention.
+        let is_settled =
+            self.spiller.is_none() && [previous, model].iter().all(|block| self.borders.ends[block.index()].is_none());
+        while let Some((_, cell)) = self.borders.returns.pop_if(|entry| entry.0 <= self.tick) {
+            if is_settled {
+                self.attach(cell, self.birthplaces[cell as usize].into())
+            } else {
+                self.regs[cell as usize] = AWAY
+            }
+        }
+        if !is_settled {
+            self.adopt_state(model);
         }
         for phi in self.program.phis(block) {
             self.place_phi(phi, edge, model);
@@ -86,64 +105,62 @@ impl<'a> Assigner<'a> {
         }
         self.rehouse();
         self.result.moves.truncate(self.first_move);
-        self.borders.starts[block.index()] = self.record_strays();
+        self.borders.starts[block.index()] = self.record_border();
         self.borders.occupied[block.index()] = self.occupied;
     }
 
-    /// While every cell is where it was defined, only those that come and go need attention.
-    fn update_state(&mut self, previous: Block) {
-        for segment in &self.program.segments[self.program.spans[previous.index()].parting.clone()] {
-            self.detach(segment.cell);
-        }
-        while let Some((tick, cell)) = self.borders.returns.pop_if(|entry| entry.0 <= self.tick) {
-            if tick == self.tick {
-                self.attach(cell, self.birthplaces[cell as usize].into());
-            }
-        }
-    }
-
-    fn rebuild_state(&mut self, model: Block) {
-        let block = self.block;
-        let preds = preds(&self.function.blocks[block], self.program.bank);
-        self.occupied = RegSet::EMPTY;
-        for cell in self.live_in(block) {
-            self.regs[cell as usize] = self.birthplaces[cell as usize];
-        }
-        for &(cell, reg) in self.borders.end(model) {
-            self.regs[cell as usize] = reg;
-        }
-        for &(cell, _) in preds.iter().flat_map(|&pred| self.borders.end(pred)).filter(|stray| stray.1 == AWAY) {
-            self.regs[cell as usize] = AWAY;
-        }
-        self.strays.clear();
-        for cell in self.live_in(block) {
-            if self.is_in_gap(cell) {
-                self.regs[cell as usize] = AWAY;
-            }
-            let reg = self.regs[cell as usize];
-            if reg < AWAY {
-                self.attach(cell, reg.into());
-            } else {
-                let tick = self.tick;
+    /// Takes over the registers at the end of `model`, less the cells that are spilled here or on some other way here.
+    fn adopt_state(&mut self, model: Block) {
+        let (block, tick) = (self.block, self.tick);
+        let first = self.list_residents();
+        self.borders.residents.drain(first..).for_each(|(cell, _)| self.regs[cell as usize] = AWAY);
+        (self.occupied, self.has_moved) = (RegSet::EMPTY, true);
+        let preds = preds(&self.function.blocks[block], self.program.bank).iter();
+        let preds: Vec<_> = preds.filter(|&&pred| pred == model || pred < block && self.spiller.is_some()).collect();
+        let mut residents: Vec<_> =
+            preds.iter().flat_map(|pred| self.residents(&self.borders.ends[pred.index()], block)).collect();
+        residents.sort();
+        for places in residents.chunk_by(|a, b| a.0 == b.0) {
+            let cell = places[0].0;
+            if places.len() < preds.len() || self.is_in_gap(cell) {
                 self.spiller().secure(cell, block, tick);
-            }
-            if reg != self.birthplaces[cell as usize] {
-                self.strays.push(cell);
+            } else {
+                let reg =
+                    if preds.len() == 1 { places[0].1 } else { self.reg_at(&self.borders.ends[model.index()], cell) };
+                self.attach(cell, reg.into());
             }
         }
     }
 
     pub(super) fn leave(&mut self) {
-        self.borders.ends[self.block.index()] = self.record_strays();
+        self.borders.ends[self.block.index()] = self.record_border();
     }
 
-    fn record_strays(&mut self) -> Range<usize> {
-        self.strays.retain(|&cell| ![DEAD, self.birthplaces[cell as usize]].contains(&self.regs[cell as usize]));
-        self.strays.sort_unstable();
-        self.strays.dedup();
-        let first = self.borders.strays.len();
-        self.borders.strays.extend(self.strays.iter().map(|&cell| (cell, self.regs[cell as usize])));
-        first..self.borders.strays.len()
+    /// Appends the cells in registers to `Borders::residents`, and returns where they begin.
+    fn list_residents(&mut self) -> usize {
+        let first = self.borders.residents.len();
+        for reg in self.occupied.iter() {
+            let cells = std::iter::successors(Some(self.holders[reg as usize]), |&cell| {
+                Some(self.sharers[cell as usize]).filter(|&next| next != NONE)
+            });
+            self.borders.residents.extend(cells.map(|cell| (cell, reg as u16)));
+        }
+        first
+    }
+
+    fn record_border(&mut self) -> Border {
+        if !self.has_moved && self.spiller.is_none() {
+            return None;
+        }
+        let first = self.list_residents();
+        let residents = &mut self.borders.residents;
+        self.has_moved = residents[first..].iter().any(|&(cell, reg)| reg != self.birthplaces[cell as usize]);
+        if !self.has_moved && self.spiller.is_none() {
+            residents.truncate(first);
+            return None;
+        }
+        residents[first..].sort_unstable();
+        Some(first..residents.len())
     }
 
     /// Loads, on the way into a loop, the cells that are meant to be in registers at its start.
@@ -161,7 +178,7 @@ impl<'a> Assigner<'a> {
         let mut from = Places::from_elem(Place::Undef, def.dwords.into());
         for (cell, source) in self.program.incoming(phi, edge) {
             if let Source::Cell { cell: source, .. } = source {
-                let reg = self.reg_at(self.borders.end(model), source);
+                let reg = self.reg_at(&self.borders.ends[model.index()], source);
                 if reg < AWAY && !self.occupied.contains(reg.into()) {
                     from[(cell - def.cell) as usize] = Place::Reg(reg.into());
                 }
@@ -187,11 +204,7 @@ impl<'a> Assigner<'a> {
             let own;
             (own, stores) = stores.split_at(stores.partition_point(|store| store.0 == succ));
             for (edge, &pred) in preds(data, self.program.bank).iter().enumerate() {
-                if own.is_empty()
-                    && self.program.phis(succ).is_empty()
-                    && self.borders.start(succ).is_empty()
-                    && self.borders.end(pred).is_empty()
-                {
+                if own.is_empty() && self.program.phis(succ).is_empty() && self.is_settled_edge(pred, succ) {
                     continue;
                 }
                 let mut moves = std::mem::take(&mut self.result.moves);
@@ -207,8 +220,12 @@ impl<'a> Assigner<'a> {
         self.result.edges.sort_unstable_by_key(|edge| (edge.succ, edge.pred));
     }
 
+    fn is_settled_edge(&self, pred: Block, succ: Block) -> bool {
+        self.borders.ends[pred.index()].is_none() && self.borders.starts[succ.index()].is_none()
+    }
+
     fn place_at_end(&self, block: Block, cell: u32) -> Place {
-        self.place_at(cell, self.reg_at(self.borders.end(block), cell))
+        self.place_at(cell, self.reg_at(&self.borders.ends[block.index()], cell))
     }
 
     fn connect(&self, pred: Block, succ: Block, edge: usize, stores: &[(Block, u32)], moves: &mut Vec<Move>) {
@@ -223,11 +240,8 @@ impl<'a> Assigner<'a> {
                 moves.push(Move { to, from });
             }
         };
-        let start = self.borders.start(succ);
-        let arriving = self.borders.end(pred).iter().filter(|stray| self.is_live_in(succ, stray.0));
-        for &(cell, _) in start.iter().chain(arriving) {
-            let reg = self.reg_at(start, cell);
-            if reg < AWAY {
+        if !self.is_settled_edge(pred, succ) {
+            for (cell, reg) in self.residents(&self.borders.starts[succ.index()], succ) {
                 add(Place::Reg(reg.into()), self.place_at_end(pred, cell));
             }
         }

@@ -23,6 +23,7 @@ use crate::liveness::Liveness;
 use crate::plan::Plan;
 use crate::program::{Known, NONE, Program};
 use crate::set::{FILE_SIZE, RegSet};
+use crate::slots::pack_slots;
 use crate::vcc::choose_masks;
 use spill::Spiller;
 
@@ -123,8 +124,9 @@ struct Assigner<'a> {
     plan: Plan,
     vcc_masks: BitSet,
     gaps: &'a Gaps,
-    /// The rest of `gaps.evictions`.
+    /// The rest of `gaps.evictions` and `gaps.reloads`.
     evictions: &'a [(u32, u32)],
+    reloads: &'a [(u32, u32)],
     /// The first register of each operand.
     operand_regs: &'a mut [u8],
     result: Assignment,
@@ -140,9 +142,9 @@ struct Assigner<'a> {
     holders: [u32; FILE_SIZE as usize],
     sharers: Vec<u32>,
     regs: Vec<u16>,
-    /// Where each cell was defined. Most stay there, so the state of a block's border lists only the others.
+    /// Where each cell was defined, and whether a live one may be somewhere else.
     birthplaces: Vec<u16>,
-    strays: Vec<u32>,
+    has_moved: bool,
     borders: blocks::Borders,
 
     block: Block,
@@ -186,6 +188,7 @@ pub fn assign(
         vcc_masks: if program.bank == Bank::Scalar { choose_masks(program, groups) } else { BitSet::default() },
         gaps,
         evictions: &gaps.evictions,
+        reloads: &gaps.reloads,
         cheap,
         turn: 0,
         operand_regs,
@@ -198,7 +201,7 @@ pub fn assign(
         sharers: vec![NONE; count],
         regs: vec![DEAD; count],
         birthplaces: vec![DEAD; count],
-        strays: Vec::new(),
+        has_moved: false,
         borders: blocks::Borders::new(program),
         block: Block::ENTRY,
         tick: 0,
@@ -218,8 +221,8 @@ pub fn assign(
     }
     assigner.connect_blocks();
     if let Some(spiller) = &assigner.spiller {
-        (assigner.result.slots, assigner.result.spilled_cells) = spiller.totals();
-        crate::slots::pack_slots(function, program, &mut assigner.result);
+        assigner.result.spilled_cells = spiller.spilled_cells();
+        pack_slots(function, program, &spiller.slots, &mut assigner.result);
     }
     Ok(assigner.result)
 }
@@ -321,13 +324,13 @@ impl<'a> Assigner<'a> {
 
     fn put_down(&mut self, lifted: Lifted, reg: u32) {
         self.add_move(reg, lifted.from);
+        self.has_moved = true;
         self.result.used.insert(reg);
         self.written.insert(reg);
         let mut cell = lifted.first;
         while cell != NONE {
             let next = self.sharers[cell as usize];
             self.attach(cell, reg);
-            self.strays.push(cell);
             cell = next;
         }
     }
@@ -340,7 +343,6 @@ impl<'a> Assigner<'a> {
                 self.result.moves.push(Move { to: Place::Slot(slot), from: lifted.from });
             }
             self.regs[cell as usize] = AWAY;
-            self.strays.push(cell);
             cell = self.sharers[cell as usize];
         }
     }
@@ -360,6 +362,18 @@ impl<'a> Assigner<'a> {
             if tick == self.tick && reg < AWAY {
                 let lifted = self.lift(reg.into());
                 self.spill(lifted);
+            }
+        }
+    }
+
+    /// Lifts the cells whose gaps end with this step out of memory.
+    #[inline]
+    fn end_gaps(&mut self, now: u32) {
+        while let Some((&(_, cell), rest)) = self.reloads.split_first().filter(|next| next.0.0 <= now) {
+            self.reloads = rest;
+            if self.regs[cell as usize] == AWAY {
+                self.sharers[cell as usize] = NONE;
+                self.lifted.push(Lifted { first: cell, from: self.origin(self.place(cell)) });
             }
         }
     }

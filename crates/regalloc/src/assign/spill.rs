@@ -42,8 +42,8 @@ pub(super) struct Spiller<'a> {
     stores: Vec<(Block, u32)>,
     /// Cells that must be in memory at a block's start.
     pub edge_stores: Vec<(Block, u32)>,
-    /// The tick until which each slot is taken.
-    slots: Vec<u32>,
+    /// The ticks outside which each slot is of no use.
+    pub slots: Vec<Range<u32>>,
     /// The latest slots of each group's first column.
     group_slots: Vec<u32>,
 }
@@ -86,9 +86,8 @@ impl<'a> Spiller<'a> {
         Buckets::new(program.cells.len(), &uses)
     }
 
-    /// The slots taken and the cells stored.
-    pub fn totals(&self) -> (u32, u32) {
-        (self.slots.len() as u32, self.cells.iter().filter(|cell| cell.slot != NONE).count() as u32)
+    pub fn spilled_cells(&self) -> u32 {
+        self.cells.iter().filter(|cell| cell.slot != NONE).count() as u32
     }
 
     fn enclosing_loops(&self, block: Block) -> impl Iterator<Item = Loop> {
@@ -174,13 +173,13 @@ impl<'a> Spiller<'a> {
     fn take_slot(&mut self, cell: u32, from: u32) -> u32 {
         let (group, column) = self.groups.locate(cell);
         let first = &mut self.group_slots[group];
-        if *first == NONE || self.slots[(*first + column) as usize] > from {
+        if *first == NONE || self.slots[(*first + column) as usize].end > from {
             *first = self.slots.len() as u32;
             let span = u32::from(self.groups.groups[group].span).next_multiple_of(SPILL_WIDTH);
-            self.slots.resize((*first + span) as usize, 0);
+            self.slots.resize((*first + span) as usize, Range { start: NONE, end: 0 });
         }
         let slot = *first + column;
-        self.slots[slot as usize] = self.cells[self.root(cell)].end;
+        self.slots[slot as usize] = self.slots[slot as usize].start.min(from)..self.cells[self.root(cell)].end;
         slot
     }
 }

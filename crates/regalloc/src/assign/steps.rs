@@ -51,7 +51,11 @@ impl Assigner<'_> {
             self.clear(clobbered - self.written);
             self.written |= clobbered;
         }
+        self.end_gaps(tick);
         if !self.lifted.is_empty() {
+            for access in uses {
+                self.read |= window(self.operand_regs[access.operand as usize].into(), access);
+            }
             self.rehouse();
         }
         if self.result.moves.len() > self.first_move {
@@ -101,9 +105,6 @@ impl Assigner<'_> {
             let hint = self.tie_window(uses, def);
             let first = self.insist(|this, _| this.choose(def, &[], RegSet::EMPTY, hint))?;
             self.define(def, first);
-            for access in uses.iter().filter(|_| !self.lifted.is_empty()) {
-                self.read |= window(self.operand_regs[access.operand as usize].into(), access);
-            }
         }
         Some(())
     }
@@ -330,7 +331,7 @@ impl Assigner<'_> {
             }
             if follows {
                 self.attach(cell, reg);
-                self.strays.push(cell);
+                self.has_moved = true;
             }
         }
     }
