@@ -130,8 +130,10 @@ def texel_cases() -> Iterator[Case]:
     for op in ["swap", "add", "sub", "smin", "umin", "smax", "umax", "and", "or", "xor", "inc", "dec"]:
         yield case(f"image.atomic.{op}.2d", "i32", *"iii", *plain)
     yield case("image.atomic.cmpswap.1d", "i32", *"iii", *plain)
-    wide = case("image.atomic.cmpswap.1d", "i64", "i64 %wide", "i64 %wide", "i", *plain)
-    yield Case(wide.name, f"%wide = load volatile i64, ptr addrspace(1) %in\n{wide.body}")
+    wide = case("image.atomic.cmpswap.1d", "i64", "i64 %wide", "i64 %other", "i", *plain)
+    own = "%id = call i32 @llvm.amdgcn.workitem.id.x()\n%own = getelementptr <2 x i64>, ptr addrspace(1) %in, i32 %id"
+    both_halves = "%wide = extractelement <2 x i64> %pair, i32 0\n%other = extractelement <2 x i64> %pair, i32 1"
+    yield Case(wide.name, f"{own}\n%pair = load <2 x i64>, ptr addrspace(1) %own\n{both_halves}\n{wide.body}")
     yield case("image.atomic.pk.add.f16.1d", "<2 x half>", "<2 x half> <half 1.0, half 2.0>", "i", *plain)
     samples = {
         "2d": "ff",
@@ -244,6 +246,9 @@ def described(kernel: str) -> str:
             return " ".join(
                 [name, data, re.sub(r"\bs(\d+|\[\S+?\])|\b7,?(?= |$)|[][,]", "", re.sub(register, contents, rest))]
             )
+        elif written := re.match(rf"(?:v_|\w+_load)\w+ {register}", line):
+            first = int(written[1] or written[2])
+            values.update(dict.fromkeys(range(first, int(written[3] or first) + 1), "?"))
     return "no access"
 
 
