@@ -1,12 +1,14 @@
 //! A kernel's description for the runtime, and the prologue that only allocation shows the need for.
 
 use wavec_elf::{self as elf, Access, Argument, FloatMode, Kernel, SystemSgpr, UserSgpr, ValueKind};
-use wavec_ir::{AddressSpace, Denormals, Function, Module, Param, ParamFlags};
+use wavec_ir::{AddressSpace, Denormals, Function, Linkage, Module, Param, ParamFlags};
 use wavec_isa::Op::*;
 use wavec_isa::{Feature, Inst, Operand, Reg, Target};
 use wavec_mach::code::{Code, Item};
 use wavec_mach::convention::{STACK_ALIGN, STACK_POINTER};
 use wavec_mach::{Block, Limits};
+
+use crate::plan::external_usage;
 
 /// `hwreg(HW_REG_FLAT_SCR_LO)`; the high half is the next register.
 const FLAT_SCRATCH_HWREG: u64 = 20 | 31 << 11;
@@ -91,14 +93,16 @@ fn argument(function: &Function, param: &Param, offset: u32) -> Argument {
     }
 }
 
-pub fn limits(function: &Function, lds_bytes: u32) -> Limits {
+pub fn limits(function: &Function, lds_bytes: u32, target: &Target) -> Limits {
     let attributes = &function.attributes;
     let number = |key| attributes.string(key).and_then(|text| text.parse().ok()).filter(|&count| count > 0);
+    // A kernel in another object counts on no more than this.
+    let is_exported = !function.signature.is_kernel && function.symbol.linkage != Linkage::Internal;
     Limits {
         max_workgroup_size: attributes.max_workgroup_size(),
         lds_bytes,
         waves: attributes.waves_per_eu,
-        max_vgprs: number("amdgpu-num-vgpr"),
+        max_vgprs: number("amdgpu-num-vgpr").into_iter().chain(is_exported.then(|| external_usage(target).vgprs)).min(),
         max_sgprs: number("amdgpu-num-sgpr"),
     }
 }

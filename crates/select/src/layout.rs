@@ -58,7 +58,7 @@ impl Selector<'_> {
             self.refuse(format!("`{name}` needs {bytes} bytes of {what}, and {cpu} allows {limit}"));
         }
         (self.out.limits, self.out.frame_bytes) =
-            (crate::kernel::limits(self.ir, lds_bytes as u32), frame_bytes as u32);
+            (crate::kernel::limits(self.ir, lds_bytes as u32, self.target), frame_bytes as u32);
         self.kernel.resources.lds_bytes = lds_bytes as u32;
     }
 

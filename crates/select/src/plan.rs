@@ -98,7 +98,7 @@ fn lds_variables(function: &Function) -> impl Iterator<Item = GlobalId> + '_ {
 }
 
 /// All that LLVM lets a function use by default: where VGPRs and AGPRs share a file, each gets half.
-fn external_usage(target: &Target) -> Usage {
+pub fn external_usage(target: &Target) -> Usage {
     let budget = target.vgpr_budget(target.min_waves(LARGEST_WORKGROUP));
     let vgprs = (budget >> u32::from(target.has(Feature::UnifiedVgprFile))).min(target.addressable_vgprs());
     let sgprs = target.sgpr_budget(1, target.extra_sgprs(true, true));
