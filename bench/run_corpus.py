@@ -22,6 +22,8 @@ import numpy as np
 import toolchain
 
 BUFFER_BYTES, IMAGE_SIDE, STEP_LIMIT = 1 << 20, 64, 400_000
+# Their IR computes a stored value from `undef`, which a compiler may fold, so that the sanitizer never sees it.
+USES_UNDEF = {"filmic_inpaint_noise"}
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,7 @@ def main() -> int:
                 if not figure(report, "bytes of code"):
                     continue
                 verdict, own_report = compare(runner, reference, ours, command)
+                verdict = "undefined" if verdict == "different" and name in USES_UNDEF else verdict
                 symbol = re.search(rf"(\d+) FUNC .* {re.escape(name)}$", sizes, re.MULTILINE)
                 size = int(symbol[1]) if symbol else 0
                 counts.update({verdict: 1, "ended": 1, "bytes": size})

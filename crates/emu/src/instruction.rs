@@ -29,6 +29,7 @@ pub enum Type {
 }
 
 impl Type {
+    #[inline(always)]
     pub fn bits(self) -> u32 {
         match self {
             Type::Int16 | Type::F16 | Type::Bf16 => 16,
@@ -60,6 +61,7 @@ pub enum Operand {
 
 impl Operand {
     /// How many registers it names.
+    #[inline(always)]
     pub fn count(self) -> usize {
         match self {
             Operand::Scalar { count, .. } | Operand::Vector { count, .. } => count.into(),
@@ -91,6 +93,7 @@ pub struct Field {
 impl Field {
     pub const WHOLE: Field = Field { shift: 0, bits: 32 };
 
+    #[inline(always)]
     pub fn mask(self) -> u32 {
         u32::MAX >> (32 - self.bits) << self.shift
     }

@@ -89,6 +89,7 @@ impl Mode {
     pub const FP16_OVERFLOW: u32 = 1 << 23;
     pub const GPR_INDEXING: u32 = 1 << 27;
 
+    #[inline]
     pub fn has(self, bit: u32) -> bool {
         self.0 & bit != 0
     }

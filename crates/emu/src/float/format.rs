@@ -75,23 +75,28 @@ impl Format {
         })
     }
 
+    #[inline(always)]
     pub const fn width(self) -> u32 {
         1 + self.exponent_bits + self.fraction_bits
     }
 
+    #[inline(always)]
     pub const fn sign_mask(self) -> u64 {
         1 << (self.width() - 1)
     }
 
+    #[inline(always)]
     pub const fn exponent_mask(self) -> u64 {
         ((1 << self.exponent_bits) - 1) << self.fraction_bits
     }
 
+    #[inline(always)]
     pub const fn quiet_mask(self) -> u64 {
         1 << (self.fraction_bits - 1)
     }
 
     /// The bits of the largest finite number.
+    #[inline(always)]
     pub const fn largest(self) -> u64 {
         match self.specials {
             Specials::Ieee => self.exponent_mask() - 1,
