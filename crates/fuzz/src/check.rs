@@ -57,7 +57,14 @@ impl Case {
         };
         let mut arguments = self.arguments();
         let code = CodeObject::parse(&code).map_err(at("loader"))?;
-        wavec_emu::run(&code, &self.launch(), &mut arguments).map_err(at("emulator"))?;
+        if let Some(finding) = wavec_emu::check(&code).map_err(at("checker"))?.first() {
+            return Err(at("checker")(finding));
+        }
+        // The sanitizer is slow, and takes the first load of a compare-exchange loop for a race.
+        let sanitize = self.seed.is_multiple_of(3) && !text.contains("atomicrmw");
+        let options = wavec_emu::Options { sanitize, ..Default::default() };
+        wavec_emu::run_with(&code, &self.launch(), &mut arguments, &options, &mut std::io::sink())
+            .map_err(at("emulator"))?;
         compare(&self.setup, &expected, &arguments[0])
     }
 

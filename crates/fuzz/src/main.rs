@@ -68,7 +68,7 @@ fn run(arguments: &Arguments) -> Result<usize, Box<dyn Error>> {
             println!("{}", case.save(&text));
         } else if let Err(failure) = case.check(&text, &compiler) {
             let fails_alike = |text: &str| case.check(text, &compiler).is_err_and(|other| other.resembles(&failure));
-            let reduced = reduce(&program, fails_alike).to_string();
+            let reduced = if failure.stage == "llc" { text } else { reduce(&program, fails_alike).to_string() };
             report(&case, &reduced, &case.check(&reduced, &compiler).err().unwrap_or(failure), arguments)?;
             failed += 1;
         } else {

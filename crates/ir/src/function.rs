@@ -607,7 +607,9 @@ impl Function {
         let mut work = Vec::with_capacity(self.value_count() / 2);
         let mut blocks = std::mem::take(&mut self.blocks);
         for &value in blocks.values().flat_map(|data| &data.insts) {
-            if self[value].op >= Op::Load && self.effect(value) == Effect::Writes {
+            // The types of all of a call's results decide how it returns any of them, so unused ones stay too.
+            let is_returned = self[value].op == Op::Result && self[self.arg(value, 0)].op == Op::Call;
+            if is_returned || self[value].op >= Op::Load && self.effect(value) == Effect::Writes {
                 counts[value.index()] = KEPT;
                 work.push(value);
             }

@@ -89,6 +89,51 @@ impl Generator {
         })
     }
 
+    /// Arithmetic on small integers is exact, so that no freedom that its flags give can change the result.
+    pub(super) fn exact_float_arithmetic(&mut self) -> Option<Value> {
+        let ty = Type::float(self.choose(&[Float::Half, Float::Single, Float::Single, Float::Double]));
+        let (ty, flags) =
+            (ty.with_lanes(self.choose(&[1, 1, 2, 4])), self.choose(&["", "contract", "fast", "nnan nsz"]));
+        let [a, b, c] = [(); 3].map(|()| self.small_float(ty));
+        let mut result = match self.random.below(3) {
+            0 => self.overloaded("fmuladd", &[&a, &b, &c]),
+            _ => {
+                let product = define!(self, ty, "{} {flags} {a:#}, {b}", self.word_of("fmul fmul fadd"));
+                let (x, y) = if self.random.one_in(2) { (product, c) } else { (c, product) };
+                define!(self, ty, "{} {flags} {x:#}, {y}", self.word_of("fadd fsub"))
+            }
+        };
+        if self.random.one_in(2) {
+            let factor = self.word_of("2.0 4.0 0.5 -2.0");
+            let factor = if ty.lanes > 1 { format!("splat ({} {factor})", ty.scalar()) } else { factor.into() };
+            result = define!(self, ty, "{} {flags} {result:#}, {factor}", self.word_of("fmul fmul fdiv"));
+        }
+        if self.random.one_in(3) {
+            let [zero, one] = self.unit_interval(ty);
+            let above = self.overloaded("maxnum", &[&result, &zero]);
+            result = self.overloaded("minnum", &[&above, &one]);
+        }
+        if ty.bits() == 32 && self.random.one_in(3) {
+            let half = Type::float(Float::Half).with_lanes(ty.lanes);
+            result = define!(self, half, "fptrunc {result:#} to {half}");
+        }
+        // The flags may have changed the sign of a zero.
+        Some(define!(self, result.ty, "fadd {result:#}, zeroinitializer"))
+    }
+
+    /// An integer from -8 to 7.
+    pub(super) fn small_float(&mut self, ty: Type) -> Value {
+        let number = self.operand(ty.with_bits(32));
+        let small = define!(self, number.ty, "ashr {number:#}, {}", number.ty.splat(28));
+        let first =
+            if ty.bits() == 32 && self.random.one_in(3) { Type::float(Float::Half).with_lanes(ty.lanes) } else { ty };
+        let mut value = define!(self, first, "sitofp {small:#} to {first}");
+        if first != ty {
+            value = define!(self, ty, "fpext {value:#} to {ty}");
+        }
+        self.modified(value)
+    }
+
     fn unit_interval(&mut self, ty: Type) -> [Value; 2] {
         let one = [0x3c00, 0x3f80, 0x3f80_0000, 0x3ff << 52][ty.as_float().expect("a float") as usize];
         [ty.splat(0), ty.splat(one)]

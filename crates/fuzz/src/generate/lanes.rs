@@ -3,7 +3,7 @@
 use wavec_isa::Feature;
 
 use super::Generator;
-use crate::types::{I1, I32, I64, Type, Value};
+use crate::types::{Float, I1, I32, I64, Type, Value};
 
 impl Generator {
     pub(super) fn lane_operation(&mut self) -> Option<Value> {
@@ -18,6 +18,10 @@ impl Generator {
                 self.intrinsic(Type::int(wave_size), &format!("amdgcn.ballot.i{wave_size}"), &[&condition])
             }
             1 => self.overloaded("amdgcn.readfirstlane", &[&value]),
+            2 if self.random.one_in(2) => {
+                let name = format!("amdgcn.wave.reduce.{}", self.word_of("umin umax"));
+                self.overloaded(&name, &[&word, &I32.splat(0)])
+            }
             2 => {
                 let name = self.word_of("amdgcn.mbcnt.lo amdgcn.mbcnt.hi");
                 self.intrinsic(I32, name, &[&word, &other])
@@ -55,6 +59,32 @@ impl Generator {
                 self.intrinsic(I32, "amdgcn.ds.swizzle", &[&word, &pattern])
             }
         })
+    }
+
+    /// A chain of products of small integers, which are exact.
+    pub(super) fn matrix_product(&mut self) -> Option<Value> {
+        let (half, single) = (Type::float(Float::Half), Type::float(Float::Single));
+        let (name, factor, sum) = match self.random.below(3) {
+            _ if !self.is_converged || !self.setup.workgroup_size.is_multiple_of(64) => return None,
+            0 if self.has(Feature::Mai) => ("mfma.f32.16x16x16f16", half.with_lanes(4), single.with_lanes(4)),
+            1 if self.has(Feature::Mai) => ("mfma.f32.32x32x2f32", single, single.with_lanes(16)),
+            2 if self.has(Feature::Mai) => ("mfma.f32.4x4x1f32", single, single.with_lanes(4)),
+            _ if self.has(Feature::Wmma) && !self.has(Feature::WmmaReplicatedInputs) && self.target.is_wave32() => {
+                ("wmma.f32.16x16x16.f16.v8f32.v8f16", half.with_lanes(8), single.with_lanes(8))
+            }
+            _ => return None,
+        };
+        let (mut result, zero) = (self.small_float(sum), I32.splat(0));
+        for _ in 0..1 + self.below(3) {
+            let [a, b] = [(); 2].map(|()| self.small_float(factor));
+            let arguments = [&a, &b, &result, &zero, &zero, &zero];
+            result = self.intrinsic(
+                sum,
+                &format!("amdgcn.{name}"),
+                &arguments[..if self.has(Feature::Mai) { 6 } else { 3 }],
+            );
+        }
+        Some(define!(self, sum, "fadd {result:#}, zeroinitializer"))
     }
 
     /// Passes a value to another lane of the workgroup, through LDS.

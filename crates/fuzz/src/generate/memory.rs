@@ -164,6 +164,12 @@ impl Generator {
         })
     }
 
+    pub(super) fn pointer_comparison(&mut self) -> Option<Value> {
+        let a = self.find(Type::is_pointer)?;
+        let b = if self.random.one_in(4) { Value::named("null", Type::pointer(0)) } else { self.variable(a.ty) };
+        (a.ty == b.ty).then(|| define!(self, I1, "icmp {} {a:#}, {b}", self.word_of("eq ne")))
+    }
+
     pub(super) fn block_operation(&mut self) -> Option<Value> {
         let (most, align, no) = (1 + self.below(48), self.choose(&[1, 4, 16]), I1.splat(0));
         let length = if self.random.one_in(3) { self.index(most + 1) } else { I64.splat(most.into()) };

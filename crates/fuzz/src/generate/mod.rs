@@ -21,6 +21,7 @@ macro_rules! perform {
 }
 
 mod float;
+mod helpers;
 mod integer;
 mod lanes;
 mod memory;
@@ -66,6 +67,14 @@ const RULES: &[(usize, Rule)] = &[
     (1, Generator::exchange),
     (1, Generator::call),
     (3, Generator::checksum),
+    (3, Generator::exact_float_arithmetic),
+    (1, Generator::pointer_comparison),
+    (1, Generator::matrix_product),
+    (2, Generator::counted_loop),
+    (1, Generator::private_array),
+    (1, Generator::aggregate_call),
+    (1, Generator::recursion),
+    (1, Generator::constant_table),
 ];
 
 struct Generator {
