@@ -34,7 +34,8 @@ pub fn link(objects: &[Object]) -> Result<Vec<u8>> {
     }
     let slots = add_offset_table(&mut object);
     let dynamic_relocs = object.sections.iter().map(|s| s.relocs.iter().filter(|r| is_dynamic(&object, s, r)).count());
-    let tables = DynamicTables::new(&object, dynamic_relocs.sum());
+    let tables =
+        DynamicTables::new(&object, object.metadata.as_ref().or(objects[0].metadata.as_ref()), dynamic_relocs.sum());
 
     // The tables' sizes do not depend on addresses, so a first version of them serves for the layout.
     let mut order: Vec<usize> = (0..object.sections.len()).collect();

@@ -35,23 +35,36 @@ impl Edits {
         self.0[number].1 = Some(inst);
     }
 
-    /// Applies and forgets the changes. `spare` is a buffer to reuse.
-    pub fn apply(&mut self, items: &mut Vec<Item>, spare: &mut Vec<Item>) {
-        if self.0.is_empty() {
-            return;
+    /// Applies and forgets the changes, in place.
+    pub fn apply(&mut self, items: &mut Vec<Item>) {
+        if self.0.iter().any(|(_, inst)| inst.is_none()) {
+            self.apply_removals(items);
         }
-        spare.clear();
-        spare.reserve(items.len() + self.0.len());
-        let mut copied = 0;
-        for (position, inst) in self.0.drain(..) {
-            let position = position as usize;
-            spare.extend_from_slice(&items[copied..position]);
-            copied = position + usize::from(inst.is_none());
-            let loc = items.get(position).map(|item| item.loc).unwrap_or_default();
-            spare.extend(inst.map(|inst| Item { loc, ..inst.into() }));
+        // From the back, so that each item moves once.
+        let mut end = items.len();
+        items.extend(self.0.iter().flat_map(|(_, inst)| inst.map(Item::from)));
+        let mut loc = Default::default();
+        while let Some((position, Some(inst))) = self.0.pop() {
+            let (position, earlier) = (position as usize, self.0.len());
+            if position < end {
+                loc = items[position].loc;
+                items.copy_within(position..end, position + earlier + 1);
+            }
+            (items[position + earlier], end) = (Item { loc, ..inst.into() }, position);
         }
-        spare.extend_from_slice(&items[copied..]);
-        std::mem::swap(items, spare);
+    }
+
+    /// Leaves only the insertions, with their new positions.
+    fn apply_removals(&mut self, items: &mut Vec<Item>) {
+        let mut removals = self.0.iter().filter(|(_, inst)| inst.is_none()).map(|&(position, _)| position).peekable();
+        let mut positions = 0..;
+        items.retain(|_| positions.next().is_some_and(|position| removals.next_if_eq(&position).is_none()));
+        let mut removed = 0;
+        self.0.retain_mut(|(position, inst)| {
+            *position -= removed;
+            removed += u32::from(inst.is_none());
+            inst.is_some()
+        });
     }
 }
 
@@ -83,8 +96,7 @@ pub fn solve<S: State>(code: &mut Code, entry: S, mut simulate: impl FnMut(Block
             }
         }
     }
-    let mut spare = Vec::new();
     for (block, mut edits) in code.blocks.values_mut().zip(edits) {
-        edits.apply(&mut block.items, &mut spare);
+        edits.apply(&mut block.items);
     }
 }

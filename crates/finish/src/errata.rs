@@ -63,7 +63,7 @@ fn move_shift_counts(code: &mut Code) {
         return;
     }
     let last_pair = Reg::vgpr(vgprs - 2, 2);
-    let (mut edits, mut spare) = (Edits::default(), Vec::new());
+    let mut edits = Edits::default();
     for block in code.blocks.values_mut() {
         for (position, item) in block.items.iter_mut().enumerate() {
             let inst = &mut item.inst;
@@ -86,6 +86,6 @@ fn move_shift_counts(code: &mut Code) {
                 edits.insert_before(position, Inst::new(Op::V_SWAP_B32, &[a, b], &[b, a]));
             }
         }
-        edits.apply(&mut block.items, &mut spare);
+        edits.apply(&mut block.items);
     }
 }

@@ -21,14 +21,14 @@ pub fn fill_hazard_slots(code: &mut Code, target: &Target) {
         return;
     }
     let rules = Rules::new(target);
-    let (mut actors, mut order, mut spare) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut actors, mut order) = (Vec::new(), Vec::new());
     let (mut timeline, mut loading) = (Timeline::default(), Loading::default());
     for items in code.blocks.values_mut().map(|block| &mut block.items) {
         actors.clear();
         actors.extend(items.iter().map(|item| rules.actor(&item.inst, &Effects::of(&item.inst, target))));
         order.clear();
         order.extend(0..items.len() as u32);
-        let mut moved = false;
+
         for head in 0..order.len() {
             let stall = timeline.stall(&actors[order[head] as usize], &rules);
             if stall > 0 {
@@ -38,16 +38,13 @@ pub fn fill_hazard_slots(code: &mut Code, target: &Target) {
                     Some(position) => window[..=position].rotate_right(1),
                     None => timeline.pass(stall),
                 }
-                moved = true;
             }
             let actor = &actors[order[head] as usize];
             timeline.issue(actor, &rules);
             loading.issue(&actor.effects);
         }
         timeline.pass(1);
-        if moved {
-            reorder(items, order.iter().copied(), &mut spare);
-        }
+        reorder(items, &mut order);
     }
 }
 

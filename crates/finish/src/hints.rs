@@ -37,7 +37,7 @@ pub fn add_hints(code: &mut Code, target: &Target) {
     if !target.supports(Op::S_CLAUSE) {
         return;
     }
-    let (mut edits, mut spare) = (Edits::default(), Vec::new());
+    let mut edits = Edits::default();
     let mut delays = Delays::default();
     for items in code.blocks.values_mut().map(|block| &mut block.items) {
         let mut clause_end = 0;
@@ -59,7 +59,7 @@ pub fn add_hints(code: &mut Code, target: &Target) {
                 delays.step(position, &effects, target, &mut edits);
             }
         }
-        edits.apply(items, &mut spare);
+        edits.apply(items);
     }
 }
 

@@ -7,6 +7,7 @@
 //! | [`shrink`] | picks the shortest encodings | yes |
 //! | [`avoid_errata`] | rewrites instructions that some processors get wrong | no |
 //! | [`delay_half_loads`] | lets loads of register halves overlap | yes |
+//! | [`hoist_reloads`] | starts the reloads of spilled values early | yes |
 //! | [`pair`] | forms dual-issue pairs | yes |
 //! | [`fill_hazard_slots`] | moves real work to where `s_nop` would go | yes |
 //! | [`insert_waits`] | waits for memory results | no |
@@ -27,6 +28,7 @@ mod hints;
 mod layout;
 mod pair;
 mod relay;
+mod reloads;
 mod waits;
 mod window;
 
@@ -39,6 +41,7 @@ pub use hazards::resolve_hazards;
 pub use hints::add_hints;
 pub use layout::lay_out;
 pub use pair::pair;
+pub use reloads::hoist_reloads;
 pub use waits::insert_waits;
 
 /// Gives each instruction its shortest encoding.

@@ -29,7 +29,7 @@ pub fn pair(code: &mut Code, target: &Target) {
     if !target.has(Feature::Vopd) || !target.is_wave32() {
         return;
     }
-    let (mut slots, mut effects, mut spare) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut slots, mut effects, mut order) = (Vec::new(), Vec::new(), Vec::new());
     for items in code.blocks.values_mut().map(|block| &mut block.items) {
         slots.clear();
         slots.extend((0..).zip(&*items).map(|(index, item)| Slot { index, odd: parity(item), fence: is_fence(item) }));
@@ -43,7 +43,9 @@ pub fn pair(code: &mut Code, target: &Target) {
             let end = slots.len().min(head + WINDOW);
             head += usize::from(!pair_head(&mut slots[head..end], items, &mut effects, target));
         }
-        reorder(items, slots.iter().map(|slot| slot.index), &mut spare);
+        order.clear();
+        order.extend(slots.iter().map(|slot| slot.index));
+        reorder(items, &mut order);
     }
 }
 
@@ -112,6 +114,11 @@ fn pair_head(window: &mut [Slot], items: &mut [Item], effects: &mut [Effects], t
     false
 }
 
+fn shares_a_bank(a: &Inst, b: &Inst) -> bool {
+    let bank = |operand: Operand| operand.reg().filter(|reg| reg.is_vector()).map(|reg| reg.index % 4);
+    (0..2).any(|index| bank(a.srcs[index]).is_some_and(|first| bank(b.srcs[index]) == Some(first)))
+}
+
 /// The same computation with its VGPRs in other source positions.
 fn through_other_ports(inst: &Inst, target: &Target) -> Option<Inst> {
     inst.srcs[0].reg().filter(|reg| reg.is_vector())?;
@@ -126,6 +133,10 @@ fn arrange(first: &Inst, second: &Inst, second_overwrites: bool, target: &Target
     let variants = |inst: &Inst| [Some(*inst), through_other_ports(inst, target)];
     let (firsts, seconds) = (variants(first), variants(second));
     for (a, b) in firsts.iter().flatten().flat_map(|a| seconds.iter().flatten().map(move |b| (a, b))) {
+        // Most attempts fail here, which is far cheaper than asking the encoder.
+        if shares_a_bank(a, b) && !(a.op == Op::V_MOV_B32 && b.op == Op::V_MOV_B32) {
+            continue;
+        }
         for (x, y, first_is_x) in [(a, b, true), (b, a, false)] {
             let (x, y) = (x.with_form(Form::DualX), y.with_form(Form::DualY));
             if (first_is_x || !second_overwrites) && can_pair(target, &x, &y) {

@@ -109,7 +109,7 @@ impl Waits<'_> {
             {
                 for (counter, count) in COUNTERS.into_iter().filter_map(|counter| Some((counter, given.get(counter)?)))
                 {
-                    if !item.memory.has(Memory::SOFT_WAIT) || pending.outstanding(counter) > count {
+                    if !item.memory.has(Memory::SOFT_WAIT) || pending.needs_ordering(counter, count) {
                         wait.require(counter, count);
                     }
                 }
@@ -254,7 +254,11 @@ impl Waits<'_> {
             Unit::Image if self.target.has(Feature::SplitCounters) => image_counter(inst),
             _ => Counter::Load,
         };
-        pending.issue(counter);
+        if item.is_spill {
+            pending.issue_private(counter);
+        } else {
+            pending.issue(counter);
+        }
         claim_results(effects, counter, pending);
         if inst.mods.lds {
             pending.claim(counter, Claim::FillLds);

@@ -26,9 +26,20 @@ pub fn is_fence(item: &Item) -> bool {
         || item.inst.op == Op::S_GETPC_B64
 }
 
-/// Puts `items` in the given order. `spare` is a buffer to reuse.
-pub fn reorder(items: &mut Vec<Item>, order: impl Iterator<Item = u32>, spare: &mut Vec<Item>) {
-    spare.clear();
-    spare.extend(order.map(|index| items[index as usize]));
-    std::mem::swap(items, spare);
+/// Moves the item at `order[n]` to position `n`, touching only those that move. `order` is used up.
+pub fn reorder(items: &mut [Item], order: &mut [u32]) {
+    for start in 0..order.len() {
+        if order[start] as usize == start {
+            continue;
+        }
+        let (first, mut hole) = (items[start], start);
+        loop {
+            let next = std::mem::replace(&mut order[hole], hole as u32) as usize;
+            if next == start {
+                break;
+            }
+            (items[hole], hole) = (items[next], next);
+        }
+        items[hole] = first;
+    }
 }

@@ -112,6 +112,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "shrink"         OPTIONAL Physical finish::shrink(&mut u.code, cx.target);
     "errata"         REQUIRED Physical finish::avoid_errata(&mut u.code, cx.target);
     "half-loads"     OPTIONAL Physical finish::delay_half_loads(&mut u.code, cx.target);
+    "early-reloads"  OPTIONAL Physical finish::hoist_reloads(&mut u.code, cx.target);
     "pair"           OPTIONAL Physical finish::pair(&mut u.code, cx.target);
     "fill-slots"     OPTIONAL Physical finish::fill_hazard_slots(&mut u.code, cx.target);
     "waits"          REQUIRED Physical finish::insert_waits(&mut u.code, cx.target);

@@ -4,7 +4,7 @@ use object::elf;
 
 use super::is_exported;
 use crate::file::{FileSection, RELOC_SIZE, SYMBOL_SIZE, SymbolTable};
-use crate::{Object, Place, Reloc, RelocKind};
+use crate::{Object, Place, Reloc, RelocKind, Value};
 
 pub(super) struct DynamicTables {
     /// The exported symbols in table order: undefined ones, then the others by hash bucket.
@@ -21,7 +21,7 @@ fn bytes(words: &[u32]) -> Vec<u8> {
 }
 
 impl DynamicTables {
-    pub fn new(object: &Object, reloc_count: usize) -> Self {
+    pub fn new(object: &Object, metadata: Option<&Value>, reloc_count: usize) -> Self {
         let symbol = |index: &u32| &object.symbols[*index as usize];
         let mut order: Vec<u32> = (0..object.symbols.len() as u32).filter(|index| is_exported(symbol(index))).collect();
         let undefined = order.iter().filter(|index| symbol(index).place == Place::Undefined).count();
@@ -34,7 +34,7 @@ impl DynamicTables {
         for (position, &index) in order.iter().enumerate() {
             numbers[index as usize] = position as u32 + 1;
         }
-        let metadata = object.metadata.as_ref().map(|metadata| FileSection::metadata_note(metadata).bytes.into_owned());
+        let metadata = metadata.map(|metadata| FileSection::metadata_note(metadata).bytes.into_owned());
         DynamicTables { order, undefined, buckets, numbers, reloc_count, metadata }
     }
 

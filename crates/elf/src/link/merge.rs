@@ -20,9 +20,9 @@ pub(super) fn merge(objects: &[Object]) -> Result<Object> {
             let (a, b) = (out.version.number(), object.version.number());
             return Err(Diagnostic::new(format!("cannot link code object versions {a} and {b}")));
         }
-        object.metadata.iter().for_each(|metadata| merge_metadata(&mut out.metadata, metadata));
-    }
+    } // One object's metadata is used where it is.
     if objects.len() > 1 {
+        objects.iter().flat_map(|object| &object.metadata).for_each(|new| merge_metadata(&mut out.metadata, new));
         let triple = crate::abi::target_triple(&out.target()?);
         if let Some(Value::Map(metadata)) = &mut out.metadata {
             metadata.insert("amdhsa.target".into(), triple.into());

@@ -35,6 +35,8 @@ struct Queue {
     disordered: bool,
     /// An operation that completes in order may be among them.
     accesses: bool,
+    /// One that other threads could observe may be among them.
+    shared: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -75,7 +77,19 @@ impl Pending {
     /// An operation that raises the counter but says nothing about when others complete, such as a cache write-back.
     pub fn issue_uncounted(&mut self, counter: Counter) {
         let queue = &mut self.queues[counter as usize];
-        queue.outstanding = queue.outstanding.saturating_add(1);
+        (queue.outstanding, queue.shared) = (queue.outstanding.saturating_add(1), true);
+    }
+
+    /// Like [`Pending::issue`], for an access to private memory, which no fence orders.
+    pub fn issue_private(&mut self, counter: Counter) {
+        let shared = self.queues[counter as usize].shared;
+        self.issue(counter);
+        self.queues[counter as usize].shared = shared;
+    }
+
+    /// Whether the memory model may need a wait for `count`.
+    pub fn needs_ordering(&self, counter: Counter, count: u8) -> bool {
+        self.outstanding(counter) > count && self.queues[counter as usize].shared
     }
 
     pub fn disorder(&mut self, counter: Counter) {
@@ -88,7 +102,8 @@ impl Pending {
 
     /// Any number of operations may be outstanding.
     pub fn saturate(&mut self, counter: Counter) {
-        self.queues[counter as usize].outstanding = u8::MAX;
+        let queue = &mut self.queues[counter as usize];
+        (queue.outstanding, queue.shared) = (u8::MAX, true);
     }
 
     /// Gives the latest operation on `counter` a claim.
@@ -127,6 +142,7 @@ impl Pending {
             queue.outstanding = queue.outstanding.min(count);
             queue.disordered &= count > 0;
             queue.accesses &= count > 0;
+            queue.shared &= count > 0;
             if !queue.disordered {
                 over[counter as usize] = queue.issued - i32::from(count);
             }
@@ -158,6 +174,7 @@ impl State for Pending {
             }
             queue.disordered |= other.disordered;
             queue.accesses |= other.accesses;
+            queue.shared |= other.shared;
         }
         self.scalars |= other.scalars;
         self.scratch_store |= other.scratch_store;

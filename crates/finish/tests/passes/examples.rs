@@ -13,6 +13,7 @@ fn pass(name: &str) -> Pass {
         "layout" => lay_out,
         "errata" => avoid_errata,
         "half-loads" => delay_half_loads,
+        "reloads" => hoist_reloads,
         "pair" => pair,
         "fill" => fill_hazard_slots,
         "waits" => insert_waits,
@@ -22,10 +23,10 @@ fn pass(name: &str) -> Pass {
     }
 }
 
-/// Blocks are numbered from 0, and a label or branch starts a new one. `; soft` and `; lds` mark instructions.
+/// Blocks are numbered from 0, and a label or branch starts a new one. `; soft`, `; lds` and `; spill` are marks on instructions.
 fn parse<'a>(lines: impl Iterator<Item = &'a str>, target: &Target) -> Code {
     let mut code = Code { name: "f".into(), kernel: true, ..Code::default() };
-    code.usage.vgprs = 8;
+    (code.usage.vgprs, code.usage.spilled_vgprs) = (8, 1);
     let mut items = Vec::new();
     for line in lines {
         let next = Block(code.blocks.len() as u32 + 1);
@@ -46,6 +47,7 @@ fn parse<'a>(lines: impl Iterator<Item = &'a str>, target: &Target) -> Code {
                     Some((_, "lds")) => Memory::READS_LOCAL,
                     _ => Memory::NONE,
                 };
+                item.is_spill = line.ends_with("; spill");
                 code.kernel &= item.inst.op != Op::S_SETPC_B64;
                 items.push(item);
                 if code.kernel {
@@ -67,7 +69,9 @@ fn examples_come_out_as_written() {
         let (setup, body) = body.split_once('\n').unwrap();
         let mut setup = setup.split(' ');
         let target = Target::parse(setup.next().unwrap()).unwrap();
-        let side = |other| body.lines().filter(move |line| !line.is_empty() && !line.starts_with(other)).map(|line| line[1..].trim());
+        let side = |other| {
+            body.lines().filter(move |line| !line.is_empty() && !line.starts_with(other)).map(|line| line[1..].trim())
+        };
 
         let mut code = parse(side('+'), &target);
         setup.for_each(|name| pass(name)(&mut code, &target));

@@ -11,8 +11,6 @@ use wavec_mach::{Block, Condition, Terminator};
 use crate::Pass;
 use crate::generator::{BUFFER_BYTES, Generator};
 
-
-
 const REQUIRED: &[Pass] = &[avoid_errata, insert_waits, resolve_hazards];
 const ALL: &[Pass] = &[
     lay_out,
