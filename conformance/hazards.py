@@ -56,7 +56,9 @@ def sample_instructions(cpu: str) -> list[list[str]]:
     opcodes: dict[str, list[str]] = {}
     for file in files:
         for line in llc(cpu, file, "-stop-before=post-RA-hazard-rec", "-o", "-").splitlines():
-            line = re.sub(r" :: .*|,? debug-location .*|\b(renamable|killed|undef|dead|internal|early-clobber) ", "", line)
+            line = re.sub(
+                r" :: .*|,? debug-location .*|\b(renamable|killed|undef|dead|internal|early-clobber) ", "", line
+            )
             line = re.sub(r", implicit(-def)? \$[sva]gpr\w+|\(tied-def \d+\)", "", line)
             line = re.sub(r"(implicit(-def)? \$vcc)_lo", r"\1", line)
             opcode = re.match(r" {4,6}(?:\$.* = )?(?:[a-z-]+ )*((?:[SV]|DS|BUFFER|GLOBAL|FLAT|SCRATCH)_\w+)", line)
@@ -98,7 +100,9 @@ def check(cpu: str, stricter: Counter[str]) -> list[str]:
     for number in range(SEQUENCES):
         lines = [with_crowded_registers(rng.choice(rng.choice(groups)), rng) for _ in range(rng.choice([2, 3, 6]))]
         body = "".join(f"    {line}\n" for line in [*lines, "S_ENDPGM 0"])
-        functions.append(f"---\nname: f{number}\nmachineFunctionInfo:\n  isEntryFunction: true\nbody: |\n  bb.0:\n{body}...\n")
+        functions.append(
+            f"---\nname: f{number}\nmachineFunctionInfo:\n  isEntryFunction: true\nbody: |\n  bb.0:\n{body}...\n"
+        )
         declarations.append(f"  define amdgpu_kernel void @f{number}() {{ ret void }}\n")
     with tempfile.TemporaryDirectory() as folder:
         source, padded = Path(folder, "sequences.mir"), Path(folder, "sequences.o")

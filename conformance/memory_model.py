@@ -146,7 +146,11 @@ def events(body: str, cpu: str) -> list[Event]:
             pending -= over
             done |= {" on ".join(entry) for entry in over}
         elif ACCESS.match(line):
-            kind = line.split()[0] if CACHE_OPERATION.match(line) else re.sub(r".*?(load|read|store|write|$).*", r"\1", line)
+            kind = (
+                line.split()[0]
+                if CACHE_OPERATION.match(line)
+                else re.sub(r".*?(load|read|store|write|$).*", r"\1", line)
+            )
             name = kind if inside else f"earlier {kind}"
             pending |= {(name, counter) for counter in counters(line, cpu)}
             if inside:
@@ -179,7 +183,10 @@ def check(cpu: str, mode: str) -> list[str]:
         texts = [subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout for command in commands]
     ours, theirs = (kernel_events(text, cpu) for text in texts)
     problems = [difference(ours[number], theirs[number]) for number in range(len(cases))]
-    return [problem and f"{cpu}{mode} {space} {text.splitlines()[0]}: {problem}" for (space, text), problem in zip(cases, problems)]
+    return [
+        problem and f"{cpu}{mode} {space} {text.splitlines()[0]}: {problem}"
+        for (space, text), problem in zip(cases, problems)
+    ]
 
 
 def main() -> int:

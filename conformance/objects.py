@@ -139,7 +139,9 @@ def check_lines(module: Path, cpu: str, folder: Path) -> None:
     expect_equal("the lines of the object and of the assembly", rows, line_rows(other))
     run("llvm-as-22", module, "-o", bitcode)
     run(WAVEC, "compile", bitcode, "-g", "--target", cpu, "--emit", "obj", "-o", other)
-    expect_equal("the lines from text and from bitcode", {row[1:] for row in rows}, {row[1:] for row in line_rows(other)})
+    expect_equal(
+        "the lines from text and from bitcode", {row[1:] for row in rows}, {row[1:] for row in line_rows(other)}
+    )
 
 
 def attempt(check: Callable[[Path, str, Path], None], module: Path, cpu: str) -> str | None:

@@ -97,7 +97,7 @@ pub fn decode(
             Diagnostic::new(format!("function {} has no instruction of {target} at offset {offset:#x}", symbol.name))
         })?;
         let (inst, second, mut text) = (decoded.inst, decoded.second, String::new());
-        let next = offset + decoded.size as usize;
+        let next = offset + decoded.size;
         let is_branch = inst.op.info().srcs().first().is_some_and(|ty| ty.kind == Kind::Field(Field::Label));
         let destination =
             inst.srcs[0].constant().filter(|_| is_branch).map(|words| next as i64 + 4 * i64::from(words as i16));

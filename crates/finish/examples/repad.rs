@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         while !bytes.is_empty() {
             let decoded = wavec_isa::decode(&target, bytes).ok_or_else(|| format!("cannot decode {}", symbol.name))?;
             insts.extend(Some(decoded.inst).filter(|inst| inst.op != Op::S_DELAY_ALU));
-            bytes = &bytes[decoded.size as usize..];
+            bytes = &bytes[decoded.size..];
         }
         let mut code = Code { kernel: true, ..Code::default() };
         let items = insts.iter().filter(|inst| !is_padding(inst)).map(|&inst| inst.into()).collect();

@@ -11,6 +11,7 @@ use wavec_mach::code::{Code, Fixup, Item};
 use wavec_mach::{Block, Terminator};
 
 use crate::branches::branches;
+use crate::long_jumps::LongJumps;
 use crate::relay::relay_far_branches;
 
 /// Firmware that preloads arguments skips this much at the start of a kernel.
@@ -20,29 +21,54 @@ const BAD_OFFSET: i64 = 0x3f;
 
 /// With `text`, the function also gets its assembly and its instructions' origins.
 /// `globals` gives the index in the program of each of `code.symbols`.
-pub fn emit(code: &mut Code, target: &Target, kernel: Option<Kernel>, globals: &[u32], text: bool) -> Result<Function> {
-    let mut relayed = false;
+pub fn emit(
+    code: &mut Code,
+    target: &Target,
+    mut kernel: Option<Kernel>,
+    globals: &[u32],
+    text: bool,
+) -> Result<Function> {
+    let (mut lengthened, mut long_jumps, mut starts) = (false, None, Vec::new());
     loop {
-        let mut emitter = Emitter { code, target, globals, text, out: Function::default(), program_counter: 0 };
+        let (out, long) = (Function::default(), long_jumps.as_ref());
+        let mut emitter = Emitter { code, target, globals, text, out, program_counter: 0, long, starts: &starts };
         if let Some(kernel) = kernel.as_ref().filter(|kernel| kernel.inputs.preloaded_words > 0) {
             emitter.preload_header(&kernel.inputs)?;
         }
-        let offsets = emitter.body()?;
+        let Placement { starts: new_starts, offsets } = emitter.body()?;
         let out = emitter.out;
-        if offsets.iter().any(|&(_, offset)| i16::try_from(offset).is_err()) {
-            assert!(!relayed, "a relayed branch of {} is still out of range", code.name);
-            relay_far_branches(code, target)?;
-            relayed = true;
+        let moved = std::mem::replace(&mut starts, new_starts) != starts;
+        if offsets.iter().any(|&(_, _, offset)| i16::try_from(offset).is_err()) {
+            assert!(!std::mem::replace(&mut lengthened, true), "a branch of {} is still out of range", code.name);
+            let original = code.clone();
+            if let Err(refusal) = relay_far_branches(code, target) {
+                *code = original;
+                long_jumps = Some(
+                    kernel
+                        .as_mut()
+                        .and_then(|kernel| LongJumps::plan(code, kernel, &offsets, target))
+                        .ok_or(refusal)?,
+                );
+            }
             continue;
         }
         // Padding only lengthens branches, so each can have the bad offset just once.
-        let mut bad =
-            offsets.iter().filter(|&&(_, offset)| offset == BAD_OFFSET && target.has(Feature::Offset3fBug)).peekable();
-        if bad.peek().is_none() {
+        let is_bad = |&&(_, _, offset): &&(Block, Block, i64)| offset == BAD_OFFSET && target.has(Feature::Offset3fBug);
+        let mut bad = offsets.iter().filter(is_bad).peekable();
+        if bad.peek().is_none() && !(moved && long_jumps.is_some()) {
             return Ok(Function { kernel: kernel.map(Box::new), ..out });
         }
-        bad.for_each(|(block, _)| code.blocks[Block(block.0 + 1)].items.insert(0, Inst::with_imm(Op::S_NOP, 0).into()));
+        bad.for_each(|(block, ..)| {
+            code.blocks[Block(block.0 + 1)].items.insert(0, Inst::with_imm(Op::S_NOP, 0).into())
+        });
     }
+}
+
+struct Placement {
+    /// Of each block, in bytes.
+    starts: Vec<usize>,
+    /// Of each branch: its block, its target and the dwords between.
+    offsets: Vec<(Block, Block, i64)>,
 }
 
 struct Emitter<'a> {
@@ -53,6 +79,9 @@ struct Emitter<'a> {
     out: Function,
     /// What the last `s_getpc_b64` gave, as an offset into the function.
     program_counter: usize,
+    long: Option<&'a LongJumps>,
+    /// Where the blocks started in the previous attempt. Long jumps aim there, until that stops changing.
+    starts: &'a [usize],
 }
 
 impl Emitter<'_> {
@@ -85,8 +114,7 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    /// Returns the block and the offset of each branch.
-    fn body(&mut self) -> Result<Vec<(Block, i64)>> {
+    fn body(&mut self) -> Result<Placement> {
         let code = self.code;
         self.out.code.bytes.reserve(code.blocks.values().map(|block| 8 * block.items.len() + 8).sum());
         let mut labelled = vec![false; if self.text { code.blocks.len() } else { 0 }];
@@ -101,6 +129,11 @@ impl Emitter<'_> {
             }
             self.items(&contents.items)?;
             for (op, next) in branches(block, contents.terminator) {
+                if let Some(long) = self.long.filter(|long| long.covers(block, next)) {
+                    let distance = self.starts[next.index()] as i64 - self.out.code.bytes.len() as i64;
+                    long.sequence(op, distance, next <= block, self.target).try_for_each(|inst| self.inst(&inst))?;
+                    continue;
+                }
                 sites.push((block, self.out.code.bytes.len(), next));
                 wavec_isa::encode(self.target, &Inst::with_imm(op, 0), &mut self.out.code.bytes)?;
                 if self.text {
@@ -114,9 +147,10 @@ impl Emitter<'_> {
         let patch = |(block, site, next): (Block, usize, Block)| {
             let offset = (starts[next.index()] as i64 - site as i64) / 4 - 1;
             self.out.code.bytes[site..site + 2].copy_from_slice(&(offset as i16).to_le_bytes());
-            (block, offset)
+            (block, next, offset)
         };
-        Ok(sites.into_iter().map(patch).collect())
+        let offsets = sites.into_iter().map(patch).collect();
+        Ok(Placement { starts, offsets })
     }
 
     fn label(&mut self, before: &str, block: Block, after: &str) {

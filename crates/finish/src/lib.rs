@@ -26,6 +26,7 @@ mod half_loads;
 mod hazards;
 mod hints;
 mod layout;
+mod long_jumps;
 mod pair;
 mod relay;
 mod reloads;

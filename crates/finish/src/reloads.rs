@@ -51,12 +51,11 @@ fn may_overwrite(item: &Item, reload: &Item) -> bool {
     if !item.is_spill {
         return item.memory.has(Memory::WRITES_PRIVATE);
     }
-    // Slots are told apart by their offsets only when both have the same constant base.
+    // Slots are told apart by their offsets when both have the same base. Rising stops where that changes.
     let (store, load) = (&item.inst, &reload.inst);
     let bytes = |inst: &wavec_isa::Inst| inst.mods.offset..inst.mods.offset + i32::from(inst.op.info().bytes);
-    let has_no_base = |inst: &wavec_isa::Inst| inst.srcs[..2].iter().all(|source| source.is_none());
-    let apart = has_no_base(store)
-        && has_no_base(load)
+    let base = if load.op.info().unit == wavec_isa::Unit::Buffer { 3 } else { 2 };
+    let apart = store.srcs[..base] == load.srcs[..base]
         && (bytes(store).end <= bytes(load).start || bytes(load).end <= bytes(store).start);
     store.op.info().has(Flags::STORE) && !apart
 }

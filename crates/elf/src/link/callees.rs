@@ -36,7 +36,7 @@ fn used(object: &Object, kernel: &str, target: &Target) -> Counts {
                     *count = (u32::from(reg.index) + u32::from(reg.dwords)).max(*count);
                 }
             }
-            code = code.get(decoded.map_or(4, |decoded| decoded.size as usize)..).unwrap_or_default();
+            code = code.get(decoded.map_or(4, |decoded| decoded.size)..).unwrap_or_default();
         }
     }
     counts

@@ -111,6 +111,43 @@ fn far_branches_reach_their_targets() {
 }
 
 #[test]
+fn more_far_targets_than_relays_can_serve_get_long_jumps() {
+    const DEPTH: u32 = 4200;
+    let target = Target::parse("gfx1201").unwrap();
+    let counter = wavec_isa::Reg::sgpr(16, 1).into();
+    let with_constant =
+        |op, defs: &[_], value| Item::from(Inst::new(op, defs, &[counter, wavec_isa::Operand::Const(value)]));
+    // Nested conditionals, of which the thousandth is not entered. `padding` fills the innermost.
+    let nest = |padding: usize| {
+        let mut code = Generator { random: Random::new(0), target }.kernel(&[0; 2 * DEPTH as usize + 1]);
+        for number in 1..=2 * DEPTH + 1 {
+            let (block, next) = (&mut code.blocks[Block(number)], Block(number + 1));
+            block.items = vec![with_constant(Op::S_ADD_CO_U32, &[counter], number.into())];
+            block.terminator = Terminator::Jump(next);
+            if number <= DEPTH {
+                block.items.push(with_constant(
+                    if number == 1000 { Op::S_CMP_GE_U32 } else { Op::S_CMP_LT_U32 },
+                    &[],
+                    0,
+                ));
+                block.terminator = Terminator::Branch {
+                    condition: Condition::SccSet,
+                    taken: Block(2 * DEPTH + 2 - number),
+                    otherwise: next,
+                };
+            } else if number == DEPTH + 1 {
+                block.items.resize(padding + 1, with_constant(Op::S_XOR_B32, &[counter], 1 << 20));
+            }
+        }
+        code
+    };
+    let long_jumps = |code| build(code, &target, REQUIRED).1.matches("s_setpc").count();
+    let (near, far) = (nest(0), nest(16 << 10));
+    assert_eq!([long_jumps(&near), long_jumps(&far)], [0, DEPTH as usize]);
+    assert!(run(&far, &target, REQUIRED) == run(&near, &target, REQUIRED));
+}
+
+#[test]
 fn no_branch_has_the_offset_that_gfx1010_gets_wrong() {
     let offset = |cpu| {
         let target = Target::parse(cpu).unwrap();
