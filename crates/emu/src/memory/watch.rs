@@ -24,6 +24,7 @@ pub struct Event {
     pub changes: bool,
     /// It is part of an atomic operation, or a load with a cache bit that only atomic and volatile loads have.
     pub is_atomic: bool,
+    pub is_compare_swap: bool,
     /// The first bytes.
     pub data: [u8; 16],
 }
@@ -36,6 +37,7 @@ pub struct Watch {
     /// The accesses are the two halves of an atomic operation.
     pub is_update: bool,
     pub is_coherent: bool,
+    pub is_compare_swap: bool,
 }
 
 impl Watch {
@@ -43,6 +45,7 @@ impl Watch {
         // GLC or SC0, and SC1 or the scope.
         const COHERENCE_BITS: u8 = 0b11001;
         (self.is_update, self.is_coherent) = (false, instruction.modifiers.cache & COHERENCE_BITS != 0);
+        self.is_compare_swap = instruction.name.contains("_cmps");
         if let Some(weak) = &mut self.weak {
             weak.begin(self.client, instruction.modifiers.cache, is_scalar);
         }
@@ -71,6 +74,7 @@ impl Watch {
             writes,
             changes,
             is_atomic,
+            is_compare_swap: self.is_compare_swap,
             data,
         });
     }

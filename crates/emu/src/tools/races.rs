@@ -31,6 +31,7 @@ struct Record {
     /// A bit for each byte of the word.
     bytes: u8,
     is_atomic: bool,
+    is_compare_swap: bool,
     /// For a write, what happens before it.
     released: Option<Rc<Clock>>,
 }
@@ -105,6 +106,9 @@ impl Races {
                 }
                 match &record.released {
                     Some(released) if event.is_atomic => merge(Rc::make_mut(clock), released, Some(record.by)),
+                    // A compare-swap loop starts from a plain load, and tries again if that was stale.
+                    Some(_) if record.is_compare_swap && !event.writes => {}
+                    None if event.is_compare_swap => {}
                     Some(_) if !(is_silent || (event.writes && record.is_atomic)) => return Err(record.by),
                     None if event.writes && !is_silent && !record.is_atomic => return Err(record.by),
                     _ => {}
@@ -112,8 +116,13 @@ impl Races {
             }
             // A silent atomic still passes on what its wave has seen.
             is_silent &= !event.is_atomic;
-            let record =
-                Record { by, bytes, is_atomic: event.is_atomic, released: event.writes.then(|| clock.clone()) };
+            let record = Record {
+                by,
+                bytes,
+                is_atomic: event.is_atomic,
+                is_compare_swap: event.is_compare_swap,
+                released: event.writes.then(|| clock.clone()),
+            };
             if !is_silent {
                 remember(history, record);
             }

@@ -56,6 +56,17 @@ fn workgroups_race_unless_an_atomic_orders_them() {
 }
 
 #[test]
+fn a_plain_load_may_race_only_with_a_compare_swap() {
+    let after_load = |atomic| {
+        let load =
+            "v_and_b32 v1, 124, v1; global_load_dword v3, v1, s[4:5]; s_waitcnt vmcnt(0); v_add_nc_u32 v2, 1, v3";
+        sanitized(&format!("{load}; {atomic}, s[4:5]")).shaped(1, 2)
+    };
+    after_load("global_atomic_cmpswap v1, v[2:3]").run();
+    assert_eq!(after_load("global_atomic_add v1, v2").fault().kind, FaultKind::Race);
+}
+
+#[test]
 fn the_trace_shows_results() {
     let mut kernel = Kernel::new("gfx1030", "v_min_u32 v2, 1, v0");
     kernel.options.trace = true;
