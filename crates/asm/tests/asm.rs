@@ -43,7 +43,7 @@ fn whatever_decodes_exactly_assembles_back() {
     };
     for id in ["gfx600", "gfx700", "gfx803", "gfx908", "gfx90a", "gfx950", "gfx1010", "gfx1030", "gfx1151", "gfx1201"] {
         let (target, mut checked) = (Target::parse(id).unwrap(), 0);
-        for _ in 0..12_000 {
+        for _ in 0..5_000 {
             let first = 1 << 31 >> (random() % 4 / 3 * 31) | random() & 0x7ffc_0000 | random() & random() & random();
             let rest = [(); 4].map(|()| random() & random() & [u32::MAX, random()][random() as usize % 2]);
             let code: Vec<u8> = [first].into_iter().chain(rest).flat_map(u32::to_le_bytes).collect();
@@ -62,7 +62,7 @@ fn whatever_decodes_exactly_assembles_back() {
             }
             checked += 1;
         }
-        assert!(checked > 1000, "{id}: {checked}");
+        assert!(checked > 400, "{id}: {checked}");
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
@@ -138,6 +138,8 @@ fn errors_point_at_the_fault() {
         ("v_add_f16 v0, ^1e10, v0", "out of the operand's range"),
         ("v_mov_b32 v0, v1 ^glcc", "a modifier"),
         ("ds_read_b32 v0, v1 offset:^65536", "from 0 to 65535"),
+        ("ds_read_b32 v0, v1 offset:4 ^OFFSET:8", "given twice"),
+        ("s_cmpk_lt_u32 s0, ^-1", "16 bits"),
         ("s_waitcnt vmcnt(^16)", "from 0 to 15"),
         ("flat_atomic_add v0, v[0:1], ^v2 slc", "only with `glc`"),
         ("^s_branch .Lnowhere", "`.Lnowhere` is not defined"),

@@ -255,7 +255,10 @@ impl Target {
             Form::Vop3 => files - Files::LITERAL,
             Form::Sdwa if self.has(Feature::SdwaScalar) => files - Files::LITERAL,
             Form::Sdwa => vgpr_only,
-            Form::Vop3Dpp16 | Form::Vop3Dpp8 if index == 0 || index == 1 && !self.has(Feature::DppSrc1Sgpr) => {
+            Form::Vop3Dpp16 | Form::Vop3Dpp8
+                if index == 0
+                    || index == 1 && (!self.has(Feature::DppSrc1Sgpr) || site.encoding == Encoding::Vop3p) =>
+            {
                 vgpr_only
             }
             Form::Vop3Dpp16 | Form::Vop3Dpp8 => files - Files::LITERAL,

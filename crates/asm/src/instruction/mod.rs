@@ -116,6 +116,7 @@ impl<'p, 't> Parser<'p, 't> {
             }
             self.cursor.eat(b',');
         }
+        self.check_required_modifiers()?;
         let is_flat_atomic = info.unit.is_flat_family() && info.has(Flags::ATOMIC);
         if self.inst.mods.lds || is_flat_atomic && !self.inst.mods.cache.has(wavec_isa::Cache::GLC) {
             items = Items::of(&self.target, op, false);

@@ -23,6 +23,9 @@ pub struct Modifiers {
     fetch_inactive: bool,
     /// Whether some modifier exists only in VOP3, whatever its value.
     needs_vop3: bool,
+    /// The names so far, as their places in the text.
+    seen: smallvec::SmallVec<[(u32, u32); 8]>,
+    has_dim: bool,
     pub has_offset: bool,
     pub operands_read: usize,
 }
@@ -139,9 +142,29 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// Refuses to guess a modifier that has no usual value.
+    #[inline]
+    pub(super) fn check_required_modifiers(&self) -> Result<()> {
+        let info = self.inst.op.info();
+        if info.unit == Unit::Image
+            && !info.has(Flags::BVH)
+            && self.target.has(Feature::Gfx10Insts)
+            && !self.modifiers.has_dim
+        {
+            return Err(error_at(self.start, "an image instruction needs `dim`, such as `dim:SQ_RSRC_IMG_2D`"));
+        }
+        Ok(())
+    }
+
     pub(super) fn modifier(&mut self) -> Result<()> {
         let (start, word) = (self.cursor.here(), self.cursor.run());
         let name = lower_case(word);
+        let stem = without_prefix(word, "no").unwrap_or(word);
+        let text = self.cursor.text;
+        if self.modifiers.seen.iter().any(|&(from, to)| text[from as usize..to as usize].eq_ignore_ascii_case(stem)) {
+            return Err(error_at(start, format!("`{stem}` is given twice")));
+        }
+        self.modifiers.seen.push(((self.cursor.position - stem.len()) as u32, self.cursor.position as u32));
         let known = if !self.cursor.eat(b':') {
             name.starts_with("no") || self.flag(&name)
         } else if self.inst.op.info().unit.is_valu() {
@@ -366,6 +389,7 @@ impl Parser<'_, '_> {
                     self.cursor.one_of("SQ_RSRC_IMG_", &names::DIMENSIONS, "a dimension such as `SQ_RSRC_IMG_2D`")?
                         as u8;
                 self.inst.mods.set_image(Image { dim, ..mods.image() });
+                self.modifiers.has_dim = true;
             }
             "wait_vdst" | "wait_va_vdst" if encoding == Some(Encoding::Ldsdir) => {
                 let wait = self.small(15, name)?;

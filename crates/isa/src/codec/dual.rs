@@ -38,6 +38,10 @@ pub fn try_encode_dual(target: &Target, x: &Inst, y: &Inst) -> Result<Words, (us
     first.verdict().map_err(|refusal| (0, refusal))?;
     let mut encoder = Encoder::new(target, &y, take(&mut first.reads)).map_err(|refusal| (1, refusal))?;
     let (y_dst, y_sources) = encoder.short_operands();
+    // A selection's VCC takes a place on the constant bus even if VCC is a source as well.
+    let reads_vcc_twice = [&x, &y].iter().any(|inst| inst.op == Op::V_CNDMASK_B32)
+        && [&x, &y].iter().any(|inst| inst.srcs[0] == target.vcc().into());
+    encoder.require(!reads_vcc_twice || encoder.reads.count() < 2, "a VOPD pair can read only two scalar values");
     encoder.switch_to(&VOPD);
     encoder.set(F::Op, dual_opcode(x.op).unwrap_or_default());
     encoder.set(F::OpHi, dual_opcode(y.op).unwrap_or_default());

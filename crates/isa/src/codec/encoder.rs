@@ -201,11 +201,13 @@ impl<'a> Encoder<'a> {
     pub fn field(&mut self, index: usize) -> u32 {
         let bits = self.inst.srcs[index].constant().unwrap_or(0);
         let value = crate::constant::narrow(bits, 32).map_or(i32::MAX, |low| low as i32);
-        let high = match self.info.srcs()[index].kind {
-            crate::Kind::Field(crate::Field::Simm16 | crate::Field::Label) => i16::MAX.into(),
-            _ => u16::MAX.into(),
+        let range = match self.info.srcs()[index].kind {
+            crate::Kind::Field(crate::Field::Simm16 | crate::Field::Label) => -0x8000..=0x7fff,
+            // An unsigned comparison extends it with zeros.
+            _ if self.info.has(Flags::WRITES_SCC) => 0..=0xffff,
+            _ => -0x8000..=0xffff,
         };
-        if !(i16::MIN.into()..=high).contains(&value) {
+        if !range.contains(&value) {
             self.refuse_operand(Slot::Src(index), Why::Rule("does not fit in 16 bits"));
         }
         u32::from(value as u16)

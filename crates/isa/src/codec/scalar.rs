@@ -44,6 +44,8 @@ impl Encoder<'_> {
         self.set(F::Op, self.site.opcode);
         let base = self.src_register(0);
         self.set(F::Base, base / 2);
+        let is_buffer = self.info.srcs().first().is_some_and(|ty| ty.bits == 128);
+        self.require(!is_buffer || self.inst.srcs[0] != Reg::NULL.into(), "`null` cannot be a descriptor");
         let data = match self.inst.srcs[2] {
             Operand::Const(_) => self.field(2),
             Operand::Reg(_) => self.src_register(2),

@@ -6,6 +6,7 @@ use super::encoder::Encoder;
 use super::layout::{self, F, layout, sdwa_layout, vop3_opcodes};
 use super::operand::{DPP8, DPP8_FETCH_INACTIVE, DPP16, FIRST_VGPR, SDWA};
 use super::refusal::Why;
+use crate::syntax::OpSelUse;
 use crate::{
     Caps, Dpp, Encoding, Extra, Feature, File, Files, Flags, Form, Generation, Interp, Kind, Matrix, Mods, Omod, Op,
     OpInfo, Operand, OperandType, Reg, Sdwa, Sel, Target, Unit, Unused,
@@ -235,11 +236,18 @@ impl Encoder<'_> {
             let clamp = take(&mut self.rest.clamp);
             self.set(F::Clamp, clamp);
         }
-        if self.site.caps.has(Caps::OP_SEL) {
-            // Two sources leave bit 2 without a meaning, unless it is an accumulator's.
-            let unused =
-                self.info.srcs().len() < 3 && self.layout.place(F::OpSel).1 == 4 && self.info.defs().len() == 1;
-            let op_sel = take_bits(&mut self.rest.op_sel, if unused { !4 } else { u8::MAX });
+        if self.rest.op_sel != 0 && self.site.caps.has(Caps::OP_SEL) {
+            let meaningful = match OpSelUse::of(self.target, self.inst.op) {
+                OpSelUse::Halves => {
+                    ((1 << self.info.srcs().len().min(3)) - 1)
+                        | Mods::DEF_HI
+                        | u8::from(self.info.has(Flags::BYTE_SELECT)) << 2
+                }
+                OpSelUse::Sources(count) => (1 << count) - 1,
+                OpSelUse::DefByte => 0b1100,
+                OpSelUse::SourceByte | OpSelUse::IndexKey | OpSelUse::LaneControls => 0b11,
+            };
+            let op_sel = take_bits(&mut self.rest.op_sel, meaningful);
             self.set(F::OpSel, op_sel);
         }
     }
