@@ -20,6 +20,8 @@ pub enum Callee {
     /// A question that may always be answered with zero.
     Zero,
     ObjectSize,
+    /// A wait for all but the latest groups of loads into LDS. Waiting for every load covers it.
+    WaitForAsyncLoads,
     DeclareScopes,
     SetArgumentList,
     ReadRegister,
@@ -247,7 +249,9 @@ fn target(name: &str) -> Option<Callee> {
         "global.atomic.fmin.num" | "flat.atomic.fmin.num" => Callee::OldAtomic(Rmw::FMin),
         "global.atomic.fmax.num" | "flat.atomic.fmax.num" => Callee::OldAtomic(Rmw::FMax),
         "ldexp" => Callee::Op(Op::FLdexp),
-        "global.load.lds" | "load.to.lds" => Callee::LoadToLds,
+        "global.load.lds" | "load.to.lds" | "global.load.async.lds" | "load.async.to.lds" => Callee::LoadToLds,
+        "asyncmark" => Callee::Nothing,
+        "wait.asyncmark" => Callee::WaitForAsyncLoads,
         "atomic.inc" => Callee::OldAtomic(Rmw::UIncWrap),
         "atomic.dec" => Callee::OldAtomic(Rmw::UDecWrap),
         "ds.fadd" | "global.atomic.fadd" | "flat.atomic.fadd" => Callee::OldAtomic(Rmw::FAdd),
@@ -273,7 +277,7 @@ fn buffer(name: &str) -> Option<Callee> {
     let (op, rmw) = match name.strip_prefix("buffer.")? {
         "load" => (Op::BufferLoad, Rmw::Xchg),
         "store" => (Op::BufferStore, Rmw::Xchg),
-        "load.lds" => (Op::BufferLoadToLds, Rmw::Xchg),
+        "load.lds" | "load.async.lds" => (Op::BufferLoadToLds, Rmw::Xchg),
         "atomic.cmpswap" => (Op::BufferCmpXchg, Rmw::Xchg),
         other => (Op::BufferAtomic, atomic_operation(other.strip_prefix("atomic.")?)?),
     };

@@ -113,6 +113,11 @@ impl Body {
             Callee::Memory(op) => self.bulk_memory(op, args, [0, 1].map(|index| call.passing(index).align))?,
             Callee::SetArgumentList => self.set_argument_list(args)?,
             Callee::LoadToLds => self.load_to_lds(args)?,
+            Callee::WaitForAsyncLoads => {
+                // `vmcnt(0)` on gfx9 and gfx10, the processors that load into LDS.
+                let counts = self.function.constant(Type::I32, 0x3f70);
+                self.at().intrinsic(Intrinsic::Waitcnt, Type::VOID, &[counts])
+            }
             Callee::Masked(op) => self.masked(op, ty, args, call)?,
             Callee::FloatState(access) => self.float_state(access, args)?,
             _ if ty == Type::VOID => refuse!("this intrinsic returns a value"),
