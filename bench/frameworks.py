@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ from toolchain import NOT_WORK
 import wavec
 
 BUILDER = Path(__file__).parent / "corpus-builder"
+# For each kernel: its name, and its costs with stock code and with wavec.
+Costs = Iterator[tuple[str, list[dict[str, float]]]]
 LEAST_SPEED_UP = {"triton": 1.6, "tinygrad": 10}
 
 
@@ -34,7 +37,7 @@ def cost(file: bytes, seconds: float) -> dict[str, float]:
     return {"seconds": seconds, "instructions": len(instructions) + 1, "scratch": scratch}
 
 
-def triton_costs(cpus: list[str], pattern: str) -> dict[str, list[dict[str, float]]]:
+def triton_costs(cpus: list[str], pattern: str) -> Costs:
     sys.path += [str(BUILDER / "drivers"), str(BUILDER / "kernels")]
     triton, driver, hook = (importlib.import_module(name) for name in ("triton", "emit_triton", "wavec.triton"))
 
@@ -49,11 +52,13 @@ def triton_costs(cpus: list[str], pattern: str) -> dict[str, list[dict[str, floa
     switches = (hook.disable, hook.enable)
     for switch in switches:
         measure(driver.cases(cpus[0])["vector_add"], cpus[0], switch)
-    cases = {f"{name}.{cpu}": (case, cpu) for cpu in cpus for name, case in driver.cases(cpu).items()}
-    return {name: [measure(*it, switch) for switch in switches] for name, it in cases.items() if re.search(pattern, name)}
+    for cpu in cpus:
+        for name, case in driver.cases(cpu).items():
+            if re.search(pattern, f"{name}.{cpu}"):
+                yield f"{name}.{cpu}", [measure(case, cpu, switch) for switch in switches]
 
 
-def tinygrad_costs(corpus: Path, pattern: str) -> dict[str, list[dict[str, float]]]:
+def tinygrad_costs(corpus: Path, pattern: str) -> Costs:
     stock = importlib.import_module("tinygrad.runtime.support.compiler_llvm").AMDLLVMCompiler
     ours = importlib.import_module("wavec.tinygrad").WavecCompiler
 
@@ -61,17 +66,15 @@ def tinygrad_costs(corpus: Path, pattern: str) -> dict[str, list[dict[str, float
         start = time.process_time()
         return cost(compiler.compile(text), time.process_time() - start)
 
-    costs = {}
     for path in sorted(path for path in (corpus / "tinygrad").glob("*.txt") if re.search(pattern, path.name)):
         cpu = re.findall(r"gfx[0-9a-f]+", path.name)[0]
-        costs[path.stem] = [measure(kind(cpu), path.read_text()) for kind in (stock, ours)]
-    return costs
+        yield path.stem, [measure(kind(cpu), path.read_text()) for kind in (stock, ours)]
 
 
 def row(name: str, stock: Any, ours: Any) -> None:
     times = f"{stock['seconds']:7.3f} s {ours['seconds']:7.3f} s {stock['seconds'] / ours['seconds']:5.2f} times"
     sizes = "".join(f"  {key} {stock[key]:6} {ours[key]:6}" for key in ("instructions", "scratch"))
-    print(f"{name:44} {times}{sizes}")
+    print(f"{name:44} {times}{sizes}", flush=True)
 
 
 def main() -> int:
@@ -85,16 +88,16 @@ def main() -> int:
         costs = triton_costs(options.cpu or ["gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1201"], options.only)
     else:
         costs = tinygrad_costs(options.corpus, options.only)
-    if not costs:
-        sys.exit("there is no kernel to compile")
     print("Each pair is stock, then wavec.")
     stock: Counter[str] = Counter()
     ours: Counter[str] = Counter()
-    for name, (theirs, own) in costs.items():
+    for name, (theirs, own) in costs:
         row(name, theirs, own)
         stock.update(theirs)
-        ours.update(own)
-    row(f"all {len(costs)}", stock, ours)
+        ours.update(own | {"kernels": 1})
+    if not ours:
+        sys.exit("there is no kernel to compile")
+    row(f"all {ours['kernels']}", stock, ours)
     is_fast = stock["seconds"] >= LEAST_SPEED_UP[options.framework] * ours["seconds"]
     is_good = options.framework != "triton" or all(ours[key] <= stock[key] for key in ("instructions", "scratch"))
     return 0 if is_fast and is_good else 1

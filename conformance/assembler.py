@@ -18,7 +18,7 @@ from pathlib import Path
 WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 CASES = Path("target/data/cases")
 TRIPLE = "amdgcn-amd-amdhsa"
-TARGETS = [(cpu, "") for cpu in "gfx600 gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950".split()] + [
+TARGETS = [(cpu, "") for cpu in ["gfx600", "gfx700", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950"]] + [
     (cpu, wave) for cpu in ("gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201") for wave in ("", "+wavefrontsize64")
 ]
 

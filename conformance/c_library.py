@@ -32,10 +32,25 @@ def main() -> int:
         for example in sorted(Path("examples/c").glob("*.c")):
             for library in (SHARED, STATIC):
                 name = f"{example.name} with {library.name}"
-                output("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-I", INCLUDE, example, library, "-lm", "-o", program)
+                output(
+                    "cc",
+                    "-std=c99",
+                    "-Wall",
+                    "-Wextra",
+                    "-Werror",
+                    "-I",
+                    INCLUDE,
+                    example,
+                    library,
+                    "-lm",
+                    "-o",
+                    program,
+                )
                 result.unlink(missing_ok=True)
                 failed = subprocess.run([program, wrong, "gfx942", result], capture_output=True, check=False)
-                checks[f"{name} refuses"] = failed.returncode == 1 and b":2:3: " in failed.stderr and not result.exists()
+                checks[f"{name} refuses"] = (
+                    failed.returncode == 1 and b":2:3: " in failed.stderr and not result.exists()
+                )
                 output(program, "examples/saxpy.ll", "gfx942", result)
                 checks[f"{name} compiles"] = result.read_bytes() == expected
     failures = [name for name, passed in checks.items() if not passed]

@@ -49,7 +49,9 @@ ENCODING = re.compile(r"^\s*(.*?)\s*; encoding: \[(.*)\]", re.MULTILINE)
 
 def llvm_mc(cpu: str, features: str, lines: Iterable[str], *flags: str) -> subprocess.CompletedProcess[str]:
     command = ["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", f"-mattr={features}", "-show-encoding"]
-    done = subprocess.run([*command, *flags], input="\n".join(lines) + "\n", text=True, capture_output=True, check=False)
+    done = subprocess.run(
+        [*command, *flags], input="\n".join(lines) + "\n", text=True, capture_output=True, check=False
+    )
     if done.returncode not in (0, 1):
         sys.exit(f"llvm-mc-22 failed on {cpu}: {done.stderr[-500:]}")
     return done
@@ -150,8 +152,8 @@ def wrong_lines(cpu: str, features: str, cases: list[tuple[str, str]]) -> list[s
 
 def wrong_encodings(cpu: str, encodings: list[str]) -> list[str]:
     source = "".join(f"e{index}: .byte {spaced(encoding)}\n" for index, encoding in enumerate(encodings))
-    code = wavec_asm(cpu, "", source).stdout
-    listing = subprocess.run([WAVEC, "disasm", "-"], input=code, capture_output=True, check=True).stdout.decode()
+    file = wavec_asm(cpu, "", source).stdout
+    listing = subprocess.run([WAVEC, "disasm", "-"], input=file, capture_output=True, check=True).stdout.decode()
     again = wavec_asm(cpu, "", listing)
     if again.returncode:
         return [f"the listing is refused: {again.stderr.decode()}"] * len(encodings)

@@ -29,7 +29,10 @@ def run_one_kernel(cpu: str, expression: Any, result: Any, *inputs: Any) -> None
     def record(program: Any, *_: Any, global_size: Any, local_size: Any, **__: Any) -> None:
         launches.append((program.elf, global_size, local_size))
 
-    with Context(DEV=f"NULL:AMDLLVM:{cpu}", CACHELEVEL=0), mock.patch.multiple(NullProgram, __init__=load, __call__=record):
+    with (
+        Context(DEV=f"NULL:AMDLLVM:{cpu}", CACHELEVEL=0),
+        mock.patch.multiple(NullProgram, __init__=load, __call__=record),
+    ):
         types = {"float16": dtypes.half, "float32": dtypes.float}
         expression(*(Tensor.empty(*array.shape, dtype=types[array.dtype.name]) for array in inputs)).realize()
     [(elf, grid, block)] = launches

@@ -83,12 +83,12 @@ fn infos(rows: &[Row], names: &mut Pool) -> String {
                 site.caps
             )),
         });
-        let flags: Vec<String> = row.flags.iter().map(|flag| format!("Flags::{flag}.0")).chain(["0".into()]).collect();
+        let flags: Vec<String> = row.flags.iter().map(|flag| format!("Flags::{flag}.0")).collect();
         infos.push(format!(
             "OpInfo{{unit:Unit::{},flags:Flags({}),tied:{:?},swapped:{},bytes:{},components:{},shape:{:?},\
              first_type:{first_type},def_count:{},src_count:{},sites:{site_numbers:?}}}",
             row.unit,
-            flags.join("|"),
+            if flags.is_empty() { "0".into() } else { flags.join("|") },
             row.tied,
             row.swapped.as_ref().map_or("None".to_owned(), |name| format!("Some({})", variant(name))),
             row.bytes,
