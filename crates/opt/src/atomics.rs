@@ -7,7 +7,7 @@
 //!                               old = readfirstlane first + rank
 //! ```
 //!
-//! Operands that differ between lanes are combined by a scalar loop over the active lanes. Floats are left alone, since
+//! For global memory, operands that differ between lanes are combined by a scalar loop over the active lanes. Floats are left alone, since
 //! combining them first would round differently from every order of the lanes.
 
 use wavec_flow::{Shape, Uniformity};
@@ -30,7 +30,9 @@ pub fn combine_atomics(function: &mut Function, context: &Context) {
     for (block, data) in function.blocks.iter() {
         for (index, &atomic) in data.insts.iter().enumerate().filter(|(_, atomic)| can_combine(function, **atomic)) {
             let differs = |operand| uniformity.is_divergent_at(function, &shape, function.arg(atomic, operand), block);
-            if !differs(0) && !runs_in_one_lane(function, &shape, &uniformity, block) {
+            // LDS takes the lanes in turn faster than a scalar loop does.
+            let pays = !differs(1) || function.space_of(atomic) != AddressSpace::Local;
+            if pays && !differs(0) && !runs_in_one_lane(function, &shape, &uniformity, block) {
                 found.push((index, Atomic { value: atomic, differs: differs(1), is_used: uses[atomic.index()] > 0 }));
             }
         }

@@ -59,7 +59,9 @@ impl Simplifier<'_> {
             }
             _ => match self.same_in_bits(source, low_mask(ty.bits())) {
                 Some(simpler) => Some(self.cast(Op::Trunc, ty, simpler)),
-                None if ty == Type::I32 && self.has_one_use(source) => self.compute_low_half(source),
+                None if ty == Type::I32 && (self.has_one_use(source) || !self.uses(source).is_wide) => {
+                    self.compute_low_half(source)
+                }
                 None => None,
             },
         }

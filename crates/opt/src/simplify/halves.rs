@@ -31,7 +31,29 @@ fn key(function: &Function, product: Value) -> (Block, [Factor; 2]) {
     (function[product].block, factors)
 }
 
+#[inline]
+pub(super) fn reads_low_half(function: &Function, user: Value) -> bool {
+    let constant = || function.as_constant(function.arg(user, 1));
+    match function[user].op {
+        Op::Trunc => function[user].ty.bits() <= 32,
+        Op::Shl => constant().is_some_and(|amount| amount >= 32),
+        Op::And => constant().is_some_and(|mask| mask >> 32 == 0),
+        _ => false,
+    }
+}
+
 impl Simplifier<'_> {
+    /// `(x << 32) >> n` widens and scales the low half, as in `p[(int) i]`.
+    pub(super) fn widen_low_half(&mut self, shift: Value) -> Option<Value> {
+        let (op, amount) = (self.function[shift].op, self.constant_arg(shift, 1)?);
+        let (whole, 32) = self.with_constant(self.arg(shift, 0), Op::Shl)? else { return None };
+        (self.ty(shift) == Type::I64 && op != Op::Shl && amount <= 32).then(|| {
+            let low = self.cast(Op::Trunc, Type::I32, whole);
+            let widened = self.cast(if op == Op::AShr { Op::SExt } else { Op::ZExt }, Type::I64, low);
+            self.binary_constant(Op::Shl, widened, 32 - amount, Flags::NONE)
+        })
+    }
+
     /// Takes a product from the low half of a wider one in its block, which one instruction computes.
     pub(super) fn share_wide_product(&mut self, product: Value) -> Option<Value> {
         let products = &self.wide_products.0;

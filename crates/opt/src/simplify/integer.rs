@@ -23,7 +23,7 @@ impl Simplifier<'_> {
             Op::UDiv | Op::SDiv | Op::URem | Op::SRem => self.fold_division(value),
             Op::And => self.fold_and(value),
             Op::Or | Op::Xor => self.fold_or(value),
-            Op::Shl | Op::LShr | Op::AShr => self.fold_shift(value),
+            Op::Shl | Op::LShr | Op::AShr => self.widen_low_half(value).or_else(|| self.fold_shift(value)),
             Op::FShl | Op::FShr => self.fold_funnel_shift(value),
             Op::SMin | Op::SMax | Op::UMin | Op::UMax => self.fold_extreme(value),
             Op::Abs => self.known(a).is_non_negative().then_some(a),

@@ -58,6 +58,8 @@ struct Uses {
     is_needed: bool,
     /// It has further results, which must stay in its block.
     has_results: bool,
+    /// Something may read more than its low 32 bits.
+    is_wide: bool,
 }
 
 struct Simplifier<'a> {
@@ -160,20 +162,22 @@ fn number_stretches(shape: &Shape) -> Vec<u32> {
 /// Also returns the number of instructions that are not plumbing.
 fn count_uses(function: &Function, mut visit: impl FnMut(Value)) -> (Vec<Uses>, usize) {
     let (mut uses, mut size) = (vec![Uses::default(); function.value_count()], 0);
-    let mut add = |arg: Value, is_needed: bool, has_results: bool| {
+    let mut add = |arg: Value, is_needed: bool, has_results: bool, is_wide: bool| {
         let uses = &mut uses[arg.index()];
         uses.count = uses.count.saturating_add(1);
         uses.is_needed |= is_needed;
         uses.has_results |= has_results;
+        uses.is_wide |= is_wide;
     };
     for data in function.blocks.values() {
         for &value in data.phis.iter().chain(&data.insts).filter(|&&value| function[value].op > Op::Removed) {
             let is_needed = !pieces::is_plumbing(function, value);
             size += usize::from(is_needed);
             visit(value);
-            function.args(value).for_each(|arg| add(arg, is_needed, function[value].op == Op::Result));
+            let (has_results, is_wide) = (function[value].op == Op::Result, !halves::reads_low_half(function, value));
+            function.args(value).for_each(|arg| add(arg, is_needed, has_results, is_wide));
         }
-        data.terminator.args().iter().for_each(|&arg| add(function.resolve(arg), true, false));
+        data.terminator.args().iter().for_each(|&arg| add(function.resolve(arg), true, false, true));
     }
     (uses, size)
 }
@@ -207,7 +211,7 @@ impl Simplifier<'_> {
             let new = if !uses.is_needed && self.defer_plumbing(value) { value } else { self.visit(value) };
             if new != value {
                 self.function.replace(value, new);
-                self.add_uses(new, uses.count);
+                self.add_uses(new, uses);
             }
         }
         self.function.blocks[block].insts = std::mem::replace(&mut self.listed, insts);
@@ -281,7 +285,7 @@ impl Simplifier<'_> {
             self.known.forget(phi);
             if let Some(only) = self.only_entry(phi) {
                 self.function.replace(phi, only);
-                self.add_uses(only, self.uses[phi.index()].count);
+                self.add_uses(only, self.uses[phi.index()]);
             }
         }
     }
@@ -438,11 +442,13 @@ impl Simplifier<'_> {
         self.uses(value).count <= 1
     }
 
-    fn add_uses(&mut self, value: Value, count: u16) {
+    fn add_uses(&mut self, value: Value, added: Uses) {
         if self.uses.len() <= value.index() {
             self.uses.resize(self.function.value_count(), Uses::default());
         }
-        self.uses[value.index()].count = self.uses[value.index()].count.saturating_add(count);
+        let uses = &mut self.uses[value.index()];
+        uses.count = uses.count.saturating_add(added.count);
+        uses.is_wide |= added.is_wide;
     }
 
     /// Whether a rule may make ordinary integer arithmetic of this type.
