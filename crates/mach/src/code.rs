@@ -58,6 +58,8 @@ pub struct Usage {
     pub spilled_vgprs: u32,
     /// Private memory of each lane, spill slots included.
     pub frame_bytes: u32,
+    /// It makes a call, or reads or moves the stack pointer.
+    pub uses_stack: bool,
 }
 
 #[derive(Clone, Debug, Default)]

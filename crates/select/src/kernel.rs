@@ -108,11 +108,11 @@ pub fn limits(function: &Function, lds_bytes: u32, target: &Target) -> Limits {
 }
 
 /// Records what allocation used, and sets up scratch memory if there is any and the hardware does not.
-pub fn complete_kernel(kernel: &mut Kernel, code: &mut Code, uses_stack: bool, target: &Target) {
+pub fn complete_kernel(kernel: &mut Kernel, code: &mut Code, target: &Target) {
     if !code.kernel {
         return;
     }
-    let (usage, mut prologue) = (code.usage, Vec::new());
+    let (usage, uses_stack, mut prologue) = (code.usage, code.usage.uses_stack, Vec::new());
     let through_buffer = !target.has(Feature::ArchitectedFlatScratch);
     if through_buffer && (usage.frame_bytes > 0 || uses_stack) {
         kernel.inputs.system[SystemSgpr::ScratchWaveOffset as usize] = true;

@@ -187,7 +187,8 @@ impl Plan {
 
     /// Adds to a kernel's resources those of everything that it may call. `usages` is indexed by function.
     pub fn add_callees(&self, kernel: FunctionId, resources: &mut Resources, usages: &[Usage], target: &Target) {
-        if self.nodes.is_empty() {
+        // The graph is from before the optimizer, which may have removed all of the kernel's calls.
+        if self.nodes.is_empty() || !usages[kernel.index()].uses_stack {
             return;
         }
         // The deepest stack from each function on; `Some(0)` while its own callees are being visited.

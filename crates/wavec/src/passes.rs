@@ -107,7 +107,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "schedule"       OPTIONAL Machine  wavec_sched::schedule(&mut u.machine, cx.target);
     "allocate"       REQUIRED Physical u.code = wavec_regalloc::allocate(&u.machine, cx.target, cx.options.verify)?;
     "inline-asm"     REQUIRED Physical finish::expand_assembly(&mut u.code, &u.machine, cx.target)?;
-    "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, u.machine.uses_stack, cx.target);
+    "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, cx.target);
     "lay-out"        OPTIONAL Physical finish::lay_out(&mut u.code, cx.target);
     "shrink"         OPTIONAL Physical finish::shrink(&mut u.code, cx.target);
     "errata"         REQUIRED Physical finish::avoid_errata(&mut u.code, cx.target);

@@ -39,13 +39,6 @@ impl Generator {
         Some(match self.word_of("fadd fadd fsub fmul fmul fma fma fdiv") {
             "fma" if a.ty.as_float() != Some(Float::BFloat) => self.overloaded("fma", &[&a, &b, &c]),
             "fma" => self.compare(&a, &b),
-            "fdiv" if a.ty.as_float() == Some(Float::Double) => {
-                // The hardware's steps may round a denormal quotient the other way.
-                let quotient = define!(self, a.ty, "fdiv {a:#}, {b}");
-                let name = format!("is.fpclass.{}", a.ty.mangled());
-                let is_tiny = self.intrinsic(a.ty.with_bits(1), &name, &[&quotient, &I32.splat(0xf0)]);
-                define!(self, a.ty, "select {is_tiny:#}, {a:#}, {quotient:#}")
-            }
             op => define!(self, a.ty, "{op} {a:#}, {b}"),
         })
     }

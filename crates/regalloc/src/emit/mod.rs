@@ -24,6 +24,7 @@ pub fn emit(function: &Function, target: &Target, layout: &mut Layout, actions: 
     let (named, ends, slots) = (emitter.named, layout.ends(), layout.scratch_slots(function));
     let [scalar, vector, accumulator] = &layout.assignments;
     let usage = Usage {
+        uses_stack: function.uses_stack,
         sgprs: ends.sgprs.max((named & RegSet::below(VCC)).end()),
         vgprs: ends.vgprs,
         agprs: ends.agprs,
