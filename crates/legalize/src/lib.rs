@@ -19,15 +19,15 @@
 //!   and returns pass can have other types; those meet nothing but `Merge`, `Unmerge`, `Bitcast` and extensions.
 //! - **On every type**: constants, `Phi`, `Freeze`, `Select` on one `i1`, `Bitcast`, `PtrToInt`, `IntToPtr`, and
 //!   `Merge`, `Unmerge` and scalar `Trunc` and `AnyExt` of whole bytes. `Trunc` may also give `i1`.
-//! - **`i1`**: `And`, `Or`, `Xor`. `ZExt`, `SExt` and `AnyExt` take `i1`, `i8`, `i16` or `i32` to `i16`, `i32` or `i64`.
+//! - **`i1`**: `And`, `Or`, `Xor`. `ZExt`, `SExt` and `AnyExt` take `i1`, `i8`, `i16` or `i32` to `i16`, `i32` or
+//!   `i64`.
 //! - **`i32`**: `Add`, `Sub`, `Mul`, `UMulH`, `SMulH`, bitwise operations, shifts, `FShr`, minima and maxima, `Abs`,
 //!   `Ctpop`, `BitReverse`, `SExtInReg`, `ICmp` and the four carry operations; `BSwap` and saturating sums where the
 //!   processor has them.
 //! - **`i64`**: `Add`, `Sub`, `Mul`, bitwise operations, `ICmp`, and shifts by an `i32`.
 //! - **`i16`**, with 16-bit instructions: `Add`, `Sub`, `Mul`, bitwise operations, shifts by an `i16`, minima, maxima,
-//!   `ICmp`, and saturating sums where the processor has them.
-//!   With packed instructions, the same but `ICmp` on two lanes. Bitwise operations also work on any vector
-//!   of narrow lanes that fills one or two dwords.
+//!   `ICmp`, and saturating sums where the processor has them. With packed instructions, the same but `ICmp` on two
+//!   lanes. Bitwise operations also work on any vector of narrow lanes that fills one or two dwords.
 //! - **Pointers** of 32 and 64 bits: `PtrAdd`, `ICmp`.
 //! - **`float`, `double`** and, with 16-bit instructions, **`half`**: `FAdd`, `FSub`, `FMul`, `FMa`, sign operations,
 //!   `FCanonicalize`, `FMinNum`, `FMaxNum`, `FLdexp` by an `i32` and `FCmp`; roundings, `FMad`, `FMinimum` and

@@ -66,7 +66,8 @@ impl Runs {
         match inst.op {
             Op::Undef => self.push_undefined(width),
             Op::Merge if !settled => {
-                // A view's `imm` is the width of its pieces if they are all alike, which saves a search in long vectors.
+                // A view's `imm` is the width of its pieces if they are all alike, which saves a search in long
+                // vectors.
                 let first = offset.checked_div(inst.imm).unwrap_or(0);
                 let mut start = first * inst.imm;
                 for piece in (first as usize..function.arg_count(value)).map(|index| function.arg(value, index)) {

@@ -1,8 +1,8 @@
 //! Reads and prints LLVM's generic MIR, so that LLVM's tools and tests can judge a pass over the generic IR.
 //!
 //! MIR's types have only sizes. The reader gives each register an integer type and casts where an operation needs
-//! floats; the printer drops those casts again. Instructions that are not generic, such as copies of physical registers,
-//! become calls, which passes leave in order, and are printed as they were written.
+//! floats; the printer drops those casts again. Instructions that are not generic, such as copies of physical
+//! registers, become calls, which passes leave in order, and are printed as they were written.
 
 mod llt;
 mod names;

@@ -1,8 +1,9 @@
 //! Division of 32- and 64-bit integers.
 //!
 //! Constant divisors follow Granlund and Montgomery, "Division by Invariant Integers using Multiplication". Short
-//! dividends take one float product. The others start from a float reciprocal that is too small even when the hardware's is one ulp too large, so estimates of the
-//! quotient never overshoot and the remainder stays unsigned. Below, `u` is 2^-24, the relative error of one rounding.
+//! dividends take one float product. The others start from a float reciprocal that is too small even when the
+//! hardware's is one ulp too large, so estimates of the quotient never overshoot and the remainder stays unsigned.
+//! Below, `u` is 2^-24, the relative error of one rounding.
 
 use wavec_ir::IntPredicate::*;
 use wavec_ir::Op::*;

@@ -1,9 +1,8 @@
 //! Lowering: the rewrites that need new blocks.
 //!
-//! Needs nothing. Leaves no switch, no memory intrinsic or conditional access, no float remainder, no division wider than 64 bits, no reduction
-//! over a wave, and only
-//! atomics that one instruction does rightly. What it emits is generic, for the legalizer to finish. It costs one look
-//! at each instruction.
+//! Needs nothing. Leaves no switch, no memory intrinsic or conditional access, no float remainder, no division wider
+//! than 64 bits, no reduction over a wave, and only atomics that one instruction does rightly. What it emits is
+//! generic, for the legalizer to finish. It costs one look at each instruction.
 
 mod arithmetic;
 mod atomic;
