@@ -2,7 +2,7 @@
 //!
 //! A walk in program order cannot see that a register will be needed by a tuple later. So groups are placed first,
 //! widest first, each at the lowest registers that no earlier one needs at the same time ("greedy by size": Pisarchyk
-//! and Lee, "Efficient Memory Management for Deep Neural Net Inference"). Assignment fills the gaps with lone values.
+//! and Lee, "Efficient Memory Management for Deep Neural Net Inference"). Assignment fits lone values in between.
 //! A group that fits nowhere has no home until assignment finds it one. Each stretch of life costs a logarithm.
 
 use std::cmp::Reverse;

@@ -174,11 +174,9 @@ pub fn assign(
     let gaps =
         &spiller.as_ref().map(|spiller| Gaps::select(program, groups, &spiller.loops, limit)).unwrap_or_default();
     let plan = Plan::new(function, program, groups, gaps, allowed, room.costly, pressure + TIGHT_SLACK > allowed.len());
-    let cheap = RegSet::below(if plan.is_complete && !program.calls {
-        plan.top.max(program.pressure() + TURN_SLACK).min(room.wanted.saturating_sub(1))
-    } else {
-        0
-    }) - room.costly;
+    // The last register stays free for cutting cycles. Groups without a home need all the room in one piece.
+    let ceiling = plan.top.max(pressure + TURN_SLACK).min(room.wanted.saturating_sub(1));
+    let cheap = if plan.is_complete && !program.calls { RegSet::below(ceiling) - room.costly } else { RegSet::EMPTY };
     let mut assigner = Assigner {
         function,
         liveness,

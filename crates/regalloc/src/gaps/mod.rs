@@ -1,10 +1,11 @@
 //! Decides what is spilled, before any register is chosen.
 //!
 //! A *gap* is the time between two accesses of a column. Spilling it frees a register for all that time, and costs a
-//! store and a load. Gaps are cut at the borders of the loops that access the column, and the two ends of a loop are one
-//! gap, so that each has one frequency. A sweep over the ticks takes, wherever the pressure is too high, the gap with
-//! the most time left for its price. That is Belady's rule in straight code; round a loop it reaches a steady state,
-//! and it spills what a loop does not use first. Planning then sees only the times at which values are in registers.
+//! store and a load. Gaps are cut at the borders of the loops that access the column, and the two ends of a loop are
+//! one gap, so that each has one frequency. A sweep over the ticks takes, wherever the pressure is too high, the gap
+//! with the most time left for its price. That is Belady's rule in straight code; round a loop it reaches a steady
+//! state, and it spills what a loop does not use first. Reloads then move up into whatever room is left. Planning sees
+//! only the times at which values are in registers.
 
 mod find;
 

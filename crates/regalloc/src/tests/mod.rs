@@ -17,8 +17,8 @@ use generate::{Builder, random_function};
 fn compile(function: &Function, target: &Target) -> Code {
     let code = allocate(function, target, true).unwrap();
     for item in code.blocks.values().flat_map(|block| &block.items) {
-        wavec_isa::encode(target, &item.inst, &mut Vec::new())
-            .unwrap_or_else(|error| panic!("{target}: {error}: {:?}", item.inst));
+        let encoded = wavec_isa::encode(target, &item.inst, &mut Vec::new());
+        assert_eq!(encoded, Ok(()), "{target}: {:?}", item.inst);
         //ENC        wavec_isa::encode(target, &item.inst, &mut Vec::new()).unwrap_or_else(|error| panic!("{target}: {error}: {:?}", item.inst));
         for reg in item.inst.def_regs().chain(item.inst.src_regs()).filter(|reg| !reg.is_special()) {
             let count = [code.usage.sgprs, code.usage.vgprs, code.usage.agprs][reg.file as usize];
@@ -168,6 +168,41 @@ fn values_that_a_loop_does_not_use_are_spilled_around_it() {
     let code = compile(&builder.function, &builder.target);
     assert_eq!(loop_length(&code), 8);
     assert!(ops(&code).contains(&Op::SCRATCH_STORE_B128) && code.usage.frame_bytes <= 64);
+}
+
+#[test]
+fn addresses_are_computed_again_rather_than_spilled() {
+    let mut builder = Builder::new("gfx1100");
+    builder.function.limits.max_vgprs = Some(16);
+    let base = builder.op(Op::DS_APPEND, Bank::Vector, 1, &[]).into();
+    let store_all = |builder: &mut Builder, addresses: &[Operand]| {
+        addresses.iter().for_each(|&address| builder.emit(Opcode::Real(Op::DS_STORE_B32), &[], &[address, address]));
+    };
+    let mut addresses = Vec::new();
+    for offset in 0..24 {
+        addresses.push(builder.op(Op::V_OR_B32, Bank::Vector, 1, &[Operand::Const(offset), base]).into());
+        store_all(&mut builder, &addresses[offset as usize..]);
+    }
+    let header = builder.begin_loop();
+    builder.end_loop(header, None);
+    store_all(&mut builder, &addresses);
+    let code = compile(&builder.function, &builder.target);
+    assert_eq!(code.usage.frame_bytes, 0);
+    assert!(code.usage.vgprs <= 16 && ops(&code).iter().filter(|&&op| op == Op::V_OR_B32).count() > 24);
+}
+
+#[test]
+fn reloads_start_as_soon_as_there_is_room() {
+    let mut builder = Builder::new("gfx1100");
+    builder.function.limits.max_vgprs = Some(32);
+    let address: Operand = builder.value(Opcode::Collect, Bank::Vector, 1, &[Operand::Const(0)]).into();
+    let values = [0; 12].map(|_| builder.op(Op::DS_LOAD_B128, Bank::Vector, 4, &[address]));
+    for value in values.into_iter().rev() {
+        builder.emit(Opcode::Real(Op::DS_STORE_B128), &[], &[address, value.into()]);
+    }
+    let ops = ops(&compile(&builder.function, &builder.target));
+    let last_reload = ops.iter().rposition(|&op| op == Op::SCRATCH_LOAD_B128).unwrap();
+    assert!(ops.len() - last_reload > 4, "{ops:?}");
 }
 
 #[test]
