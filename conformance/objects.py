@@ -28,7 +28,8 @@ import yaml
 WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 DATA = Path("target/data")
 TRIPLE = "amdgcn-amd-amdhsa"
-CPUS = "gfx600 gfx700 gfx802 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201".split()
+CPUS = ["gfx600", "gfx700", "gfx802", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950"]
+CPUS += ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"]
 EVERYWHERE = ["kernel_arguments", "dynamic_indexing", "recursion_and_pointers"]
 LAUNCH_KEYS = [".name", ".symbol", ".max_flat_workgroup_size", ".reqd_workgroup_size", ".wavefront_size"]
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
+use crate::pressure::Count;
 use crate::text::{PEAKS, counted, short_origin};
 use crate::{Explanation, Function, Instruction, Pressure};
 
@@ -149,7 +150,7 @@ fn write_figures(f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result
 
 fn write_chart(f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result {
     let (instructions, count) = (&function.instructions, function.instructions.len().max(1));
-    let series: [(_, fn(Pressure) -> u32); 3] =
+    let series: [(_, Count); 3] =
         [("vectors", Pressure::vectors), ("agprs", |live| live.agprs), ("scalars", Pressure::scalars)];
     let highest =
         instructions.iter().map(|each| each.pressure.vectors().max(each.pressure.scalars())).max().unwrap_or(0);

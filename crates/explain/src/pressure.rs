@@ -15,6 +15,9 @@ pub struct Pressure {
     pub sgprs: u32,
 }
 
+/// Picks one kind of register.
+pub type Count = fn(Pressure) -> u32;
+
 impl Pressure {
     pub fn vectors(self) -> u32 {
         self.vgprs + self.agprs

@@ -4,13 +4,14 @@ use std::fmt;
 
 use wavec_emu::Timing;
 
+use crate::pressure::Count;
 use crate::{Expansion, Explanation, Function, Limit, Loop, Pressure, Resources, Spill};
 
 const EXCERPT_CHARS: usize = 72;
 /// Of the spills and of the expansions. JSON and HTML have them all.
 const MAX_ROWS: usize = 12;
 
-pub const PEAKS: [(&str, fn(Pressure) -> u32); 2] = [("vector", Pressure::vectors), ("scalar", Pressure::scalars)];
+pub const PEAKS: [(&str, Count); 2] = [("vector", Pressure::vectors), ("scalar", Pressure::scalars)];
 
 pub fn counted(count: impl Into<u64>, noun: &str) -> String {
     let count = count.into();
