@@ -41,7 +41,7 @@ mod _native {
         Ok(Options { target, features, emit, ..Options::default() })
     }
 
-    /// `settings` are whether to optimize and to contract floats, the code object version, and the most threads.
+    /// `settings` are whether to optimize, contract floats and make a line table; the version; and the most threads.
     #[pyfunction]
     fn compile(
         py: Python,
@@ -49,11 +49,17 @@ mod _native {
         target: Option<String>,
         features: String,
         emit: &str,
-        settings: (bool, bool, Option<u32>, usize),
+        settings: (bool, bool, bool, Option<u32>, usize),
     ) -> PyResult<Vec<u8>> {
-        let (optimize, contract_floats, code_object_version, threads) = settings;
-        let options =
-            Options { optimize, contract_floats, code_object_version, threads, ..options(target, features, emit)? };
+        let (optimize, contract_floats, line_table, code_object_version, threads) = settings;
+        let options = Options {
+            optimize,
+            contract_floats,
+            line_table,
+            code_object_version,
+            threads,
+            ..options(target, features, emit)?
+        };
         py.detach(|| wavec::compile(ir, &options)).map_err(exception)
     }
 

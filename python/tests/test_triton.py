@@ -106,6 +106,12 @@ class Triton(unittest.TestCase):
             vector_add("gfx942")
         self.assertEqual(len(list(Path(self.cache.name).glob("*/*.hsaco"))), 2)
 
+    def test_a_fault_names_its_source_line(self) -> None:
+        wavec.triton.enable()
+        x = normal(16)
+        with self.assertRaisesRegex(wavec.Error, r"triton_kernels\.py:\d+"):
+            launch(kernels.vector_add, (1,), x, x.copy(), x.copy(), 64, BLOCK=64)
+
     def test_an_unknown_keyword_is_refused(self) -> None:
         x = normal(16)
         with self.assertRaisesRegex(TypeError, "num_wraps"):

@@ -38,16 +38,17 @@ def compile(
     emit: Literal["hsaco", "obj", "asm"] = "hsaco",
     optimize: bool = True,
     contract_floats: bool = False,
+    line_table: bool = False,
     code_object_version: int | None = None,
     threads: int = 0,
 ) -> bytes:
     """Compiles LLVM IR, as text or bitcode.
 
     `target` is an id such as "gfx942" or "gfx90a:xnack-", and defaults to the module's own processor. `features` are
-    modes such as "+wavefrontsize64,+cumode". `contract_floats` fuses every multiply and add. With `threads` 0 there is
-    at most one for each core.
+    modes such as "+wavefrontsize64,+cumode". `contract_floats` fuses every multiply and add. `line_table` turns the IR's
+    debug locations into DWARF. With `threads` 0 there is at most one for each core.
     """
-    settings = (optimize, contract_floats, code_object_version, threads)
+    settings = (optimize, contract_floats, line_table, code_object_version, threads)
     return _native.compile(_as_bytes(ir), target, features, emit, settings)
 
 

@@ -53,7 +53,8 @@ def _replace_stages(backend: Any, stages: dict[str, Any], options: Any) -> None:
     def make_amdgcn(ir: str, metadata: dict[str, Any]) -> str:
         metadata["name"] = ir.partition("define amdgpu_kernel void @")[2].partition("(")[0].strip('"')
         optimize = not knobs.getenv_bool("DISABLE_LLVM_OPT", False)
-        code = wavec.compile(ir, options.arch, optimize=optimize, contract_floats=options.enable_fp_fusion)
+        fuse, lines = options.enable_fp_fusion, not knobs.compilation.disable_line_info
+        code = wavec.compile(ir, options.arch, optimize=optimize, contract_floats=fuse, line_table=lines)
         listing = wavec.disassemble(code)
         compiled[listing] = code
         if knobs.amd.dump_amdgcn:

@@ -89,6 +89,10 @@ typedef struct {
    * Fuse every multiply and add, and not only those marked `contract`.
    */
   bool contract_floats;
+  /**
+   * Turn the IR's debug locations into a DWARF line table.
+   */
+  bool line_table;
 } WavecOptions;
 
 /**

@@ -37,6 +37,8 @@ pub struct WavecOptions {
     pub no_optimization: bool,
     /// Fuse every multiply and add, and not only those marked `contract`.
     pub contract_floats: bool,
+    /// Turn the IR's debug locations into a DWARF line table.
+    pub line_table: bool,
 }
 
 /// What a call gives back, whether it succeeds or not. Release it with `wavec_result_free`.
@@ -69,6 +71,7 @@ unsafe fn read_options(options: *const WavecOptions) -> Result<Options, Error> {
         emit: emit.ok_or_else(|| Error::input("`emit` is none of WAVEC_EMIT_*"))?,
         optimize: !given.no_optimization,
         contract_floats: given.contract_floats,
+        line_table: given.line_table,
         code_object_version: Some(given.code_object_version).filter(|&version| version != 0),
         threads: given.threads as usize,
         ..Options::default()
