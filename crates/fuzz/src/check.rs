@@ -60,8 +60,8 @@ impl Case {
         if let Some(finding) = wavec_emu::check(&code).map_err(at("checker"))?.first() {
             return Err(at("checker")(finding));
         }
-        // The sanitizer is slow, and takes the first load of a compare-exchange loop for a race.
-        let sanitize = self.seed.is_multiple_of(3) && !text.contains("atomicrmw");
+        // The sanitizer is slow.
+        let sanitize = self.seed.is_multiple_of(3);
         let options = wavec_emu::Options { sanitize, ..Default::default() };
         wavec_emu::run_with(&code, &self.launch(), &mut arguments, &options, &mut std::io::sink())
             .map_err(at("emulator"))?;

@@ -7,13 +7,14 @@ use wavec_base::Random;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Float {
     Half,
-    BFloat,
+    /// `bfloat`.
+    Brain,
     Single,
     Double,
 }
 
 impl Float {
-    pub const ALL: [Float; 4] = [Float::Half, Float::BFloat, Float::Single, Float::Double];
+    pub const ALL: [Float; 4] = [Float::Half, Float::Brain, Float::Single, Float::Double];
 
     pub fn bits(self) -> u32 {
         [16, 16, 32, 64][self as usize]
@@ -51,7 +52,7 @@ impl Float {
     fn literal(self, bits: u64) -> String {
         match self {
             Float::Half => format!("0xH{bits:04X}"),
-            Float::BFloat => format!("0xR{bits:04X}"),
+            Float::Brain => format!("0xR{bits:04X}"),
             Float::Single => format!("0x{:016X}", f64::from(f32::from_bits(bits as u32)).to_bits()),
             Float::Double => format!("0x{bits:016X}"),
         }

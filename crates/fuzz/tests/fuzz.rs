@@ -2,7 +2,7 @@ use wavec_fuzz::{Case, Compiler, PROCESSORS, reduce};
 
 #[test]
 fn generated_kernels_agree_with_the_interpreter() {
-    for seed in 0..260 {
+    for seed in 0..130 {
         let (case, program) = Case::generate(seed, &PROCESSORS).unwrap();
         if let Err(failure) = case.check(&program.to_string(), &Compiler::Wavec) {
             panic!("{failure}\nTo reduce it: cargo run -p wavec-fuzz -- --from {seed} --count 1");

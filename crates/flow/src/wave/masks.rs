@@ -105,7 +105,7 @@ impl Emitter<'_, '_> {
     /// its number have no others.
     fn declare_waiting_lanes(&mut self, parked_in: &[SmallVec<[Block; 4]>]) {
         // For each bit: the blocks that assign its mask, and the lane blocks whose numbers have it.
-        let (mut bits, mut number): (Vec<(Vec<Block>, Vec<Block>)>, u32) = (Vec::new(), 0);
+        let (mut bits, mut number) = (Vec::<(Vec<Block>, Vec<Block>)>::new(), 0u32);
         for (block, node) in self.plan.nodes.iter().rev() {
             for &action in &node.actions {
                 let (Action::Restore(lane) | Action::Add(lane)) = action else { continue };

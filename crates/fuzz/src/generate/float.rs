@@ -37,7 +37,7 @@ impl Generator {
     pub(super) fn float_arithmetic(&mut self) -> Option<Value> {
         let [a, b, c] = self.float_operands()?;
         Some(match self.word_of("fadd fadd fsub fmul fmul fma fma fdiv") {
-            "fma" if a.ty.as_float() != Some(Float::BFloat) => self.overloaded("fma", &[&a, &b, &c]),
+            "fma" if a.ty.as_float() != Some(Float::Brain) => self.overloaded("fma", &[&a, &b, &c]),
             "fma" => self.compare(&a, &b),
             op => define!(self, a.ty, "{op} {a:#}, {b}"),
         })

@@ -144,7 +144,7 @@ fn random_type(random: &mut Random, others: &[Type]) -> Type {
         0..3 => random.pick(others).element,
         3..9 => Element::Int(*random.pick(&[1, 8, 8, 16, 16, 16, 32, 64, 64, 64])),
         9 => Element::Int(*random.pick(&[2, 4, 7, 12, 24, 31, 33, 48, 63, 65, 96, 128, 128])),
-        10 => Element::Float(Float::BFloat),
+        10 => Element::Float(Float::Brain),
         _ => Element::Float(*random.pick(&[Float::Half, Float::Half, Float::Single, Float::Single, Float::Double])),
     };
     let lanes = match random.below(4) {

@@ -208,7 +208,8 @@ impl Generator {
             }
             (0..self.random.below(2 * self.block_length)).for_each(|_| self.random_statement());
             (data.terminator, data.targets) = self.terminator(block, &edges[block.index()], result);
-            for value in self.scope[inherited..].to_vec() {
+            for index in inherited..self.scope.len() {
+                let value = self.scope[index].clone();
                 let is_due = data.targets.is_empty() || !self.random.one_in(3);
                 if !self.used.contains(&value.name) && is_due || self.random.one_in(12) {
                     self.statement(|generator| {
