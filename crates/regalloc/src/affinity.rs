@@ -228,7 +228,7 @@ impl Groups {
             self.columns[large.columns as usize..][..columns.len()].copy_from_slice(&columns);
         } else {
             merged.columns = self.columns.len() as u32;
-            self.columns.extend(columns);
+            self.columns.extend_from_slice(&columns);
         }
         self.groups[kept.0] = merged;
         self.groups[gone.0].size = 0;

@@ -24,8 +24,8 @@ impl Calendar {
         for rank in &mut ranks {
             leaves += std::mem::replace(rank, leaves);
         }
-        let nodes = vec![RegSet::EMPTY; 2 * leaves as usize];
-        Calendar { ranks, leaves: leaves as usize, beginning: nodes.clone(), covering: nodes }
+        let nodes = || vec![RegSet::EMPTY; 2 * leaves as usize];
+        Calendar { ranks, leaves: leaves as usize, beginning: nodes(), covering: nodes() }
     }
 
     #[inline]

@@ -112,11 +112,11 @@ impl Describer<'_> {
     /// Makes a step in each bank of the accesses that `add` appends. It returns how many of them are uses.
     #[inline]
     fn add_steps(&mut self, inst: usize, add: impl FnOnce(&mut Self) -> [u8; 3]) {
-        let firsts = self.programs.each_ref().map(|program| (program.accesses.len(), program.steps.len()));
         let uses = add(self);
-        for ((program, (first, steps)), uses) in self.programs.iter_mut().zip(firsts).zip(uses) {
+        for (program, uses) in self.programs.iter_mut().zip(uses) {
+            let first = program.steps.last().map_or(0, |step| step.def_range().end);
             let accesses = &program.accesses[first..];
-            if !accesses.is_empty() && program.steps.len() == steps {
+            if !accesses.is_empty() {
                 let binds = |access: &Access| access.pin.is_some() || access.early || access.tie == Tie::Required;
                 let (defs, constrained) = (accesses.len() as u8 - uses, accesses.iter().any(binds));
                 program.steps.push(Step {

@@ -10,8 +10,8 @@ use wavec_mach::convention::{FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER, is_pr
 use wavec_mach::{Bank, Block, Function, Operand, Scratch};
 
 use crate::affinity::Groups;
-use crate::assign::{Assignment, Overflow, Place, Room, VCC, assign};
-use crate::describe::{file, split_operand};
+use crate::assign::{Assignment, Overflow, Place, Room, TIGHT_SLACK, VCC, assign};
+use crate::describe::{file, issues_pairs, split_operand};
 use crate::program::Program;
 use crate::set::{FILE_SIZE, RegSet};
 use crate::{Budget, Liveness, Pressure};
@@ -81,8 +81,7 @@ impl Layout {
         function: &Function,
         target: &Target,
         liveness: &Liveness,
-        programs: &[Program; 3],
-        groups: &[Groups; 3],
+        programs: [Program; 3],
         Reserve { spares, descriptor }: Reserve,
     ) -> Result<Layout, Overflow> {
         let budget = Budget::new(target, &function.limits);
@@ -90,8 +89,9 @@ impl Layout {
         let calls = programs[0].calls;
         let owed = |file: File| if function.kernel { RegSet::EMPTY } else { preserved(target, file) };
         let mut operand_regs = vec![0; function.operands.len() + function.blocks.len()];
-        let mut assign = |bank: Bank, wanted: u32, most: u32, mut reserved: RegSet| {
-            let (program, groups) = (&programs[bank as usize], &groups[bank as usize]);
+        let [scalar, vector, accumulator] = programs;
+        let mut assign = |program: Program, wanted: u32, most: u32, mut reserved: RegSet| {
+            let bank = program.bank;
             if program.accesses.is_empty() && program.phis.is_empty() {
                 return Ok(Assignment::default());
             }
@@ -101,13 +101,16 @@ impl Layout {
             // What callers and callees need sets the occupancy, and preserved registers lie far apart.
             let wanted = if calls || !function.kernel { most } else { wanted.min(most) };
             let room = Room { wanted, most, file: budget.file[bank], reserved, costly: owed(file(bank)) };
-            assign(function, liveness, program, groups, room, &mut operand_regs)
+            // With registers to spare, a sum finds its addend's register free anyway.
+            let groups =
+                Groups::new(function, &program, issues_pairs(target) && program.pressure() + TIGHT_SLACK > wanted);
+            assign(function, liveness, &program, &groups, room, &mut operand_regs)
         };
 
         let reserved = reserved_sgprs(function, descriptor);
         let waves = budget.waves(Pressure { sgprs: sgprs + reserved.len(), vgprs, agprs });
         let most = budget.most.sgprs.saturating_sub(spares.sgprs);
-        let scalar = assign(Bank::Scalar, budget.room_for_waves(waves).sgprs, most, reserved)?;
+        let scalar = assign(scalar, budget.room_for_waves(waves).sgprs, most, reserved)?;
         let mut layout =
             Layout { taken: [scalar.used | reserved | owed(File::Sgpr), owed(File::Vgpr)], ..Layout::default() };
         let lanes = layout.save_scalars(function, calls, scalar.used & owed(File::Sgpr), scalar.slots);
@@ -126,10 +129,10 @@ impl Layout {
         let shared = |count: u32| if target.has(Feature::UnifiedVgprFile) { count.next_multiple_of(4) } else { 0 };
         let left = |total: u32, other: u32| total.saturating_sub(shared(other)).min(FILE_SIZE);
         let other = (vgprs + held).min(most / 2);
-        let accumulator = assign(Bank::Accumulator, left(wanted, other), left(most, other), RegSet::EMPTY)?;
+        let accumulator = assign(accumulator, left(wanted, other), left(most, other), RegSet::EMPTY)?;
         let agprs = accumulator.used.end();
         let [wanted, most] = [wanted, most].map(|total| left(total, agprs).saturating_sub(held));
-        let vector = assign(Bank::Vector, wanted, most, early)?;
+        let vector = assign(vector, wanted, most, early)?;
         let late = (0..).filter(|&reg| reg >= FILE_SIZE || !(vector.used | early).contains(reg));
         layout.lane_vgprs =
             early.iter().chain(late).take(lane_count as usize).map(|reg| Reg::vgpr(reg as u16, 1)).collect();

@@ -43,8 +43,6 @@ use wavec_isa::{Feature, Reg, Target};
 use wavec_mach::code::Code;
 use wavec_mach::{Bank, Function, Operand};
 
-use affinity::Groups;
-
 pub use budget::{Budget, Pressure, block_pressure};
 pub use dead_code::remove_dead_code;
 use layout::{Layout, Reserve, scratch_descriptor};
@@ -73,35 +71,32 @@ pub fn allocate(function: &Function, target: &Target, verify: bool) -> Result<Co
         function = Cow::Owned(changed);
         (liveness, programs) = analyse(&function);
     }
-    allocate_banks(&function, target, &liveness, &programs, verify)
+    allocate_banks(&function, target, &liveness, programs, verify)
 }
 
 fn allocate_banks(
     function: &Function,
     target: &Target,
     liveness: &Liveness,
-    programs: &[Program; 3],
+    programs: [Program; 3],
     verify: bool,
 ) -> Result<Code> {
     let budget = Budget::new(target, &function.limits);
-    // With registers to spare, a sum finds its addend's register free anyway.
-    let vgprs = programs[Bank::Vector as usize].pressure();
-    let is_tight = vgprs + assign::TIGHT_SLACK > budget.room(Pressure { vgprs, ..Pressure::default() }).vgprs;
-    let groups =
-        programs.each_ref().map(|program| Groups::new(function, program, is_tight && describe::issues_pairs(target)));
-
     let is_needed = |descriptor: Reg| {
         let is_named = |operand: &Operand| matches!(*operand, Operand::Reg(reg) if reg.overlaps(descriptor));
         !function.kernel || function.uses_stack || function.frame_bytes > 0 || function.operands.iter().any(is_named)
     };
     // Assignment is repeated in the rare case that it leaves too little for its own moves and spills.
-    let spills = vgprs > budget.most.vgprs;
+    let spills = programs[Bank::Vector as usize].pressure() > budget.most.vgprs;
     let mut reserve = Reserve {
         spares: Pressure::default(),
         descriptor: spills || scratch_descriptor(function).is_none_or(is_needed),
     };
+    let mut programs = Some(programs);
     loop {
-        let mut layout = Layout::new(function, target, liveness, programs, &groups, reserve).map_err(|overflow| {
+        // Assignment consumes them, so that later stages reuse their memory instead of touching fresh pages.
+        let programs = programs.take().unwrap_or_else(|| describe::describe(function, target, liveness));
+        let mut layout = Layout::new(function, target, liveness, programs, reserve).map_err(|overflow| {
             let inst = function.blocks[overflow.block].insts.get(overflow.inst as usize);
             let message = format!("an instruction of `{}` needs more registers than {target} has", function.name);
             Diagnostic::at(inst.map(|inst| inst.loc).unwrap_or_default(), message)

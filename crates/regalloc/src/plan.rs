@@ -63,8 +63,9 @@ impl Plan {
     ) -> Plan {
         let mut drafter = Drafter { function, program, patches: Vec::new(), stays: Vec::new(), returns: Vec::new() };
         let (mut current, mut stretches) = (vec![NONE; groups.groups.len()], Vec::new());
-        // Lone lane masks and pointers are too many to be worth planning, and scalar registers are seldom short.
-        let lone_width = if program.bank == Bank::Scalar { 2 } else { 1 };
+        // Lone pairs are too many to be worth planning while there is room, and scalar registers are seldom short.
+        let has_room = !tight && !program.calls && costly.is_empty();
+        let lone_width = if program.bank == Bank::Scalar || has_room { 2 } else { 1 };
         for (index, group) in groups.groups.iter().enumerate().filter(|(_, group)| group.size > 0) {
             let has_gaps =
                 !gaps.is_empty() && (0..group.span).any(|offset| gaps.of(group.column(offset.into())).next().is_some());
@@ -101,19 +102,17 @@ impl Plan {
         };
         let key = |stay: usize| {
             let (group, patches) = (&groups.groups[self.stays[stay].group as usize], self.patches(stay));
-            let start = patches.iter().map(|patch| patch.ticks.start).min();
-            let length = patches.iter().map(|patch| patch.ticks.len() as u32).sum::<u32>();
-            (
-                pin(self, stay).is_none(),
-                Reverse(group.widest),
-                Reverse(if group.widest == 1 { length } else { 0 }),
-                start,
-                stay as u32,
-            )
+            // Tuples go in order of time; of lone values, the longest-lived go first.
+            let rank = match group.widest {
+                1 => !patches.iter().map(|patch| patch.ticks.len() as u32).sum::<u32>(),
+                _ => patches.iter().map(|patch| patch.ticks.start).min().unwrap_or(0),
+            };
+            let class = if pin(self, stay).is_some() { 0 } else { !group.widest };
+            (u64::from(class) << 32 | u64::from(rank), stay as u32)
         };
         let mut order: Vec<_> = (0..self.stays.len()).map(key).collect();
         order.sort_unstable();
-        for stay in order.into_iter().map(|key| key.4 as usize) {
+        for stay in order.into_iter().map(|key| key.1 as usize) {
             let group = &groups.groups[self.stays[stay].group as usize];
             let lowest = |regs: RegSet| self.possible_homes(stay, group, regs).first();
             let cheap = || if costly.is_empty() { None } else { lowest(allowed - costly) };

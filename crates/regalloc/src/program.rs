@@ -200,7 +200,7 @@ impl Program {
             phis: Vec::new(),
             steps: Vec::with_capacity(cells.len()),
             accesses: Vec::with_capacity(cells.len() * 3),
-            sources: Vec::new(),
+            sources: Vec::with_capacity(cells.len() / 2),
             segments: Vec::with_capacity(cells.len() * 5 / 4),
             clobbers: Vec::new(),
             calls: false,
@@ -336,7 +336,7 @@ impl Program {
     }
 
     /// Makes a cell live from its block's start until `to`, and returns whether it was dead there.
-    #[inline]
+    #[inline(always)]
     fn revive(&mut self, cell: u32, block_start: u32, to: u32, is_live_out: bool) -> bool {
         let (number, cell) = (cell, &mut self.cells[cell as usize]);
         match self.segments.get_mut(cell.segment as usize) {
@@ -352,7 +352,7 @@ impl Program {
     }
 
     /// Starts the lives of a result's cells, and returns those that are never read.
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, def: Access, tick: u32) -> u32 {
         let mut dying = 0;
         for cell in def.cells() {

@@ -248,7 +248,7 @@ impl Chooser<'_> {
     fn rewrite(&self, chosen: &[usize]) -> Function {
         let mut function = self.function.clone();
         // Each chosen value's definition, its latest copy and where that is.
-        let mut copies: Vec<Option<(Inst, Temp, (Block, u32))>> = vec![None; function.temps.len()];
+        let mut copies = vec![None; function.temps.len()];
         for candidate in chosen.iter().map(|&index| &self.candidates[index]) {
             copies[candidate.temp.index()] = Some((candidate.def, candidate.temp, (Block(NONE), 0)));
         }

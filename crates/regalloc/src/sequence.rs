@@ -135,6 +135,7 @@ impl Sequencer<'_> {
         }
     }
 
+    #[inline]
     fn edge(&self, bank: Bank, pred: Block, succ: Block) -> Option<&EdgeCopy> {
         let edges = &self.layout.assignments[bank as usize].edges;
         edges.binary_search_by_key(&(succ, pred), |edge| (edge.succ, edge.pred)).ok().map(|at| &edges[at])
@@ -178,6 +179,10 @@ impl Sequencer<'_> {
 
     fn flush(&mut self) {
         self.pending.sort_unstable();
+        if self.pending.len() == 1 || self.pending.iter().all(|step| matches!(step.1, Spot::Const(_))) {
+            (0..self.pending.len()).for_each(|index| self.add_move(self.pending[index].0, self.pending[index].1));
+            return self.pending.clear();
+        }
         self.readers.clear();
         self.readers.resize(self.pending.len(), 0);
         for index in 0..self.pending.len() {

@@ -8,7 +8,7 @@ use crate::set::RegSet;
 
 /// The first register of each access, or `NONE` while it has none.
 type Windows = SmallVec<[u32; 8]>;
-pub(super) type Places = SmallVec<[Place; 32]>;
+pub(super) type Places = SmallVec<[Place; 16]>;
 
 /// How windows are picked. Packing them from the lowest register up moves more, and leaves no gaps.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -158,7 +158,8 @@ impl Assigner<'_> {
 
     /// A dword that is in the right register already shares it with its source.
     fn copy(&mut self, def: &Access, sources: &[Source]) -> Option<()> {
-        let from: Places = sources.iter().map(|&source| self.origin(self.source_place(source))).collect();
+        let mut from = Places::new();
+        sources.iter().for_each(|&source| from.push(self.origin(self.source_place(source))));
         for &source in sources {
             if let Source::Cell { cell, dies: true } = source {
                 self.detach(cell);
@@ -186,7 +187,7 @@ impl Assigner<'_> {
         let moving = def
             .cells()
             .zip(first..)
-            .zip(from)
+            .zip(from.iter().copied())
             .filter(|&((cell, reg), from)| !def.dies(cell) && from != Place::Reg(reg));
         for ((_, reg), from) in moving {
             if self.occupied.contains(reg) {

@@ -4,7 +4,6 @@ use wavec_isa::{Op, Target};
 use wavec_mach::code::Code;
 use wavec_mach::{Bank, Function, Opcode, Operand, Part};
 
-use crate::affinity::Groups;
 use crate::assign::Place;
 use crate::check::check;
 use crate::describe::describe;
@@ -133,9 +132,8 @@ fn the_checker_finds_wrong_spills() {
         (function.limits.max_sgprs, function.limits.max_vgprs) = (Some(24), Some(32));
         let liveness = Liveness::new(&function);
         let programs = describe(&function, &target, &liveness);
-        let groups = programs.each_ref().map(|program| Groups::new(&function, program, false));
-        let mut layout =
-            Layout::new(&function, &target, &liveness, &programs, &groups, Default::default()).ok().unwrap();
+
+        let mut layout = Layout::new(&function, &target, &liveness, programs, Default::default()).ok().unwrap();
         let moves = &mut layout.assignments[seed as usize % 2].moves;
         for step in moves.iter_mut().filter(|step| matches!(step.to, Place::Slot(_))) {
             step.from = Place::Const(7);
