@@ -274,18 +274,21 @@ impl Events {
 
     #[inline]
     fn record_scalars(&mut self, inst: &Inst, effects: &Effects, target: &Target) {
+        const EVEN: Scalars = Scalars::MAX / 3;
+        let pairs = |set: Scalars| set | (set & SGPRS & EVEN) << 1 | ((set & SGPRS) >> 1) & EVEN;
         let state = &mut self.scalar;
+        // No source says that half of a lane mask may be read safely once the other half has been written.
+        let is_of_masks = target.has(Feature::MaskWriteHazard);
+        let writes = if is_of_masks { pairs(effects.scalar_writes) } else { effects.scalar_writes };
         if !effects.unit.is_valu() {
             if effects.unit == Unit::Salu {
-                state.written_by_salu |= effects.scalar_writes & state.watched & !SCC;
+                state.written_by_salu |= writes & state.watched & !SCC;
             }
             return;
         }
         if target.has(Feature::SgprReadHazard) {
-            const EVEN: Scalars = Scalars::MAX / 3;
-            let reads = effects.scalar_reads & SGPRS;
-            state.watched |= reads | (reads & EVEN) << 1 | (reads >> 1) & EVEN;
-        } else if target.has(Feature::MaskWriteHazard) && !target.is_wave32() {
+            state.watched |= pairs(effects.scalar_reads & SGPRS);
+        } else if is_of_masks && !target.is_wave32() {
             let info = inst.op.info();
             let masks = info.srcs().iter().zip(inst.srcs).filter(|(ty, _)| ty.kind == Kind::LaneMask);
             state.watched |= masks.fold(0, |set, (_, mask)| set | scalar_operand(mask)) & SGPRS;
@@ -293,7 +296,7 @@ impl Events {
         } else {
             state.watched = 0;
         }
-        state.written_by_valu |= effects.scalar_writes & state.watched;
+        state.written_by_valu |= writes & state.watched;
     }
 }
 
