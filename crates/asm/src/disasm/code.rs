@@ -14,22 +14,34 @@ pub struct Listing<'a> {
     number: usize,
     section: &'a Section,
     labels: &'a [Label<'a>],
-    text_start: usize,
     /// Each instruction's offset in the section, and its line's in the text.
     lines: Vec<(u64, usize)>,
     targets: Vec<u64>,
 }
 
+/// Appends the low `digits` digits, an even number. They go in pairs, since hexadecimal is a third of a listing.
 #[inline]
 pub fn push_hex(out: &mut String, value: u64, digits: u32) {
-    out.extend(
-        (0..digits).rev().map(|digit| char::from(b"0123456789abcdef"[(value >> (4 * digit) & 15) as usize] & 0x7f)),
-    );
+    const PAIRS: &str = {
+        const BYTES: [u8; 512] = {
+            let (mut bytes, mut index) = ([0; 512], 0);
+            while index < 512 {
+                bytes[index] = b"0123456789abcdef"[if index % 2 == 0 { index / 32 } else { index / 2 % 16 }];
+                index += 1;
+            }
+            bytes
+        };
+        if let Ok(text) = str::from_utf8(&BYTES) { text } else { "" }
+    };
+    for byte in (0..digits / 2).rev() {
+        let at = 2 * usize::from((value >> (8 * byte)) as u8);
+        out.push_str(&PAIRS[at..at + 2]);
+    }
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(number: usize, section: &'a Section, labels: &'a [Label<'a>], text_start: usize) -> Self {
-        Listing { number, section, labels, text_start, lines: Vec::new(), targets: Vec::new() }
+    pub fn new(number: usize, section: &'a Section, labels: &'a [Label<'a>]) -> Self {
+        Listing { number, section, labels, lines: Vec::new(), targets: Vec::new() }
     }
 
     fn label(&self, offset: u64) -> String {
@@ -55,27 +67,30 @@ impl<'a> Listing<'a> {
         }
         self.targets.sort_unstable();
         self.targets.dedup();
-        let text = out.split_off(self.text_start);
-        let (mut copied, mut elsewhere) = (0, String::new());
-        out.reserve(text.len() + 16 * self.targets.len());
+        let mut insertions = Vec::new();
         for &target in &self.targets {
             match self.lines.binary_search_by_key(&target, |(offset, _)| *offset) {
-                Ok(line) => {
-                    let position = self.lines[line].1 - self.text_start;
-                    out.extend([&text[copied..position], &self.label(target), ":\n"]);
-                    copied = position;
-                }
-                Err(_) => _ = writeln!(elsewhere, "\t.set {}, .-{}", self.label(target), end - target),
+                Ok(line) => insertions.push((self.lines[line].1, self.label(target) + ":\n")),
+                Err(_) => _ = writeln!(out, "\t.set {}, .-{}", self.label(target), end - target),
             }
         }
-        out.extend([&text[copied..], &elsewhere]);
+        // The text moves in place, from its end, because a second copy of it would cost a fifth of the time.
+        let mut text = std::mem::take(out).into_bytes();
+        let (mut rest, mut shift) = (text.len(), insertions.iter().map(|(_, label)| label.len()).sum::<usize>());
+        text.resize(rest + shift, 0);
+        for (position, label) in insertions.into_iter().rev() {
+            text.copy_within(position..rest, position + shift);
+            (rest, shift) = (position, shift - label.len());
+            text[position + shift..][..label.len()].copy_from_slice(label.as_bytes());
+        }
+        *out = String::from_utf8(text).expect("labels go between lines");
     }
 }
 
 impl Lister<'_> {
     pub(super) fn instructions(&mut self, listing: &mut Listing, mut offset: u64, end: u64) -> u64 {
         let section = listing.section;
-        self.out.reserve(16 * end.saturating_sub(offset) as usize);
+        self.out.reserve(24 * end.saturating_sub(offset) as usize);
         let mut relocs = relocs_within(section, offset, end);
         while offset + 4 <= end {
             listing.lines.push((offset, self.out.len()));
@@ -105,7 +120,7 @@ impl Lister<'_> {
             self.out.push_str(&"                                                             "[..=padding]);
             self.out.push_str("; ");
             let address = section.address + offset;
-            push_hex(&mut self.out, address, (address | 0x10_0000).ilog2() / 4 + 1);
+            push_hex(&mut self.out, address, (address | 0x10_0000).ilog2() / 8 * 2 + 2);
             self.out.push(':');
             for word in words {
                 self.out.push(' ');

@@ -156,7 +156,7 @@ impl Lister<'_> {
             SymbolName(&section.name),
             section.align.ilog2()
         );
-        let mut code = code::Listing::new(number, section, labels, self.out.len());
+        let mut code = code::Listing::new(number, section, labels);
         let mut position = 0;
         for &(offset, symbol) in labels {
             let end = offset.min(section.size());

@@ -231,12 +231,10 @@ impl Parser<'_, '_> {
     fn named_register(&mut self, letters: usize) -> Option<Written> {
         let mut ahead = *self.cursor;
         let reg = (letters > 0).then(|| named_register(&lower_case(ahead.run())))??;
-        // After a memory instruction's operands, `scc` is a cache bit.
-        let (unit, read) = (self.inst.op.info().unit, self.modifiers.operands_read);
-        let is_modifier = ahead.position == self.cursor.position + 3
-            && reg == Reg::SCC
-            && unit.is_vmem()
-            && !(unit == wavec_isa::Unit::Buffer && read == 3);
+        // On a memory instruction, `scc` is a cache bit unless a comma makes it an operand.
+        let (before, word) = ahead.text[..ahead.position].split_at(self.cursor.position);
+        let is_modifier =
+            word.eq_ignore_ascii_case("scc") && self.inst.op.info().unit.is_vmem() && !before.trim_end().ends_with(',');
         (ahead.byte(0) != b'@' && !is_modifier).then(|| {
             *self.cursor = ahead;
             Written::Reg(reg)

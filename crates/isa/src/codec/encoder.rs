@@ -36,7 +36,8 @@ impl<'a> Encoder<'a> {
     pub fn new(target: &'a Target, inst: &'a Inst, mut reads: ScalarReads) -> Result<Self, Refusal> {
         let site = target.site(inst.op).ok_or(Refusal { why: Why::Op, slot: None })?;
         let form = target.resolve_site_form(inst.op, site, inst.form).ok_or(Refusal { why: Why::Form, slot: None })?;
-        let sources = inst.srcs.map(|src| Source::of(target, src));
+        let source = |index: usize| Source::of(target, inst.srcs[index]);
+        let sources = [source(0), source(1), source(2), source(3)];
         if let Err(illegal) = target.read_sources(inst.op, site, form, &inst.mods, &sources, &mut reads) {
             let index = illegal.source().unwrap_or(0);
             let why = match illegal {

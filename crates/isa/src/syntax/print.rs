@@ -36,7 +36,8 @@ pub fn print_with(target: &Target, inst: &Inst, sources: [Option<&str>; 4], out:
             }
             // A pair does not name VCC.
             Item::Operand(Slot::Src(2)) if form.is_dual() && inst.op == Op::V_CNDMASK_B32 => continue,
-            _ => printer.text(if position == 0 { " " } else { ", " }),
+            _ if position == 0 => printer.text(" "),
+            _ => printer.text(", "),
         }
         match item {
             Item::Operand(Slot::Src(index)) if let Some(text) = sources[index] => printer.text(text),
@@ -93,7 +94,9 @@ impl Printer<'_> {
     #[inline]
     pub fn decimal(&mut self, value: impl Into<i64>) {
         let value = value.into();
-        self.text(if value < 0 { "-" } else { "" });
+        if value < 0 {
+            self.out.push('-');
+        }
         self.digits::<10>(value.unsigned_abs());
     }
 
@@ -164,10 +167,9 @@ impl Printer<'_> {
         let operand = self.inst.operand(slot);
         // `-1` would be another constant.
         let neg_call = neg && !abs && operand.constant().is_some();
-        for (on, text) in [(sext, "sext("), (neg_call, "neg("), (neg && !neg_call, "-"), (abs, "|")] {
-            if on {
-                self.text(text);
-            }
+        let is_modified = sext | neg | abs;
+        if is_modified {
+            self.flags([(sext, "sext("), (neg_call, "neg("), (neg && !neg_call, "-"), (abs, "|")]);
         }
         match (operand, slot) {
             (Operand::Reg(reg), _) => {
@@ -187,10 +189,8 @@ impl Printer<'_> {
             }
             (Operand::None, _) => self.text("off"),
         }
-        for (on, text) in [(abs, "|"), (neg_call, ")"), (sext, ")")] {
-            if on {
-                self.text(text);
-            }
+        if is_modified {
+            self.flags([(abs, "|"), (neg_call, ")"), (sext, ")")]);
         }
     }
 

@@ -27,7 +27,7 @@ impl Printer<'_> {
     }
 
     #[inline]
-    fn flags<const N: usize>(&mut self, flags: [(bool, &str); N]) {
+    pub fn flags<const N: usize>(&mut self, flags: [(bool, &str); N]) {
         for (_, name) in flags.into_iter().filter(|(on, _)| *on) {
             self.text(name);
         }
