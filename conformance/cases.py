@@ -10,7 +10,6 @@ import re
 import subprocess
 import sys
 
-
 # Where llc 22's code is wrong, beyond what the cases' own files say. The emulator must notice each.
 LLC_FAULTS = {
     # It truncates to bfloat instead of rounding.
