@@ -221,8 +221,8 @@ impl Selector<'_> {
 fn byte_places(op: Op, constant: u32) -> Option<[usize; 4]> {
     let (places, shift) = ([0usize, 1, 2, 3], constant as usize / 8);
     match op {
-        Op::Shl if constant % 8 == 0 => Some(places.map(|at| at.wrapping_sub(shift))),
-        Op::LShr if constant % 8 == 0 => Some(places.map(|at| at + shift)),
+        Op::Shl if constant.is_multiple_of(8) => Some(places.map(|at| at.wrapping_sub(shift))),
+        Op::LShr if constant.is_multiple_of(8) => Some(places.map(|at| at + shift)),
         Op::And => {
             let mask = constant.to_le_bytes();
             mask.iter()

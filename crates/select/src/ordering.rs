@@ -173,12 +173,12 @@ impl Selector<'_> {
         }
         let (volatile, has_hints) = (is_volatile(access), self.target.has(Feature::CacheScopes));
         if volatile {
-            cache = cache | caches.volatile[usize::from(is_store)];
+            cache |= caches.volatile[usize::from(is_store)];
         }
         if has_hints && !is_store && access.flags.has(AccessFlags::LAST_USE) {
-            cache = cache | Cache::TH_LU;
+            cache |= Cache::TH_LU;
         } else if access.flags.has(AccessFlags::NONTEMPORAL) && (has_hints || !volatile) {
-            cache = cache | caches.nontemporal[usize::from(is_store)];
+            cache |= caches.nontemporal[usize::from(is_store)];
         }
         cache
     }
