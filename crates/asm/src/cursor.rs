@@ -115,9 +115,12 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == byte;
-        self.position += usize::from(found);
-        found
+        // Not `position += usize::from(found)`: once that is inlined, rustc 1.95 drops the comparison in optimized builds.
+        if self.peek() != byte {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     #[inline]
