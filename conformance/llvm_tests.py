@@ -3,6 +3,9 @@
 
 At least 97% must compile, with the IR checked after each pass. The others must be refused in so many words: a crash,
 an internal error or a run that does not end is a failure whatever the share.
+
+Each file is also given one other processor, in turn, or all of them with `--every-cpu`. There a refusal counts only if
+llc compiles the file.
 """
 
 import os
@@ -15,7 +18,9 @@ WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 TESTS = Path("target/data/llvm-tests")
 LEAST_SHARE = 0.97
 SECONDS_PER_FILE = 30
+SECONDS_FOR_LLC = 10
 REFUSED = 1
+CPUS = [f"gfx{name}" for name in (600, 700, 803, 900, 908, "90a", 942, 950, 1010, 1030, 1100, 1151, 1201)]
 
 
 def attempt(line: str) -> tuple[int, str]:
@@ -30,19 +35,40 @@ def attempt(line: str) -> tuple[int, str]:
     return result.returncode, result.stderr.split("\n")[0].removeprefix(command[2]).lstrip(":")
 
 
+def llc_compiles(line: str) -> bool:
+    name, cpu = line.split()
+    flags = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-filetype=obj", "-o", "-", "--disable-symbolication"]
+    # llc never ends on some intrinsics that the processor lacks.
+    command = ["timeout", str(SECONDS_FOR_LLC), "llc-22", *flags, str(TESTS / "CodeGen" / name)]
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+
+def judge(title: str, lines: list[str], ask_llc: bool) -> bool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        problems = {line: result for line, result in zip(lines, pool.map(attempt, lines), strict=True) if result[0]}
+        compiled = len(lines) - len(problems)
+        refused = [line for line, (status, _) in problems.items() if status == REFUSED]
+        for line, counts in zip(refused, pool.map(llc_compiles, refused) if ask_llc else (), strict=ask_llc):
+            if not counts:
+                del problems[line]
+    for line, (status, complaint) in problems.items():
+        print(f"{'refused' if status == REFUSED else 'FAIL'} {line}: {complaint.strip()[:200]}")
+    total = compiled + len(problems)
+    print(f"{title}: {compiled} of {total} files compile ({compiled / total:.1%})", flush=True)
+    return compiled >= LEAST_SHARE * total and all(status == REFUSED for status, _ in problems.values())
+
+
 def main() -> int:
     lines = (TESTS / "compute.txt").read_text().splitlines()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(attempt, lines))
-    for line, (status, complaint) in zip(lines, results, strict=True):
-        if status != 0:
-            print(f"{'refused' if status == REFUSED else 'FAIL'} {line}: {complaint.strip()[:200]}")
-    statuses = [status for status, _ in results]
-    compiled, refused = statuses.count(0), statuses.count(REFUSED)
-    print(f"{compiled} of {len(lines)} files compile ({compiled / len(lines):.1%}), and {refused} are refused")
-    failed = len(lines) - compiled - (refused if compiled >= LEAST_SHARE * len(lines) else 0)
-    print(f"llvm_tests: {compiled} passed, {failed} failed")
-    return 1 if failed else 0
+    verdicts = [judge("their own processors", lines, ask_llc=False)]
+    others = [[f"{name} {cpu}" for cpu in CPUS if cpu != own] for name, own in map(str.split, lines)]
+    if "--every-cpu" in sys.argv:
+        chosen = [line for choices in others for line in choices]
+    else:
+        chosen = [choices[index % len(choices)] for index, choices in enumerate(others)]
+    verdicts.append(judge("other processors", chosen, ask_llc=True))
+    print(f"llvm_tests: {sum(verdicts)} passed, {verdicts.count(False)} failed")
+    return 0 if all(verdicts) else 1
 
 
 if __name__ == "__main__":
