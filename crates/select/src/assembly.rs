@@ -241,6 +241,7 @@ impl Selector<'_> {
         let operand = match (&words[..], self.as_range(&words)) {
             (_, Some(range)) => self.in_bank(bank, range.into(), range.dwords),
             (&[word @ Operand::Const(_)], None) => self.in_bank(bank, word, 1),
+            (&[low @ Operand::Const(_), high @ Operand::Const(_)], None) => self.pair_in(bank, [low, high]),
             _ => self.collect(bank, &words),
         };
         Part { pin, ..operand.part().expect("a temporary") }
