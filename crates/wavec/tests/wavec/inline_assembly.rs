@@ -116,3 +116,15 @@ fn what_cannot_be_compiled_is_refused_at_its_line() {
         assert_eq!(error.location.map(|at| at.line), Some(4), "{statement}");
     }
 }
+
+#[test]
+fn a_wide_constant_outlives_a_statement_that_overwrites_it() {
+    let body = r#"%n4 = lshr i32 %n, 8
+                  %a = call i64 asm sideeffect "s_lshl_b64 $0, $1, $2", "=s,0,s,~{scc}"(i64 4294967301, i32 %n4)
+                  %b = call i64 asm sideeffect "s_mov_b64 $0, $1", "=s,s"(i64 4294967301)
+                  %sum = add i64 %a, %b
+                  %high = lshr i64 %sum, 16
+                  %both = add i64 %sum, %high
+                  %result = trunc i64 %both to i32"#;
+    check("wide-constant", body, |_| 45 + (9 << 16));
+}
