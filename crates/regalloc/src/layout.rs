@@ -131,7 +131,9 @@ impl Layout {
         let other = (vgprs + held).min(most / 2);
         let accumulator = assign(accumulator, left(wanted, other), left(most, other), RegSet::EMPTY)?;
         let agprs = accumulator.used.end();
-        let [wanted, most] = [wanted, most].map(|total| left(total, agprs).saturating_sub(held));
+        // The held registers are the topmost that no early lane takes.
+        let below_held = |end: u32| (0..end).rev().filter(|&reg| !early.contains(reg)).take(held as usize).last();
+        let [wanted, most] = [wanted, most].map(|total| left(total, agprs)).map(|end| below_held(end).unwrap_or(end));
         let vector = assign(vector, wanted, most, early)?;
         let late = (0..).filter(|&reg| reg >= FILE_SIZE || !(vector.used | early).contains(reg));
         layout.lane_vgprs =
