@@ -7,17 +7,13 @@
 - The disassembly of ld.lld's code object gives the same code again, after linking.
 """
 
-import os
 import re
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-CASES = Path("target/data/cases")
-TRIPLE = "amdgcn-amd-amdhsa"
+from common import CASES, TRIPLE, WAVEC, ToolError, attempt, conclude, in_parallel, output
+
 TARGETS = [(cpu, "") for cpu in ["gfx600", "gfx700", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950"]] + [
     (cpu, wave) for cpu in ("gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201") for wave in ("", "+wavefrontsize64")
 ]
@@ -27,17 +23,10 @@ class Failure(Exception):
     pass
 
 
-def run(*command: str | Path, text: str = "") -> str:
-    done = subprocess.run(command, input=text, capture_output=True, text=True, errors="replace", check=False)
-    if done.returncode:
-        raise Failure(f"{Path(command[0]).name} {command[1]}: {done.stderr.strip()[:300]}")
-    return done.stdout + done.stderr
-
-
 def expect_same(what: str, ours: Path, theirs: Path, sections: tuple[str, ...]) -> None:
     def contents(file: Path) -> list[str]:
-        dump = run("llvm-objdump-22", "-s", *(f"--section={name}" for name in sections), file)
-        return sorted(re.sub(r".*warning: .*\n", "", dump).split("Contents of section ")[1:])
+        dump = output("llvm-objdump-22", "-s", *(f"--section={name}" for name in sections), file)
+        return sorted(dump.split("Contents of section ")[1:])
 
     if not contents(theirs) or contents(ours) != contents(theirs):
         raise Failure(f"{what} gives other bytes")
@@ -50,43 +39,43 @@ def check_program(source: Path, cpu: str, features: str, folder: Path) -> bool:
     mc = ("llvm-mc-22", f"-triple={TRIPLE}", *llvm, "-filetype=obj", "-o")
     everything = (".text", ".rodata", ".data", ".note")
     try:
-        run("llc-22", f"-mtriple={TRIPLE}", *llvm, source, "-o", text)
-        run(*mc, theirs, text)
-    except Failure:
+        output("llc-22", f"-mtriple={TRIPLE}", *llvm, source, "-o", text)
+        output(*mc, theirs, text)
+    except ToolError:
         return False
-    run(WAVEC, "asm", text, "--emit", "obj", "-o", ours)
+    output(WAVEC, "asm", text, "--emit", "obj", "-o", ours)
     expect_same("llc's assembly", ours, theirs, everything)
-    listing = run(WAVEC, "disasm", theirs)
+    listing = output(WAVEC, "disasm", theirs)
     if re.search(r"^\t\.long .*;", listing, re.MULTILINE):
         raise Failure("an instruction is not decoded")
-    run(WAVEC, "asm", "-", "--emit", "obj", "-o", ours, text=listing)
+    output(WAVEC, "asm", "-", "--emit", "obj", "-o", ours, text=listing)
     expect_same("the disassembly", ours, theirs, everything)
-    run(*mc, ours, text=listing)
+    output(*mc, ours, text=listing)
     expect_same("the disassembly, under llvm-mc,", ours, theirs, everything)
 
     # Addresses depend on the linker's layout, so the two are compared as wavec links them.
-    run("ld.lld-22", "-shared", theirs, "-o", linked)
-    run(WAVEC, "asm", "-", "-o", ours, text=run(WAVEC, "disasm", linked))
+    output("ld.lld-22", "-shared", theirs, "-o", linked)
+    output(WAVEC, "asm", "-", "-o", ours, text=output(WAVEC, "disasm", linked))
     if "@gotpcrel" not in listing:
-        run(WAVEC, "link", theirs, "-o", linked)
+        output(WAVEC, "link", theirs, "-o", linked)
         expect_same("the linked disassembly", ours, linked, (".text", ".rodata"))
     return True
 
 
 def check_processors(folder: Path) -> None:
-    listing = run("llc-22", f"-mtriple={TRIPLE}", "-mcpu=help")
+    listing = attempt("llc-22", f"-mtriple={TRIPLE}", "-mcpu=help").stderr
     names = [x for x in re.findall(r"^ +(\S+) +- Select the", listing, re.MULTILINE) if not re.match("gen|gfx125", x)]
-    known = run(WAVEC, "targets").replace(",", " ").split()
+    known = output(WAVEC, "targets").replace(",", " ").split()
     if len(names) < 60 or not set(names) <= set(known):
         raise Failure(f"`wavec targets` lacks {set(names) - set(known)}")
     for name in names:
-        run("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={name}", "-filetype=obj", "-o", folder / "theirs.o")
-        run(WAVEC, "asm", "-", "--target", name, "--emit", "obj", "-o", folder / "ours.o")
+        output("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={name}", "-filetype=obj", "-o", folder / "theirs.o")
+        output(WAVEC, "asm", "-", "--target", name, "--emit", "obj", "-o", folder / "ours.o")
         if (folder / "ours.o").read_bytes()[48:52] != (folder / "theirs.o").read_bytes()[48:52]:
             raise Failure(f"the ELF flags of {name} differ")
 
 
-def attempt(job: tuple[Path, str, str] | None) -> bool | None:
+def judge(job: tuple[Path, str, str] | None) -> bool | None:
     """None if the job does not apply."""
     with tempfile.TemporaryDirectory() as folder:
         try:
@@ -94,7 +83,7 @@ def attempt(job: tuple[Path, str, str] | None) -> bool | None:
                 check_processors(Path(folder))
                 return True
             return check_program(*job, Path(folder)) or None
-        except Failure as failure:
+        except (Failure, ToolError) as failure:
             print(f"{' '.join(map(str, job or ['processors']))}: {failure}")
             return False
 
@@ -105,11 +94,9 @@ def main() -> int:
         sys.exit(f"{CASES} is missing")
     # Each program runs on one target, so that all of both are covered in little time.
     jobs = [(source, *TARGETS[index % len(TARGETS)]) for index, source in enumerate(sources)]
-    with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(attempt, [None, *jobs]))
+    results = in_parallel(judge, [None, *jobs])
     failed = results.count(False) + (results.count(True) < len(jobs) // 2)
-    print(f"assembler: {results.count(True)} passed, {failed} failed")
-    return 1 if failed else 0
+    return conclude("assembler", results.count(True), failed)
 
 
 if __name__ == "__main__":

@@ -6,19 +6,22 @@ must be equal too.
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-CORPUS = Path("target/data/corpus")
+from common import (
+    CORPUS,
+    WAVEC,
+    in_parallel,
+    report,
+)
+
 COMPILED = ("triton", "tinygrad")
 
 
 def compile_module(source: bytes, cpu: str, *flags: str) -> subprocess.CompletedProcess[bytes]:
-    command = [WAVEC, "compile", "-", "-o", "-", "--target", cpu, "--dump-after", "inline", *flags]
+    command = [str(WAVEC), "compile", "-", "-o", "-", "--target", cpu, "--dump-after", "inline", *flags]
     return subprocess.run(command, input=source, capture_output=True, check=False)
 
 
@@ -45,15 +48,8 @@ def check(path: Path) -> str | None:
 
 def main() -> int:
     paths = sorted(CORPUS.glob("*/*.ll"))
-    if not paths:
-        sys.exit(f"{CORPUS} holds no modules")
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = dict(zip(paths, pool.map(check, paths), strict=True))
-    failures = {path: problem for path, problem in outcomes.items() if problem}
-    for path, problem in failures.items():
-        print(f"FAILED {path}: {problem}")
-    print(f"bitcode: {len(paths) - len(failures)} passed, {len(failures)} failed")
-    return int(bool(failures))
+    problems = zip(paths, in_parallel(check, paths), strict=True)
+    return report("bitcode", (problem and f"{path}: {problem}" for path, problem in problems))
 
 
 if __name__ == "__main__":

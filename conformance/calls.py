@@ -6,16 +6,20 @@ they load. Every pairing of the two compilers must leave the bytes that the host
 
 from __future__ import annotations
 
-import os
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from common import (
+    TRIPLE,
+    WAVEC,
+    ToolError,
+    in_parallel,
+    output,
+    report,
+)
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 CPUS = ("gfx700", "gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201")
 LANES, SLOT, RECORD = 40, 160, "[5 x i32]"
 # Each type with its size in bytes and its attributes.
@@ -91,10 +95,6 @@ def modules() -> tuple[str, str]:
     return "\n".join([*caller, "ret void", "}", *declarations]), "\n".join(callees)
 
 
-def run(*command: str | Path) -> None:
-    subprocess.run(command, check=True, capture_output=True, text=True)
-
-
 def check(cpu: str) -> list[str | None]:
     data = np.random.default_rng(1).integers(0, 256, (LANES, SLOTS, SLOT), dtype=np.uint8)
     sizes = np.array([TYPES[kind][0] for signature in SIGNATURES for kind in signature])
@@ -106,32 +106,26 @@ def check(cpu: str) -> list[str | None]:
         np.save(at / "out.npy", np.zeros_like(data))
         for side, text in zip(("caller", "callees"), modules(), strict=True):
             (at / f"{side}.ll").write_text(text)
-            run(WAVEC, "compile", at / f"{side}.ll", "--target", cpu, "--emit", "obj", "-o", at / f"{side}.wavec.o")
-            llc = ("llc-22", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-filetype=obj")
-            run(*llc, at / f"{side}.ll", "-o", at / f"{side}.llc.o")
+            output(WAVEC, "compile", at / f"{side}.ll", "--target", cpu, "--emit", "obj", "-o", at / f"{side}.wavec.o")
+            llc = ("llc-22", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj")
+            output(*llc, at / f"{side}.ll", "-o", at / f"{side}.llc.o")
         for caller, callees in (("wavec", "llc"), ("llc", "wavec"), ("wavec", "wavec")):
             # llc gives a kernel too few registers for an external callee, and only wavec's linker puts that right.
             for linker in [(WAVEC, "link")] + [("ld.lld-22", "-shared")] * (caller == "wavec"):
                 name = f"{caller} calling {callees} on {cpu}, linked by {linker[0]}"
                 try:
-                    run(*linker, at / f"caller.{caller}.o", at / f"callees.{callees}.o", "-o", at / "linked")
+                    output(*linker, at / f"caller.{caller}.o", at / f"callees.{callees}.o", "-o", at / "linked")
                     launch = ("--kernel", "k", "--grid", "1,2", "--block", f"{LANES // 4},2", "--out", at / "result")
-                    run(WAVEC, "run", at / "linked", *launch, at / "in.npy", at / "out.npy")
+                    output(WAVEC, "run", at / "linked", *launch, at / "in.npy", at / "out.npy")
                     wrong = np.argwhere(np.load(at / "result/out.npy") != expected)
                     results.append(f"{name}: wrong at lane, slot and byte {wrong[0]}" if len(wrong) else None)
-                except subprocess.CalledProcessError as failure:
-                    results.append(f"{name}: {failure.stderr.strip()[:300]}")
+                except ToolError as failure:
+                    results.append(f"{name}: {failure}")
     return results
 
 
 def main() -> int:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = [result for results in pool.map(check, CPUS) for result in results]
-    failures = [result for result in results if result]
-    for failure in failures:
-        print("FAILED", failure)
-    print(f"calls: {len(results) - len(failures)} passed, {len(failures)} failed")
-    return int(bool(failures))
+    return report("calls", (result for results in in_parallel(check, CPUS) for result in results))
 
 
 if __name__ == "__main__":

@@ -5,10 +5,15 @@ wavec's code tests the compiler, and llc's tests the emulator.
 
 from __future__ import annotations
 
-import os
 import re
 import subprocess
 import sys
+
+from common import (
+    CASES,
+    WAVEC,
+    conclude,
+)
 
 # Where llc 22's code is wrong, beyond what the cases' own files say. The emulator must notice each.
 LLC_FAULTS = {
@@ -22,23 +27,21 @@ LLC_FAULTS = {
 
 
 def main() -> int:
-    command = [sys.executable, "bench/check_cases.py", "target/data/cases"]
-    command += ["--wavec", os.environ.get("WAVEC", "target/release/wavec"), "--compiler"]
+    command = [sys.executable, "bench/check_cases.py", str(CASES), "--wavec", str(WAVEC), "--compiler"]
     expected = {"wavec": set(), "llc": {(case, cpu) for case, cpus in LLC_FAULTS.items() for cpu in cpus}}
     runs = {name: subprocess.Popen([*command, name], stdout=subprocess.PIPE, text=True) for name in expected}
     passed, problems = 0, []
     for name, run in runs.items():
-        report = run.communicate()[0]
-        found = {(case, cpu): why for case, cpu, why in re.findall(r"FAILED (\S+) on (\S+): (.*)", report)}
+        printed = run.communicate()[0]
+        found = {(case, cpu): why for case, cpu, why in re.findall(r"FAILED (\S+) on (\S+): (.*)", printed)}
         problems += [f"{name}: {key}: {why}" for key, why in found.items() if key not in expected[name]]
         problems += [f"{name}: {key}: the known fault went unnoticed" for key in expected[name] - found.keys()]
-        count = re.search(r"cases: ([1-9]\d*) passed", report)
+        count = re.search(r"cases: ([1-9]\d*) passed", printed)
         problems += [] if count else [f"{name}: no case passed"]
         passed += int(count[1]) if count else 0
     for problem in problems:
         print("FAILED", problem)
-    print(f"cases: {passed} passed, {len(problems)} failed")
-    return int(bool(problems))
+    return conclude("cases", passed, len(problems))
 
 
 if __name__ == "__main__":

@@ -9,20 +9,26 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from common import (
+    CASES,
+    CORPUS,
+    TRIPLE,
+    WAVEC,
+    attempt,
+    conclude,
+    in_parallel,
+    output,
+)
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-CASES, CORPUS = Path("target/data/cases"), Path("target/data/corpus")
 WAITS, NOPS = r"s_waitcnt |s_wait_\w+cnt", r"s_nop"
 DELETIONS = [
     *((WAITS, "missing wait", "fence_load_store_loop", cpu) for cpu in ("gfx600", "gfx803", "gfx1010", "gfx1201")),
@@ -40,22 +46,18 @@ LITMUS = {
 }
 
 
-def tool(*command: str | Path, check: bool = True) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, check=check)
-
-
 def build(module: Path, cpu: str, folder: Path, features: str = "", deleted: str | None = None) -> Path:
     target = (f"-mcpu={cpu}", f"-mattr={features}")
-    text = tool("llc-22", "-O3", "-mtriple=amdgcn-amd-amdhsa", *target, module, "-o", "-").stdout
+    text = output("llc-22", "-O3", f"-mtriple={TRIPLE}", *target, module, "-o", "-")
     (folder / "k.s").write_text(re.sub(rf"^\s*({deleted}).*", "", text, flags=re.MULTILINE) if deleted else text)
-    tool("llvm-mc-22", "-triple=amdgcn-amd-amdhsa", *target, "-filetype=obj", folder / "k.s", "-o", folder / "k.o")
-    tool("ld.lld-22", "-shared", folder / "k.o", "-o", folder / "k.hsaco")
+    output("llvm-mc-22", f"-triple={TRIPLE}", *target, "-filetype=obj", folder / "k.s", "-o", folder / "k.o")
+    output("ld.lld-22", "-shared", folder / "k.o", "-o", folder / "k.hsaco")
     return folder / "k.hsaco"
 
 
 def run(code: Path, kernel: str, grid: str, block: str, *rest: str | Path) -> subprocess.CompletedProcess[str]:
     launch = ("--kernel", kernel, "--grid", grid, "--block", block, "--out", code.parent / "out")
-    return tool(WAVEC, "run", code, *launch, *rest, check=False)
+    return attempt(WAVEC, "run", code, *launch, *rest)
 
 
 def run_case(name: str, cpu: str, folder: Path, features: str = "", deleted: str | None = None) -> str:
@@ -77,9 +79,9 @@ def run_case(name: str, cpu: str, folder: Path, features: str = "", deleted: str
 def deletion(deleted: str, message: str, name: str, cpu: str, folder: Path) -> str:
     reports = [
         run_case(name, cpu, folder, deleted=deleted),
-        tool(WAVEC, "check", folder / "k.hsaco", check=False).stderr,
+        attempt(WAVEC, "check", folder / "k.hsaco").stderr,
     ]
-    return "" if all(message in report for report in reports) else f"not reported: {reports}"
+    return "" if all(message in text for text in reports) else f"not reported: {reports}"
 
 
 def litmus(name: str, cpu: str, features: str, folder: Path) -> str:
@@ -143,10 +145,8 @@ def passes(check: Callable[..., str]) -> bool:
 
 
 def main() -> int:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(passes, checks()))
-    print(f"emulator_checks: {sum(results)} passed, {results.count(False)} failed")
-    return int(not all(results))
+    results = in_parallel(passes, checks())
+    return conclude("emulator_checks", sum(results), results.count(False))
 
 
 if __name__ == "__main__":

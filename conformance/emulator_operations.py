@@ -10,16 +10,21 @@ from __future__ import annotations
 import ctypes
 import os
 import random
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import (
+    TRIPLE,
+    WAVEC,
+    ToolError,
+    conclude,
+    in_parallel,
+    output,
+)
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 SEED = int(os.environ.get("SEED", "1"))
 CPUS = [
     "gfx600",
@@ -170,7 +175,19 @@ def operands(seed: int) -> Any:
         noise = generator.integers(0, 256, (ROWS, OPERANDS, 16), np.uint8)
         if scalar in FLOATS:
             wild, info = noise.view(f"f{bits // 8}"), np.finfo(f"f{bits // 8}")
-            edges: list[Any] = [0.0, -0.0, 1.0, -1.0, 0.5, 2.5, np.inf, -np.inf, np.nan, info.max, info.smallest_subnormal]
+            edges: list[Any] = [
+                0.0,
+                -0.0,
+                1.0,
+                -1.0,
+                0.5,
+                2.5,
+                np.inf,
+                -np.inf,
+                np.nan,
+                info.max,
+                info.smallest_subnormal,
+            ]
             choices = [
                 np.where(np.isnan(wild), 1, wild),
                 generator.normal(0, 50, shape),
@@ -187,14 +204,10 @@ def operands(seed: int) -> Any:
     return np.concatenate(columns, axis=1)
 
 
-def tool(*command: str | Path, text: str | None = None) -> None:
-    subprocess.run(command, input=text, text=True, capture_output=True, check=True)
-
-
 def on_host(body: str, inputs: Any, folder: Path) -> Any:
     module = f"define void @row(ptr %in, ptr %out) {{\n{body.replace(' addrspace(1)', '')}\n  ret void\n}}\n"
-    tool("llc-22", "-O1", "-relocation-model=pic", "-filetype=obj", "-o", folder / "host.o", text=module)
-    tool("clang-22", "-shared", folder / "host.o", "-lm", "-o", folder / "host.so")
+    output("llc-22", "-O1", "-relocation-model=pic", "-filetype=obj", "-o", folder / "host.o", text=module)
+    output("clang-22", "-shared", folder / "host.o", "-lm", "-o", folder / "host.so")
     row, results = ctypes.CDLL(str(folder / "host.so")).row, np.zeros((ROWS, EXPRESSIONS, 16), np.uint8)
     for given, result in zip(inputs, results):
         row(ctypes.c_void_p(given.ctypes.data), ctypes.c_void_p(result.ctypes.data))
@@ -212,11 +225,11 @@ define amdgpu_kernel void @k(ptr addrspace(1) noalias %inputs, ptr addrspace(1) 
 }}"""
     here = folder / f"{cpu}-{uniform}"
     here.mkdir()
-    tool("llc-22", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-filetype=obj", "-o", here / "k.o", text=module)
-    tool("ld.lld-22", "-shared", here / "k.o", "-o", here / "k.hsaco")
+    output("llc-22", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", "-o", here / "k.o", text=module)
+    output("ld.lld-22", "-shared", here / "k.o", "-o", here / "k.hsaco")
     grid, block = (ROWS, 1) if uniform else (1, ROWS)
     launch = ["--kernel", "k", "--grid", str(grid), "--block", str(block)]
-    tool(WAVEC, "run", here / "k.hsaco", *launch, "--out", here, folder / "in.npy", folder / "out.npy")
+    output(WAVEC, "run", here / "k.hsaco", *launch, "--out", here, folder / "in.npy", folder / "out.npy")
     return np.load(here / "out.npy")
 
 
@@ -245,15 +258,14 @@ def check_family(cpus: list[str], types: list[str]) -> int:
         def check(run: tuple[str, bool]) -> int:
             try:
                 found = differences(on_emulator(body, *run, folder), want, expressions)
-            except subprocess.CalledProcessError as error:
-                print(f"FAILED {run}: {error.stderr[:500]}")
+            except ToolError as error:
+                print(f"FAILED {run}: {error}")
                 return EXPRESSIONS
             for difference in found:
                 print(f"FAILED {run}: {difference}")
             return len(found)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return sum(pool.map(check, [(cpu, uniform) for cpu in cpus for uniform in (False, True)]))
+        return sum(in_parallel(check, [(cpu, uniform) for cpu in cpus for uniform in (False, True)]))
 
 
 def main() -> int:
@@ -261,8 +273,7 @@ def main() -> int:
     no_half = [scalar for scalar in TYPES if scalar != "half"]
     failed = check_family(["gfx600"], [scalar for scalar in no_half if scalar != "double"])
     failed += check_family(["gfx700"], no_half) + check_family(CPUS[2:], TYPES)
-    print(f"emulator_operations: {2 * len(CPUS) * EXPRESSIONS - failed} passed, {failed} failed")
-    return int(failed > 0)
+    return conclude("emulator_operations", 2 * len(CPUS) * EXPRESSIONS - failed, failed)
 
 
 if __name__ == "__main__":

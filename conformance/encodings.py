@@ -7,7 +7,6 @@ its own text must assemble back. LLVM cannot disassemble gfx6 and gfx7, so there
 """
 
 import json
-import os
 import re
 import struct
 import subprocess
@@ -16,8 +15,13 @@ from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-TESTS = Path("target/data/llvm-tests")
+from common import (
+    LLVM_TESTS,
+    TRIPLE,
+    WAVEC,
+    conclude,
+)
+
 # What llvm-mc says does not depend on wavec, and takes most of the time to find.
 CACHE = Path("target/conformance/encodings")
 LEAST_SHARE = 0.995
@@ -48,7 +52,7 @@ ENCODING = re.compile(r"^\s*(.*?)\s*; encoding: \[(.*)\]", re.MULTILINE)
 
 
 def llvm_mc(cpu: str, features: str, lines: Iterable[str], *flags: str) -> subprocess.CompletedProcess[str]:
-    command = ["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", f"-mattr={features}", "-show-encoding"]
+    command = ["llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", f"-mattr={features}", "-show-encoding"]
     done = subprocess.run(
         [*command, *flags], input="\n".join(lines) + "\n", text=True, capture_output=True, check=False
     )
@@ -69,7 +73,7 @@ def llvm_assemble(cpu: str, features: str, lines: list[str]) -> dict[str, str]:
 
 def instruction_lines() -> list[str]:
     lines: dict[str, None] = {}
-    for path in sorted((TESTS / "MC").glob("*.s")):
+    for path in sorted((LLVM_TESTS / "MC").glob("*.s")):
         text = re.sub(r"(//|;).*", "", path.read_text(errors="replace"))
         lines |= dict.fromkeys(re.findall(r"^[ \t]*([A-Za-z]\w*(?:[ \t]+[^=:\s].*?)?)[ \t]*$", text, re.MULTILINE))
     return [line for line in lines if "/*" not in line and line.count('"') % 2 == 0 and "'" not in line]
@@ -86,7 +90,7 @@ def known_lines(cpu: str, lines: list[str]) -> list[str]:
 
 def test_encodings(cpu: str) -> list[str]:
     found: dict[str, None] = {}
-    for path in sorted((TESTS / "Disassembler").glob("*.txt")):
+    for path in sorted((LLVM_TESTS / "Disassembler").glob("*.txt")):
         text = path.read_text()
         if re.search(f"RUN:.*-mcpu=({CPUS[cpu]})", text):
             lines = re.findall(r"^[ \t]*\[?(0x[^#\]\n]*)", text, re.MULTILINE)
@@ -121,7 +125,7 @@ def expectations(cpu: str) -> tuple[dict[str, dict[str, str]], list[str]]:
 
 
 def wavec_asm(cpu: str, features: str, source: str) -> subprocess.CompletedProcess[bytes]:
-    command = [WAVEC, "asm", "-", "--target", cpu, f"--features={features}", "--emit", "obj"]
+    command = [str(WAVEC), "asm", "-", "--target", cpu, f"--features={features}", "--emit", "obj"]
     return subprocess.run(command, input=source.encode(), capture_output=True, check=False)
 
 
@@ -176,8 +180,8 @@ def judge(cpu: str) -> list[tuple[str, int, list[str]]]:
 
 
 def main() -> int:
-    if not (TESTS / "MC").is_dir():
-        sys.exit(f"{TESTS} is missing")
+    if not (LLVM_TESTS / "MC").is_dir():
+        sys.exit(f"{LLVM_TESTS} is missing")
     cpus = [word for word in sys.argv[1:] if word != "-v"] or [*CPUS]
     verdicts = []
     with ProcessPoolExecutor(2) as pool:
@@ -187,8 +191,7 @@ def main() -> int:
                 verdicts.append(total > 1000 and total - len(wrong) >= LEAST_SHARE * total)
                 for line in wrong if "-v" in sys.argv else [] if verdicts[-1] else wrong[:10]:
                     print("   ", line)
-    print(f"encodings: {sum(verdicts)} passed, {verdicts.count(False)} failed")
-    return 0 if all(verdicts) else 1
+    return conclude("encodings", sum(verdicts), verdicts.count(False))
 
 
 if __name__ == "__main__":

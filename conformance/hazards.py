@@ -13,10 +13,16 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-DATA = Path("target/data")
+from common import (
+    DATA,
+    TRIPLE,
+    conclude,
+    in_parallel,
+    output,
+)
+
 SEQUENCES = 3000
 COMMON = ["atomics_i64", "divide_64_and_128", "rounding_f64", "subdword_loads_stores", "packed_constants"]
 LANES = "llvm.amdgcn.writelane.ptr llvm.amdgcn.readlane.ptr llvm.amdgcn.s.getreg fdiv.f64"
@@ -42,8 +48,7 @@ REGISTER = re.compile(r"\$([sva]gpr)\d+((?:_[sva]gpr\d+)*)")
 
 
 def llc(cpu: str, *arguments: str | Path) -> str:
-    command = ["llc-22", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", *arguments]
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return output("llc-22", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", *arguments)
 
 
 def sample_instructions(cpu: str) -> list[list[str]]:
@@ -129,11 +134,9 @@ def main() -> int:
     subprocess.run(["cargo", "build", "-q", "-p", "wavec-finish", "--example", "repad"], check=True)
     cpus = [cpu for cpu in sys.argv[1:] if cpu in TARGETS] or list(TARGETS)
     stricter: Counter[str] = Counter()
-    with ThreadPoolExecutor(2) as pool:
-        failures = [failure for found in pool.map(lambda cpu: check(cpu, stricter), cpus) for failure in found]
+    failures = [failure for found in in_parallel(lambda cpu: check(cpu, stricter), cpus) for failure in found]
     print(*failures, *(sorted(stricter) if "--stricter" in sys.argv else []), sep="\n")
-    print(f"hazards: {len(cpus) * SEQUENCES - len(failures)} passed, {len(failures)} failed")
-    return 1 if failures else 0
+    return conclude("hazards", len(cpus) * SEQUENCES - len(failures), len(failures))
 
 
 if __name__ == "__main__":

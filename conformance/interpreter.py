@@ -5,10 +5,15 @@ The IR as it is read tests the reader and the interpreter. The IR that selection
 
 from __future__ import annotations
 
-import os
 import re
 import subprocess
 import sys
+
+from common import (
+    CASES,
+    WAVEC,
+    conclude,
+)
 
 # Every case names one of the first four, which cover both wave sizes and all matrix layouts. gfx600 expands the most.
 MODES = (
@@ -18,8 +23,8 @@ MODES = (
 
 
 def main() -> int:
-    command = [sys.executable, "bench/check_cases.py", "target/data/cases", "--compiler", "interpreter"]
-    command += ["--wavec", os.environ.get("WAVEC", "target/release/wavec")]
+    command = [sys.executable, "bench/check_cases.py", str(CASES), "--compiler", "interpreter"]
+    command += ["--wavec", str(WAVEC)]
     runs = [subprocess.Popen([*command, *mode], stdout=subprocess.PIPE, text=True) for mode in MODES]
     passed = failed = 0
     for mode, run in zip(MODES, runs, strict=True):
@@ -28,8 +33,7 @@ def main() -> int:
                 passed, failed = passed + int(counts[1]), failed + int(counts[2])
             else:
                 print(line, *mode[2:])
-    print(f"interpreter: {passed} passed, {failed} failed")
-    return int(any(run.returncode for run in runs))
+    return conclude("interpreter", passed, failed) or int(any(run.returncode for run in runs))
 
 
 if __name__ == "__main__":

@@ -9,17 +9,22 @@ name, modifiers and operand sizes, and find the same constants in the same addre
 import itertools
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from common import (
+    TRIPLE,
+    WAVEC,
+    attempt,
+    in_parallel,
+    output,
+    report,
+)
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 RUN_CPUS = ["gfx600", "gfx906", "gfx950", "gfx1201"]
 IMAGE_CPUS = ["gfx600", "gfx803", "gfx900", "gfx90a", "gfx1030", "gfx1100", "gfx1201"]
 LANES, SLOT = 64, 128
@@ -166,14 +171,10 @@ def texel_cases() -> Iterator[Case]:
                 yield Case(found.name, f"%offset = call i32 @llvm.amdgcn.workitem.id.x()\n{found.body}")
 
 
-def run(*command: str | Path, text: str | None = None) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, input=text, text=True, capture_output=True, check=False)
-
-
 def accepted(cases: list[Case], cpu: str) -> tuple[list[Case], list[str]]:
     """Those that wavec compiles. It may refuse the others only for want of an instruction."""
     results = [
-        run(WAVEC, "compile", "-", "--target", cpu, "--verify", "-o", os.devnull, text=case.kernel("k"))
+        attempt(WAVEC, "compile", "-", "--target", cpu, "--verify", "-o", os.devnull, text=case.kernel("k"))
         for case in cases
     ]
     pairs = list(zip(cases, results, strict=True))
@@ -185,12 +186,12 @@ def accepted(cases: list[Case], cpu: str) -> tuple[list[Case], list[str]]:
 def both(cases: list[Case], cpu: str, folder: Path, kind: str) -> tuple[Path, Path]:
     source, ours, theirs = folder / "kernels.ll", folder / "ours", folder / "theirs"
     source.write_text("".join(case.kernel(f"k{index}") for index, case in enumerate(cases)))
-    subprocess.run([WAVEC, "compile", source, "--target", cpu, "--emit", kind, "-o", ours], check=True)
-    flags = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-filetype=asm" if kind == "asm" else "-filetype=obj"]
-    subprocess.run(["llc-22", *flags, source, "-o", theirs], check=True)
+    output(WAVEC, "compile", source, "--target", cpu, "--emit", kind, "-o", ours)
+    flags = [f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=asm" if kind == "asm" else "-filetype=obj"]
+    output("llc-22", *flags, source, "-o", theirs)
     if kind == "asm":
         return ours, theirs
-    subprocess.run(["ld.lld-22", "-shared", theirs, "-o", folder / "linked"], check=True)
+    output("ld.lld-22", "-shared", theirs, "-o", folder / "linked")
     return ours, folder / "linked"
 
 
@@ -210,7 +211,7 @@ def compare_results(cases: list[Case], cpu: str, folder: Path) -> Iterator[str |
         results: list[bytes | str] = []
         for file in files:
             launch = ["--kernel", f"k{index}", "--grid", "1", "--block", str(LANES), "--out", str(folder / "results")]
-            ran = run(
+            ran = attempt(
                 WAVEC,
                 "run",
                 file,
@@ -255,7 +256,7 @@ def described(kernel: str) -> str:
 def compare_texts(cases: list[Case], cpu: str, folder: Path) -> Iterator[str | None]:
     # LLVM's assembler gives both one spelling.
     texts = [
-        run("llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", file) for file in both(cases, cpu, folder, "asm")
+        attempt("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", file) for file in both(cases, cpu, folder, "asm")
     ]
     ours, theirs = (re.split(r"^k\d+:", text.stdout, flags=re.MULTILINE)[1:] for text in texts)
     for case, *kernels in zip(cases, ours, theirs, strict=True):
@@ -280,15 +281,11 @@ def main() -> int:
     oldest = [case for case in arithmetic if not case.name.startswith(("wave.reduce", "rsq.clamp"))]
     jobs = [(oldest if cpu == "gfx600" else arithmetic, cpu, True) for cpu in RUN_CPUS]
     jobs += [(texels, cpu, False) for cpu in IMAGE_CPUS]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(check, jobs))
+    results = in_parallel(check, jobs)
     compiled = {case for cases, _ in results for case in cases}
     verdicts = [verdict for _, found in results for verdict in found]
     verdicts += [f"{case.name}: compiled for no processor" for case in arithmetic + texels if case not in compiled]
-    failures = [verdict for verdict in verdicts if verdict]
-    print(*(f"FAIL {failure}\n" for failure in failures), sep="", end="")
-    print(f"intrinsics: {len(verdicts) - len(failures)} passed, {len(failures)} failed")
-    return 1 if failures else 0
+    return report("intrinsics", verdicts)
 
 
 if __name__ == "__main__":

@@ -5,19 +5,18 @@ The tests of G_FCEIL, G_FMAD and G_FCMP must pass under FileCheck as they stand.
 which llc's legalizer accepts its own output unchanged; for nine in ten of them it must find our output legal too.
 """
 
-import os
 import re
 import shlex
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-TESTS = Path("target/data/llvm-tests/legalize")
+from common import LLVM_TESTS, WAVEC, attempt, conclude, in_parallel, output
+
+TESTS = LLVM_TESTS / "legalize"
 # Which RUN lines count depends on llc alone, and takes most of the time to find.
 CACHE = Path("target/conformance/legalizer-stable.txt")
 EXACT = ["legalize-fceil.mir", "legalize-fmad.s32.mir", "legalize-fcmp.mir"]
@@ -54,11 +53,9 @@ def runs_of(path: Path) -> list[Run]:
     return runs
 
 
-def legalize(tool: list[str], run: Run, text: str | None = None) -> subprocess.CompletedProcess[str]:
+def legalize(tool: list[str | Path], run: Run, text: str | None = None) -> subprocess.CompletedProcess[str]:
     source = [str(run.path)] if text is None else ["-x", "mir", "-"]
-    return subprocess.run(
-        [*tool, *run.flags, "-o", "-", *source], input=text, text=True, capture_output=True, check=False
-    )
+    return attempt(*tool, *run.flags, "-o", "-", *source, text=text or "")
 
 
 def operations(mir: str) -> dict[str, Counter[tuple[str, str]]]:
@@ -118,12 +115,12 @@ def mismatch(run: Run) -> str | None:
     return first_line(result.stderr) if result.returncode != 0 else None
 
 
-def stable_runs(pool: ThreadPoolExecutor, runs: list[Run]) -> list[Run]:
-    version = subprocess.run(["llc-22", "--version"], text=True, capture_output=True, check=True).stdout.split("\n")[0]
+def stable_runs(runs: list[Run]) -> list[Run]:
+    version = output("llc-22", "--version").split("\n")[0]
     keys = [f"{version} {run.path.name} {run.flags}" for run in runs]
     known = dict(line.rsplit("\t", 1) for line in CACHE.read_text().splitlines()) if CACHE.exists() else {}
     new = {key: run for key, run in zip(keys, runs, strict=True) if key not in known}
-    known |= zip(new, map(str, pool.map(is_stable, new.values())), strict=True)
+    known |= zip(new, map(str, in_parallel(is_stable, new.values())), strict=True)
     CACHE.parent.mkdir(parents=True, exist_ok=True)
     CACHE.write_text("".join(f"{key}\t{verdict}\n" for key, verdict in known.items()))
     return [run for key, run in zip(keys, runs, strict=True) if known[key] == "True"]
@@ -132,10 +129,9 @@ def stable_runs(pool: ThreadPoolExecutor, runs: list[Run]) -> list[Run]:
 def main() -> int:
     exact = [run for name in EXACT for run in runs_of(TESTS / name)]
     others = [run for path in sorted(TESTS.glob("*.mir")) if path.name not in EXACT for run in runs_of(path)]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        mismatches = [(run, why) for run, why in zip(exact, pool.map(mismatch, exact), strict=True) if why]
-        stable = stable_runs(pool, others)
-        illegal = [(run, why) for run, why in zip(stable, pool.map(illegality, stable), strict=True) if why]
+    mismatches = [(run, why) for run, why in zip(exact, in_parallel(mismatch, exact), strict=True) if why]
+    stable = stable_runs(others)
+    illegal = [(run, why) for run, why in zip(stable, in_parallel(illegality, stable), strict=True) if why]
     for run, why in illegal:
         print(f"not legal for LLVM: {run}: {why}")
     for run, why in mismatches:
@@ -144,8 +140,7 @@ def main() -> int:
     print(f"{len(exact) - len(mismatches)} of {len(exact)} RUN lines pass FileCheck")
     print(f"{legal} of {len(stable)} others give output that LLVM finds legal")
     failed = len(mismatches) + (0 if legal >= LEAST_LEGAL_SHARE * len(stable) > 0 else len(illegal) or 1)
-    print(f"legalizer: {len(exact) - len(mismatches) + legal} passed, {failed} failed")
-    return 1 if failed else 0
+    return conclude("legalizer", len(exact) - len(mismatches) + legal, failed)
 
 
 if __name__ == "__main__":

@@ -6,14 +6,19 @@ The libraries are a small one of our own, and ROCm's, whose folder ROCM_DEVICE_L
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+from common import (
+    TRIPLE,
+    WAVEC,
+    ToolError,
+    output,
+    report,
+)
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
 CPUS = ("gfx600", "gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201")
 
 OWN_KERNEL = """
@@ -35,14 +40,10 @@ kernel void k(global const float *in, global float *out) {
 """
 
 
-def run(*command: str | Path) -> None:
-    subprocess.run(command, check=True, capture_output=True, text=True)
-
-
 def bitcode(path: Path, source: str, cpu: str) -> Path:
     path.write_text(source)
-    flags = ("-target", "amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-nogpulib", "-O2", "-Xclang", "-disable-llvm-passes")
-    run("clang-22", "-cl-std=CL1.2", *flags, "-c", "-emit-llvm", path, "-o", path.with_suffix(".bc"))
+    flags = ("-target", TRIPLE, f"-mcpu={cpu}", "-nogpulib", "-O2", "-Xclang", "-disable-llvm-passes")
+    output("clang-22", "-cl-std=CL1.2", *flags, "-c", "-emit-llvm", path, "-o", path.with_suffix(".bc"))
     return path.with_suffix(".bc")
 
 
@@ -52,11 +53,11 @@ def check(at: Path, cpu: str, kernel: str, libraries: list[Path]) -> str | None:
     np.save(at / "out.npy", np.zeros_like(values))
     try:
         module = bitcode(at / "kernel.cl", kernel, cpu)
-        run(WAVEC, "compile", module, *libraries, "--target", cpu, "--verify", "-o", at / "linked")
+        output(WAVEC, "compile", module, *libraries, "--target", cpu, "--verify", "-o", at / "linked")
         launch = ("--kernel", "k", "--grid", "2", "--block", "64", "--out", at / "result")
-        run(WAVEC, "run", at / "linked", *launch, at / "in.npy", at / "out.npy")
-    except subprocess.CalledProcessError as failure:
-        return f"{libraries[0].name} on {cpu}: {failure.stderr.strip()[:300]}"
+        output(WAVEC, "run", at / "linked", *launch, at / "in.npy", at / "out.npy")
+    except ToolError as failure:
+        return f"{libraries[0].name} on {cpu}: {failure}"
     right = np.allclose(np.load(at / "result/out.npy"), np.cosh(values), rtol=1e-5)
     lean = b"never_used" not in (at / "linked").read_bytes()
     return None if right and lean else f"{libraries[0].name} on {cpu}: wrong results, or unused code"
@@ -70,11 +71,7 @@ def main() -> int:
         for cpu in CPUS:
             results.append(check(at, cpu, OWN_KERNEL, [bitcode(at / "own.cl", OWN_LIBRARY, cpu)]))
             results.append(check(at, cpu, ROCM_KERNEL, rocm))
-    failures = [result for result in results if result]
-    for failure in failures:
-        print("FAILED", failure)
-    print(f"libraries: {len(results) - len(failures)} passed, {len(failures)} failed")
-    return int(bool(failures))
+    return report("libraries", results)
 
 
 if __name__ == "__main__":

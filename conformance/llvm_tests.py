@@ -11,11 +11,15 @@ llc compiles the file.
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-TESTS = Path("target/data/llvm-tests")
+from common import (
+    LLVM_TESTS,
+    TRIPLE,
+    WAVEC,
+    conclude,
+    in_parallel,
+)
+
 LEAST_SHARE = 0.97
 SECONDS_PER_FILE = 30
 SECONDS_FOR_LLC = 10
@@ -23,12 +27,12 @@ REFUSED = 1
 CPUS = [f"gfx{name}" for name in (600, 700, 803, 900, 908, "90a", 942, 950, 1010, 1030, 1100, 1151, 1201)]
 
 
-def attempt(line: str) -> tuple[int, str]:
+def compile_file(line: str) -> tuple[int, str]:
     """The exit status and the first line of the complaint."""
     name, cpu = line.split()
     flags = ["--target", cpu, "--emit", "obj", "--verify", "-j1", "-o", os.devnull]
     try:
-        command = [WAVEC, "compile", str(TESTS / "CodeGen" / name), *flags]
+        command = [str(WAVEC), "compile", str(LLVM_TESTS / "CodeGen" / name), *flags]
         result = subprocess.run(command, capture_output=True, errors="replace", timeout=SECONDS_PER_FILE, check=False)
     except subprocess.TimeoutExpired:
         return -1, f"still running after {SECONDS_PER_FILE} s"
@@ -37,20 +41,19 @@ def attempt(line: str) -> tuple[int, str]:
 
 def llc_compiles(line: str) -> bool:
     name, cpu = line.split()
-    flags = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-filetype=obj", "-o", "-", "--disable-symbolication"]
+    flags = [f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", "-o", "-", "--disable-symbolication"]
     # llc never ends on some intrinsics that the processor lacks.
-    command = ["timeout", str(SECONDS_FOR_LLC), "llc-22", *flags, str(TESTS / "CodeGen" / name)]
+    command = ["timeout", str(SECONDS_FOR_LLC), "llc-22", *flags, str(LLVM_TESTS / "CodeGen" / name)]
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
 def judge(title: str, lines: list[str], ask_llc: bool) -> bool:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        problems = {line: result for line, result in zip(lines, pool.map(attempt, lines), strict=True) if result[0]}
-        compiled = len(lines) - len(problems)
-        refused = [line for line, (status, _) in problems.items() if status == REFUSED]
-        for line, counts in zip(refused, pool.map(llc_compiles, refused) if ask_llc else (), strict=ask_llc):
-            if not counts:
-                del problems[line]
+    problems = {line: result for line, result in zip(lines, in_parallel(compile_file, lines), strict=True) if result[0]}
+    compiled = len(lines) - len(problems)
+    refused = [line for line, (status, _) in problems.items() if status == REFUSED]
+    for line, counts in zip(refused, in_parallel(llc_compiles, refused) if ask_llc else (), strict=ask_llc):
+        if not counts:
+            del problems[line]
     for line, (status, complaint) in problems.items():
         print(f"{'refused' if status == REFUSED else 'FAIL'} {line}: {complaint.strip()[:200]}")
     total = compiled + len(problems)
@@ -59,7 +62,7 @@ def judge(title: str, lines: list[str], ask_llc: bool) -> bool:
 
 
 def main() -> int:
-    lines = (TESTS / "compute.txt").read_text().splitlines()
+    lines = (LLVM_TESTS / "compute.txt").read_text().splitlines()
     verdicts = [judge("their own processors", lines, ask_llc=False)]
     others = [[f"{name} {cpu}" for cpu in CPUS if cpu != own] for name, own in map(str.split, lines)]
     if "--every-cpu" in sys.argv:
@@ -67,8 +70,7 @@ def main() -> int:
     else:
         chosen = [choices[index % len(choices)] for index, choices in enumerate(others)]
     verdicts.append(judge("other processors", chosen, ask_llc=True))
-    print(f"llvm_tests: {sum(verdicts)} passed, {verdicts.count(False)} failed")
-    return 0 if all(verdicts) else 1
+    return conclude("llvm_tests", sum(verdicts), verdicts.count(False))
 
 
 if __name__ == "__main__":

@@ -8,15 +8,18 @@ instructions, and at the second marker, wavec must have waited for every access 
 from __future__ import annotations
 
 import itertools
-import os
 import re
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
+from common import (
+    WAVEC,
+    in_parallel,
+    output,
+    report,
+)
+
 DESIGNS = [
     ("gfx600", ""),
     ("gfx700", ""),
@@ -180,7 +183,7 @@ def check(cpu: str, mode: str) -> list[str]:
             [WAVEC, "compile", source, "--target", cpu, f"--features={mode}", "--emit", "asm", "-o", "-"],
             ["llc-22", "-O1", f"-mcpu={cpu}", f"-mattr={mode}", source, "-o", "-"],
         ]
-        texts = [subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout for command in commands]
+        texts = [output(*command) for command in commands]
     ours, theirs = (kernel_events(text, cpu) for text in texts)
     problems = [difference(ours[number], theirs[number]) for number in range(len(cases))]
     return [
@@ -191,11 +194,8 @@ def check(cpu: str, mode: str) -> list[str]:
 
 def main() -> int:
     designs = [design for design in DESIGNS if len(sys.argv) == 1 or "".join(design) in sys.argv]
-    with ThreadPoolExecutor(2) as pool:
-        results = [result for found in pool.map(lambda design: check(*design), designs) for result in found]
-    failures = [result for result in results if result]
-    print(*failures, f"memory_model: {len(results) - len(failures)} passed, {len(failures)} failed", sep="\n")
-    return 1 if failures or not results else 0
+    results = in_parallel(lambda design: check(*design), designs)
+    return report("memory_model", (result for found in results for result in found))
 
 
 if __name__ == "__main__":

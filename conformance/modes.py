@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from common import (
+    CASES,
+    WAVEC,
+    in_parallel,
+    report,
+)
 
 sys.path.insert(0, "bench")
 from check_cases import check
 from toolchain import Failure
 
-WAVEC = Path(os.environ.get("WAVEC", "target/release/wavec"))
-CASES = Path("target/data/cases")
 MODES = {
     "+wavefrontsize64": ["gfx1010", "gfx1030", "gfx1100", "gfx1201"],
     "+cumode": ["gfx1030", "gfx1100", "gfx1201"],
@@ -30,7 +33,7 @@ def run(folder: Path, cpu: str, mode: str) -> str:
         case = json.loads((folder / "case.json").read_text())
         check(WAVEC, "wavec", folder, case, cpu, None, f"--features={mode}")
     except Failure as failure:
-        return f"FAILED {folder.name} on {cpu} with {mode}: {failure}"
+        return f"{folder.name} on {cpu} with {mode}: {failure}"
     return ""
 
 
@@ -44,11 +47,7 @@ def suits(folder: Path, cpu: str, mode: str) -> bool:
 def main() -> int:
     folders = sorted(file.parent for file in CASES.glob("*/case.json"))
     jobs = [(folder, cpu, mode) for mode, cpus in MODES.items() for cpu in cpus for folder in folders]
-    with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(lambda job: run(*job), [job for job in jobs if suits(*job)]))
-    failures = [result for result in results if result]
-    print(*failures, f"modes: {len(results) - len(failures)} passed, {len(failures)} failed", sep="\n")
-    return 1 if failures or not results else 0
+    return report("modes", in_parallel(lambda job: run(*job), [job for job in jobs if suits(*job)]))
 
 
 if __name__ == "__main__":

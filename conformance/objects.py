@@ -13,21 +13,24 @@ and agree between object and assembly, and between text and bitcode.
 
 from __future__ import annotations
 
-import os
 import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import yaml
+from common import (
+    DATA,
+    TRIPLE,
+    WAVEC,
+    attempt,
+    in_parallel,
+    report,
+)
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-DATA = Path("target/data")
-TRIPLE = "amdgcn-amd-amdhsa"
 CPUS = ["gfx600", "gfx700", "gfx802", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950"]
 CPUS += ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"]
 EVERYWHERE = ["kernel_arguments", "dynamic_indexing", "recursion_and_pointers"]
@@ -61,7 +64,7 @@ class Failure(Exception):
 
 
 def run(*command: str | Path) -> str:
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    done = attempt(*command)
     if done.returncode or done.stderr:
         raise Failure(f"{Path(command[0]).name}: {done.stderr.strip()[:200]}")
     return done.stdout
@@ -145,12 +148,12 @@ def check_lines(module: Path, cpu: str, folder: Path) -> None:
     )
 
 
-def attempt(check: Callable[[Path, str, Path], None], module: Path, cpu: str) -> str | None:
+def judge(check: Callable[[Path, str, Path], None], module: Path, cpu: str) -> str | None:
     with tempfile.TemporaryDirectory() as folder:
         try:
             check(module, cpu, Path(folder))
         except Failure as failure:
-            return f"FAILED {module} on {cpu}: {failure}"
+            return f"{module} on {cpu}: {failure}"
     return None
 
 
@@ -170,10 +173,7 @@ def main() -> int:
         jobs += [(check_linking, *job) for job in with_cpus("cases/t*/kernel.gfx942.ll")]
         jobs += [(check_lines, *job) for job in with_cpus("cases/triton*/kernel.gfx1100.ll")]
         jobs += [(check_assembly, *job) for job in with_cpus("corpus/*/*.gfx*.ll")]
-        with ThreadPoolExecutor(2) as pool:
-            failures = [failure for failure in pool.map(lambda job: attempt(*job), jobs) if failure]
-    print(*failures, f"objects: {len(jobs) - len(failures)} passed, {len(failures)} failed", sep="\n")
-    return 1 if failures else 0
+        return report("objects", in_parallel(lambda job: judge(*job), jobs))
 
 
 if __name__ == "__main__":

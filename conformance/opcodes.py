@@ -9,7 +9,12 @@ import re
 import sys
 from pathlib import Path
 
-SPECIFICATION = Path("target/data/isa")
+from common import (
+    DATA,
+    conclude,
+)
+
+SPECIFICATION = DATA / "isa"
 TABLES = Path("crates/isa/tables")
 GENERATIONS = ["6", "7", "8", "9", "90a", "942", "10", "103", "11", "12"]
 COLUMNS = {"cdna1": "9", "cdna2": "90a", "cdna3": "942", "cdna4": "942", "rdna1": "10", "rdna2": "103"}
@@ -54,8 +59,7 @@ def main() -> int:
         print(f"{architecture}: {len(shared) - len(wrong)} of {len(shared)} opcodes agree", *wrong)
         passed += len(shared) - len(wrong)
         failed += len(wrong) + (len(shared) < 900)
-    print(f"opcodes: {passed} passed, {failed} failed")
-    return 1 if failed else 0
+    return conclude("opcodes", passed, failed)
 
 
 if __name__ == "__main__":

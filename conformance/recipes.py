@@ -5,7 +5,6 @@ Needs ROCM_DEVICE_LIB_PATH and RUST_SRC_PATH, as the recipes do.
 
 from __future__ import annotations
 
-import os
 import re
 import shutil
 import subprocess
@@ -14,8 +13,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from common import (
+    WAVEC,
+    report,
+)
 
-WAVEC = Path(os.environ.get("WAVEC", "target/release/wavec")).resolve()
 RUN = "wavec run saxpy.hsaco --kernel saxpy --grid 2 --block 64 --out result x.npy y.npy f32:2 i32:100"
 
 
@@ -34,11 +36,7 @@ def check(recipe: str) -> str | None:
 
 def main() -> int:
     recipes = re.findall(r"## (.*?)\n.*?```sh\n(.*?)```", Path("docs/builds.md").read_text(), re.DOTALL)
-    failures = [f"{name}: {problem}" for name, recipe in recipes if (problem := check(recipe))]
-    for failure in failures:
-        print("FAILED", failure)
-    print(f"recipes: {len(recipes) - len(failures)} passed, {len(failures)} failed")
-    return int(bool(failures) or not recipes)
+    return report("recipes", ((problem := check(recipe)) and f"{name}: {problem}" for name, recipe in recipes))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,13 @@ import tarfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import (
+    DATA,
+    ROOT,
+    WAVEC,
+    conclude,
+)
+
 TOOLS = ("llc-22", "opt-22", "llvm-as-22", "llvm-mc-22", "llvm-objdump-22", "llvm-readelf-22", "ld.lld-22", "clang-22")
 DATA_SETS = ("cases", "corpus", "isa", "llvm-tests")
 FOLDERS = ("ROCM_DEVICE_LIB_PATH", "RUST_SRC_PATH")
@@ -28,16 +34,15 @@ def missing_prerequisites(archives: Path) -> list[str]:
     """Unpacks what it can, and lists the rest."""
     missing = [tool for tool in TOOLS if not shutil.which(tool)]
     missing += [f"the folder ${name}" for name in FOLDERS if not os.path.isdir(os.environ.get(name, ""))]
-    binary = Path(os.environ.get("WAVEC", "target/release/wavec"))
-    if not binary.exists():
-        missing.append(f"{binary} (cargo build --release)")
+    if not WAVEC.exists():
+        missing.append(f"{WAVEC} (cargo build --release)")
     for name in DATA_SETS:
         archive = archives / f"{name}.tar.xz"
-        if Path("target/data", name).is_dir():
+        if (DATA / name).is_dir():
             continue
         if archive.exists():
             with tarfile.open(archive) as opened:
-                opened.extractall("target/data", filter="data")
+                opened.extractall(DATA, filter="data")
         else:
             missing.append(str(archive))
     return missing
@@ -60,8 +65,7 @@ def main() -> int:
         if subprocess.run([sys.executable, scripts[name]], check=False).returncode:
             failed.append(name)
         print(f"-- {name} {'FAILED' if name in failed else 'passed'} in {time.monotonic() - start:.0f} s", flush=True)
-    print(f"conformance: {len(names) - len(failed)} passed, {len(failed)} failed")
-    return int(bool(failed))
+    return conclude("conformance", len(names) - len(failed), len(failed))
 
 
 if __name__ == "__main__":

@@ -6,17 +6,15 @@ The corpus holds the output of `opt -O2` beside each. For one processor, the fir
 write the same bytes in the interpreter before and after the optimizer.
 """
 
-import os
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+from common import CORPUS, TRIPLE, WAVEC, conclude, output
 
-WAVEC = os.environ.get("WAVEC", "target/release/wavec")
-CORPUS = Path("target/data/corpus/tinygrad")
+MODULES = CORPUS / "tinygrad"
 MOST_INSTRUCTIONS = 1.05
 INSTRUCTION = re.compile(r"\n\s+(?!s_(?:wait|delay_alu|clause|code_end))(?:[sv]|ds|buffer|flat|global|scratch)_")
 INTERPRETED_CPU = "gfx942"
@@ -24,14 +22,10 @@ LAST_PASS_BEFORE_LOWERING = "vectorize"
 BUFFER_WORDS = 1 << 22
 
 
-def output(*command: str | Path) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-
-
 def instruction_counts(raw: Path, cpu: str) -> tuple[int, int]:
     optimized = raw.with_name(raw.name.replace("_raw", "")).with_suffix(".ll")
     ours = output(WAVEC, "compile", raw, "--target", cpu, "--features", "+cumode", "--emit", "asm", "-o", "-")
-    theirs = output("llc-22", "-O3", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", optimized, "-o", "-")
+    theirs = output("llc-22", "-O3", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", optimized, "-o", "-")
     return len(INSTRUCTION.findall(ours)), len(INSTRUCTION.findall(theirs))
 
 
@@ -54,9 +48,9 @@ def computes_the_same(raw: Path, folder: Path) -> bool:
 
 
 def main() -> int:
-    files = sorted(CORPUS.glob("*_raw.*.txt"))
+    files = sorted(MODULES.glob("*_raw.*.txt"))
     if not files:
-        sys.exit(f"{CORPUS} has no _raw.txt files")
+        sys.exit(f"{MODULES} has no _raw.txt files")
     outcomes = []
     ours, theirs = np.sum([instruction_counts(raw, raw.suffixes[0][1:]) for raw in files], axis=0)
     print(f"{len(files)} modules: {ours} instructions, {ours / theirs:.3f} of the {theirs} from opt -O2 and llc")
@@ -70,8 +64,7 @@ def main() -> int:
             outcomes.append(computes_the_same(raw, Path(scratch)))
             if not outcomes[-1]:
                 print(f"{raw.name}: the optimizer changes the result, or the kernel writes nothing")
-    print(f"unoptimized: {sum(outcomes)} passed, {len(outcomes) - sum(outcomes)} failed")
-    return int(not all(outcomes))
+    return conclude("unoptimized", sum(outcomes), len(outcomes) - sum(outcomes))
 
 
 if __name__ == "__main__":
