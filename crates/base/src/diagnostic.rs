@@ -47,4 +47,9 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
+/// A limit on how far a small input may expand. A fuzzer gets a far lower one, so that it reaches the refusal quickly.
+pub const fn size_limit(limit: u64) -> u64 {
+    if cfg!(fuzzing) { limit >> 9 } else { limit }
+}
+
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;

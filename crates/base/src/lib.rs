@@ -11,7 +11,7 @@ mod source_map;
 pub use bitset::BitSet;
 pub use cfg::{Block, Cfg};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
-pub use diagnostic::{Diagnostic, Loc, Result};
+pub use diagnostic::{Diagnostic, Loc, Result, size_limit};
 pub use dominators::Dominators;
 pub use loops::{Loop, Loops};
 pub use random::Random;
