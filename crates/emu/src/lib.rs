@@ -41,7 +41,7 @@ pub use check::{Finding, check};
 use executor::Device;
 pub use fault::{Error, Fault, FaultKind};
 pub use statistics::Statistics;
-pub use tools::timing::{PathTiming, Timing, time_path};
+pub use tools::timing::{PathTiming, Sample, Timing, time_path};
 use wavec_base::Diagnostic;
 use wavec_elf::CodeObject;
 use wavec_launch::Memory;

@@ -17,7 +17,7 @@ use wavec_isa::{Flags, Target};
 use crate::hardware::{Hardware, MatrixCore};
 use crate::loader::Dispatch;
 use crate::memory::{Event, Space};
-use crate::program::{Allocation, Program};
+use crate::program::{Allocation, Decoded, Program};
 use crate::rules::{AluWait, Footprint, Kind, Role, Unit};
 
 const MEMORY_LATENCY: u64 = 300;
@@ -43,10 +43,35 @@ pub struct Timing {
     pub busy: [u64; 4],
     /// The cycles that bank conflicts add to LDS, for each workgroup.
     pub bank_conflicts: u64,
+    /// The part of `cycles_per_workgroup` that goes to instructions which some wave runs more than once.
+    pub cycles_in_loops: u64,
+    /// The instructions that ran with the unit full, by address.
+    pub profile: Vec<Sample>,
+}
+
+/// The time that one instruction takes, summed over the waves of a full unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sample {
+    pub address: u64,
+    pub text: String,
+    pub runs: u64,
+    /// From the end of the instruction before it, so a wait at a barrier counts for the next instruction.
+    pub cycles: u64,
 }
 
 impl Timing {
     pub const PIPES: [&str; 4] = ["vector ALU", "matrix core", "LDS", "vector memory"];
+
+    /// The profile as a table.
+    pub fn listing(&self) -> String {
+        let total = self.profile.iter().map(|sample| sample.cycles).sum::<u64>().max(1) as f64;
+        let row = |Sample { address, text, runs, cycles }: &Sample| {
+            let (share, each) = (100.0 * *cycles as f64 / total, *cycles as f64 / *runs as f64);
+            format!("{share:6.2}% {runs:>7} {each:>11.1} {address:>#8x}  {text}\n")
+        };
+        let heading = "   time    runs cycles each  address  (modelled, with the unit full)\n".to_owned();
+        std::iter::once(heading).chain(self.profile.iter().map(row)).collect()
+    }
 }
 
 impl fmt::Display for Timing {
@@ -56,6 +81,7 @@ impl fmt::Display for Timing {
             "{:>12} modelled cycles per workgroup, with {} on a unit",
             self.cycles_per_workgroup, self.resident_workgroups
         )?;
+        writeln!(f, "{:>12} modelled cycles of those in loops", self.cycles_in_loops)?;
         writeln!(f, "{:>12} modelled cycles for a workgroup alone", self.latency)?;
         writeln!(f, "{:>12} modelled cycles of LDS bank conflicts per workgroup", self.bank_conflicts)?;
         self.busy.iter().zip(Timing::PIPES).try_for_each(|(busy, pipe)| writeln!(f, "{busy:>11}% busy: {pipe}"))
@@ -114,13 +140,23 @@ impl Recorder {
         recorded.first()?;
         let resident = resident_workgroups(dispatch);
         let (alone, full) = (replay(1), replay(resident));
-
+        let repeats = repeated_instructions(&self.waves, costs.len());
+        let spent = || full.spent.iter().zip(&repeats);
+        let in_loops: u64 = spent().filter(|(_, repeats)| **repeats).map(|((_, cycles), _)| cycles).sum();
+        let sample = |(&(runs, cycles), decoded): (&(u64, u64), &Decoded)| {
+            let address = decoded.address;
+            (runs > 0).then(|| Sample { address, text: program.text(address).unwrap_or_default(), runs, cycles })
+        };
+        let mut profile: Vec<Sample> = full.spent.iter().zip(&program.decoded).filter_map(sample).collect();
+        profile.sort_unstable_by_key(|sample| sample.address);
         Some(Timing {
             latency: alone.end,
             resident_workgroups: resident as u64,
             cycles_per_workgroup: full.end.div_ceil(resident as u64),
             busy: full.percent_busy(&dispatch.hardware),
             bank_conflicts: self.bank_conflicts / recorded.len() as u64,
+            cycles_in_loops: in_loops / (size * resident * resident) as u64,
+            profile,
         })
     }
 }
@@ -175,6 +211,17 @@ pub fn time_path(object: &CodeObject, target: &Target, path: &[u64], waves: u32)
         waves,
         busy: full.percent_busy(&hardware).map(|percent| percent.min(100)),
     })
+}
+
+/// For each instruction, whether some wave runs it more than once.
+fn repeated_instructions(waves: &[Vec<Executed>], count: usize) -> Vec<bool> {
+    let (mut repeats, mut last_wave) = (vec![false; count], vec![usize::MAX; count]);
+    for (wave, trace) in waves.iter().enumerate() {
+        for index in trace.iter().map(|executed| executed.index as usize) {
+            repeats[index] |= std::mem::replace(&mut last_wave[index], wave) == wave;
+        }
+    }
+    repeats
 }
 
 fn distinct(values: impl Iterator<Item = u64>) -> Vec<u64> {
@@ -271,6 +318,8 @@ struct ReplayedWave<'a> {
     vector_done: u64,
     /// How many times it has signalled the barrier.
     signals: usize,
+    /// When its previous instruction let it go on.
+    since: u64,
 }
 
 #[derive(Default)]
@@ -288,6 +337,8 @@ struct Replay {
     memory_free: [[u64; 2]; 2],
     busy: [u64; 4],
     end: u64,
+    /// For each instruction, its runs and their cycles.
+    spent: Vec<(u64, u64)>,
 }
 
 impl Replay {
@@ -299,13 +350,14 @@ impl Replay {
         costs: &[Cost],
         workgroups: impl Iterator<Item = &'a [Vec<Executed>]>,
     ) -> Replay {
-        let mut replay = Replay::default();
+        let mut replay = Replay { spent: vec![(0, 0); costs.len()], ..Replay::default() };
         let start = |trace: &'a Vec<Executed>| ReplayedWave {
             rest: trace,
             ready: vec![0; 768],
             outstanding: Default::default(),
             vector_done: 0,
             signals: 0,
+            since: 0,
         };
         let mut waves: Vec<ReplayedWave> = workgroups.flatten().map(start).collect();
         let mut barriers: Vec<_> =
@@ -330,7 +382,9 @@ impl Replay {
             }) {
                 next += BRANCH_LATENCY;
             }
-            (wave.rest, replay.end) = (rest, replay.end.max(next));
+            let (runs, cycles) = &mut replay.spent[executed.index as usize];
+            (*runs, *cycles) = (*runs + 1, *cycles + next - wave.since);
+            (wave.rest, wave.since, replay.end) = (rest, next, replay.end.max(next));
             barrier.live -= usize::from(rest.is_empty());
             if footprint.signals_barrier() {
                 wave.signals += 1;

@@ -40,6 +40,9 @@ pub struct Args {
     /// Print how many instructions of each kind ran, and modelled cycles
     #[arg(long)]
     stats: bool,
+    /// Print the modelled cycles that each instruction takes
+    #[arg(long)]
+    profile: bool,
     /// Print every instruction that runs, with its results
     #[arg(long)]
     trace: bool,
@@ -56,7 +59,7 @@ pub struct Args {
     #[arg(value_name = "ARG", value_parser = Word::parse)]
     arguments: Vec<Word>,
     /// Run the IR itself instead of machine code
-    #[arg(long, conflicts_with_all = ["stats", "trace", "sanitize", "weak_memory"])]
+    #[arg(long, conflicts_with_all = ["stats", "profile", "trace", "sanitize", "weak_memory"])]
     interpret: bool,
     /// Interpret the IR as it stands after this pass
     #[arg(long, value_name = "PASS", requires = "interpret")]
@@ -141,13 +144,19 @@ fn check_outputs<'a>(args: &Args, outputs: impl Iterator<Item = &'a Path>) -> Ou
 fn emulate(args: &Args, source: &[u8], launch: &Launch, arguments: &mut [Argument]) -> Outcome {
     let code_object = code_object(&args.file, source, &args.codegen)?;
     let mut output = BufWriter::new(std::io::stdout().lock());
-    let Args { trace, sanitize, weak_memory, stats: model_time, .. } = *args;
+    let Args { trace, sanitize, weak_memory, stats, profile, .. } = *args;
+    let model_time = stats || profile;
     let options = wavec_emu::Options { trace, sanitize, weak_memory, model_time };
     let outcome = wavec_emu::run_with(&code_object, launch, arguments, &options, &mut output);
     let flushed = output.flush();
     let statistics = outcome.map_err(|error| about(&args.file, error))?;
     flushed.map_err(|error| Failure::input(format!("cannot write the output: {error}")))?;
-    if args.stats { files::write(Path::new("-"), statistics.to_string().as_bytes()) } else { Ok(()) }
+    let mut report = if stats { statistics.to_string() } else { String::new() };
+    if profile {
+        let too_long = || about(&args.file, "the first workgroups run too long to be timed");
+        report += &statistics.timing.ok_or_else(too_long)?.listing();
+    }
+    files::write(Path::new("-"), report.as_bytes())
 }
 
 fn interpret(args: &Args, source: &[u8], launch: &Launch, arguments: &mut [Argument]) -> Outcome {
