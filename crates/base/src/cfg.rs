@@ -46,7 +46,7 @@ impl Cfg {
     fn number_blocks(&mut self, count: usize) {
         self.positions = vec![UNREACHED; count];
         self.order.reserve(count);
-        let mut stack = Vec::new();
+        let mut stack = Vec::with_capacity(count);
         if count > 0 {
             self.positions[0] = 0;
             stack.push((Block::ENTRY, self.succs(Block::ENTRY).len()));

@@ -48,6 +48,6 @@ pub use waits::insert_waits;
 /// Gives each instruction its shortest encoding.
 pub fn shrink(code: &mut wavec_mach::code::Code, target: &wavec_isa::Target) {
     for item in code.blocks.values_mut().flat_map(|block| &mut block.items).filter(|item| item.fixup.is_none()) {
-        item.inst = wavec_isa::shrink(target, &item.inst);
+        wavec_isa::shrink(target, &mut item.inst);
     }
 }

@@ -19,8 +19,11 @@ pub fn insert_exit_phis(function: &mut Function, shape: &Shape, uniformity: &mut
         for index in 0..closer.function.blocks[block].insts.len() {
             let value = closer.function.blocks[block].insts[index];
             for index in 0..closer.function.arg_count(value) {
-                let arg = closer.close(closer.function.arg(value, index), block);
-                closer.function.set_arg(value, index, arg);
+                let arg = closer.function.arg(value, index);
+                let closed = closer.close(arg, block);
+                if closed != arg {
+                    closer.function.set_arg(value, index, closed);
+                }
             }
         }
         for index in 0..closer.function.blocks[block].terminator.args().len() {

@@ -33,6 +33,7 @@ impl Uniformity {
             shape,
             wave_size,
             result: Uniformity { values: BitSet::with_capacity(function.value_count()), ..Uniformity::default() },
+            may_differ_in_time: !shape.loops.is_reducible(),
             joins: None,
             joined: BitSet::default(),
             first_user: vec![0; if shape.loops.iter().len() > 0 { function.value_count() } else { 0 }],
@@ -107,6 +108,8 @@ struct Analysis<'a> {
     shape: &'a Shape,
     wave_size: u32,
     result: Uniformity,
+    /// Lanes leave some loop on different trips, or the graph is irreducible.
+    may_differ_in_time: bool,
     /// Built at the first divergent branch.
     joins: Option<Joins<'a>>,
     /// Blocks whose phis are divergent.
@@ -186,13 +189,18 @@ impl Analysis<'_> {
     }
 
     /// If no operand is known to differ yet, `user` subscribes to them.
-    #[inline]
+    #[inline(always)]
     fn any_differs(&mut self, args: impl Iterator<Item = Value> + Clone, block: Block, user: User) -> bool {
-        if args.clone().any(|arg| self.result.is_divergent_at(self.function, self.shape, arg, block)) {
-            return true;
+        for arg in args.clone() {
+            if self.result.is_divergent(arg)
+                || self.may_differ_in_time && self.result.is_divergent_at(self.function, self.shape, arg, block)
+            {
+                return true;
+            }
         }
-        if !self.first_user.is_empty() {
-            for arg in args.filter(|&arg| self.function[arg].block != Block::ENTRY) {
+        // Once the walk has left all loops, nothing before it changes.
+        if self.shape.loops.innermost(block).is_some() {
+            for arg in args.filter(|&arg| self.shape.loops.innermost(self.function[arg].block).is_some()) {
                 let next = std::mem::replace(&mut self.first_user[arg.index()], self.users.len() as u32);
                 self.users.push((user, next));
             }
@@ -230,6 +238,7 @@ impl Analysis<'_> {
         while let Some(left) =
             level.filter(|&left| escapes && self.result.loops.insert(shape.loops.header(left).index()))
         {
+            self.may_differ_in_time = true;
             self.mark_outside_uses(left);
             for (_, exit) in shape.exits(left).filter(|&(_, exit)| shape.cfg.preds(exit).len() > 1) {
                 mark_phis(self.function, exit, &mut self.joined, &mut self.work);

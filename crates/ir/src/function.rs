@@ -3,6 +3,8 @@
 //! Values have no use lists. [`Function::replace`] leaves a forwarding entry that every operand accessor looks
 //! through, so a replacement costs one write; [`Function::sweep`] later drops what is dead.
 
+mod sweep;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavec_base::{Block, Cfg, Loc, PrimaryMap};
@@ -281,7 +283,7 @@ impl Function {
 
 /// Reading values.
 impl Function {
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, mut value: Value) -> Value {
         while self[value].op == Op::Forward {
             value = self[value].args[0];
@@ -289,7 +291,7 @@ impl Function {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     fn stored_args(&self, value: Value) -> &[Value] {
         let inst = &self[value];
         match inst.count {
@@ -298,18 +300,18 @@ impl Function {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arg(&self, value: Value, index: usize) -> Value {
         self.resolve(self.stored_args(value)[index])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn args(&self, value: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + '_ {
         self.stored_args(value).iter().map(|&arg| self.resolve(arg))
     }
 
     /// The first `N` operands.
-    #[inline]
+    #[inline(always)]
     pub fn operands<const N: usize>(&self, value: Value) -> [Value; N] {
         let args = self.stored_args(value);
         std::array::from_fn(|index| self.resolve(args[index]))
@@ -331,7 +333,7 @@ impl Function {
     }
 
     /// The bits of a constant of at most 64 bits, zero-extended.
-    #[inline]
+    #[inline(always)]
     pub fn as_constant(&self, value: Value) -> Option<u64> {
         let inst = &self[value];
         (inst.op == Op::Const && inst.ty.bits() <= 64)
@@ -445,7 +447,9 @@ impl Function {
         let mut counts = vec![0; self.value_count()];
         for data in self.blocks.values() {
             for &value in data.phis.iter().chain(&data.insts).filter(|&&value| self[value].op > Op::Removed) {
-                self.args(value).for_each(|arg| counts[arg.index()] += 1);
+                for arg in self.args(value) {
+                    counts[arg.index()] += 1;
+                }
             }
             data.terminator.args().iter().for_each(|&arg| counts[self.resolve(arg).index()] += 1);
         }
@@ -596,49 +600,5 @@ impl Function {
             data.phis.iter().chain(&data.insts).for_each(|&value| self[value].block = block);
             self.blocks[block] = data;
         }
-    }
-
-    /// Drops replaced, removed and dead instructions from their blocks, dead cycles of phis included, and rewrites
-    /// every operand past its forwarding entries. Returns the use counts.
-    pub fn sweep(&mut self) -> Vec<u32> {
-        // Added to the count of an instruction that stays for its effect.
-        const KEPT: u32 = 1 << 31;
-        let mut counts = vec![0u32; self.value_count()];
-        let mut work = Vec::with_capacity(self.value_count() / 2);
-        let mut blocks = std::mem::take(&mut self.blocks);
-        for &value in blocks.values().flat_map(|data| &data.insts) {
-            // The types of all of a call's results decide how it returns any of them, so unused ones stay too.
-            let is_returned = self[value].op == Op::Result && self[self.arg(value, 0)].op == Op::Call;
-            if is_returned || self[value].op >= Op::Load && self.effect(value) == Effect::Writes {
-                counts[value.index()] = KEPT;
-                work.push(value);
-            }
-        }
-        let mut count_use = |arg: Value, work: &mut Vec<Value>| {
-            counts[arg.index()] += 1;
-            if counts[arg.index()] == 1 {
-                work.push(arg);
-            }
-        };
-        for arg in blocks.values_mut().flat_map(|data| data.terminator.args_mut()) {
-            *arg = self.resolve(*arg);
-            count_use(*arg, &mut work);
-        }
-        while let Some(value) = work.pop() {
-            if self.stored_args(value).iter().any(|&arg| self[arg].op == Op::Forward) {
-                (0..self.arg_count(value)).for_each(|index| self.set_arg(value, index, self.arg(value, index)));
-            }
-            self.stored_args(value).iter().for_each(|&arg| count_use(arg, &mut work));
-        }
-        for data in blocks.values_mut() {
-            data.phis.retain(|phi| counts[phi.index()] > 0);
-            data.insts.retain(|value| {
-                let count = counts[value.index()];
-                counts[value.index()] &= !KEPT;
-                count > 0
-            });
-        }
-        self.blocks = blocks;
-        counts
     }
 }

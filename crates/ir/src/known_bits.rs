@@ -140,6 +140,8 @@ impl KnownBits {
             return Known::unknown(ty.bits());
         }
         if self.table.len() <= value.index() {
+            // Room for the values that the pass will make, which spares copying the table.
+            self.table.reserve(if self.table.is_empty() { 2 * function.value_count() } else { 0 });
             self.table.resize(function.value_count(), Known::default());
         }
         // A cycle through a phi finds this entry and stops.

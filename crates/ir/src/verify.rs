@@ -99,7 +99,7 @@ impl Verifier<'_> {
     }
 
     /// Checks that a value is defined on every path to the current position in `block`.
-    #[inline]
+    #[inline(always)]
     fn available(&mut self, value: Value, block: Block) -> Result<(), String> {
         let inst = &self.function[value];
         match self.positions[value.index()] {

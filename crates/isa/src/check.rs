@@ -28,7 +28,7 @@ impl Source {
     pub const NULL: Source = Source::Sgpr(u32::MAX - 2);
     const LDS_DIRECT: Source = Source::Sgpr(u32::MAX - 3);
 
-    #[inline]
+    #[inline(always)]
     pub fn of(target: &Target, operand: Operand) -> Source {
         match operand {
             Operand::None => Source::None,
@@ -107,12 +107,62 @@ impl Target {
     pub fn check_sources(&self, op: Op, form: Form, mods: &Mods, sources: &[Source]) -> Result<(), Illegal> {
         let site = self.site(op).ok_or(Illegal::Op)?;
         let form = self.resolve_site_form(op, site, form).ok_or(Illegal::Form)?;
+        if self.are_ordinary(op, form, mods, sources.iter().copied()) {
+            return Ok(());
+        }
         self.read_sources(op, site, form, mods, sources, &mut ScalarReads::default())?;
         let doubtful = |(index, source): (usize, &Source)| match *source {
             Source::Const(bits) => self.is_doubtful(op, index, bits, mods).then_some(Illegal::Constant(index)),
             _ => None,
         };
         sources.iter().enumerate().find_map(doubtful).map_or(Ok(()), Err)
+    }
+
+    /// A quick proof that the sources are legal and need no literal, which holds for most arithmetic: they are
+    /// registers and small 32-bit integers, and at most one uses the constant bus. `form` is resolved.
+    #[inline(always)]
+    pub(crate) fn are_ordinary(
+        &self,
+        op: Op,
+        form: Form,
+        mods: &Mods,
+        mut sources: impl Iterator<Item = Source> + Clone,
+    ) -> bool {
+        let (info, all) = (op.info(), sources.clone());
+        let (is_vector, is_short) = (info.unit != Unit::Salu, form == Form::Short);
+        if !matches!(info.unit, Unit::Salu | Unit::Valu | Unit::Trans)
+            || !(is_short || form == Form::Vop3)
+            || info.has(Flags::READS_VCC | Flags::READS_M0 | Flags::MIX)
+            || op == Op::V_ACCVGPR_WRITE_B32
+            || mods.literal != 0
+        {
+            return false;
+        }
+        let (mut bus_is_free, mut only_vgprs) = (true, false);
+        for ty in info.srcs() {
+            let (fits, kind) = match sources.next() {
+                Some(Source::Vgpr) => (true, Files::VGPR),
+                Some(source @ Source::Sgpr(_)) if source != Source::LDS_DIRECT => {
+                    let has_room = std::mem::replace(&mut bus_is_free, !is_vector);
+                    (has_room && (!only_vgprs || ty.kind == Kind::LaneMask), Files::SGPR)
+                }
+                Some(Source::Const(0..=64)) => (!only_vgprs && ty.bits == 32 && ty.element_bits == 32, Files::INLINE),
+                _ => return false,
+            };
+            if !fits || !ty.files.has(kind) {
+                return false;
+            }
+            only_vgprs = is_vector && is_short;
+        }
+        let is_complete = sources.all(|extra| extra == Source::None);
+        debug_assert!(
+            !is_complete
+                || self.site(op).is_some_and(|site| {
+                    let (sources, mut reads) = (all.collect::<Vec<_>>(), ScalarReads::default());
+                    self.read_sources(op, site, form, mods, &sources, &mut reads).is_ok() && reads.literal.is_none()
+                })
+        );
+        is_complete
     }
 
     fn is_doubtful(&self, op: Op, index: usize, bits: u64, mods: &Mods) -> bool {
@@ -138,7 +188,6 @@ impl Target {
     }
 
     /// `form` is resolved.
-    #[inline]
     pub(crate) fn read_sources(
         &self,
         op: Op,
@@ -164,9 +213,12 @@ impl Target {
                 reads.read(source);
             }
         }
-        for index in 0..count {
-            let ty = info.src_type(index, mods);
+        for (index, listed) in info.srcs().iter().enumerate() {
             let source = sources.get(index).copied().unwrap_or_default();
+            if source == Source::Vgpr && listed.files.has(Files::VGPR) && info.unit != Unit::Matrix {
+                continue;
+            }
+            let ty = info.src_type(index, mods);
             let files = self.files_in_form(op, site, form, index, ty);
             let fits = match source {
                 Source::None => may_be_absent(info, index, ty),
@@ -232,7 +284,7 @@ impl Target {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn files_in_form(&self, op: Op, site: &Site, form: Form, index: usize, ty: OperandType) -> Files {
         let (files, unit) = (ty.files, op.info().unit);
         if !unit.is_valu() {

@@ -85,6 +85,10 @@ impl Target {
     /// The operand code of an inline constant.
     #[inline]
     pub fn inline_code(&self, bits: u64, ty: OperandType) -> Option<u16> {
+        if bits <= 64 && !ty.repeats_inline { Some(128 + bits as u16) } else { self.other_inline_code(bits, ty) }
+    }
+
+    fn other_inline_code(&self, bits: u64, ty: OperandType) -> Option<u16> {
         if self.repeats_inline(ty) {
             let half = narrow(bits, 32).filter(|both| both >> 16 == both & 0xffff)? >> 16;
             return self.inline_code(half, OperandType { bits: 16, repeats_inline: false, ..ty });

@@ -8,16 +8,35 @@
 //! The result has the same effects, SCC included, and is never longer.
 
 use crate::Op::*;
-use crate::{Feature, Form, Inst, Mods, Op, Operand, OperandType, Target, Unit, size, try_encode};
+use crate::{Feature, Form, Inst, Kind, Mods, Op, Operand, OperandType, Target, Unit, size, try_encode};
 
-/// Returns `inst` itself if nothing shorter is legal. `inst` may have a literal that only a short form has room for.
-pub fn shrink(target: &Target, inst: &Inst) -> Inst {
+/// Leaves `inst` as it is if nothing shorter is legal. It may have a literal that only a short form has room for.
+#[inline]
+pub fn shrink(target: &Target, inst: &mut Inst) {
     let shorter = match inst.op.info().unit {
         Unit::Salu if inst.mods.literal == 0 => shrink_scalar(target, inst),
+        Unit::Valu | Unit::Trans if is_short_as_it_stands(target, inst) => return inst.form = Form::Short,
         Unit::Valu | Unit::Trans => shrink_vector(target, inst),
         _ => None,
     };
-    shorter.unwrap_or(*inst)
+    if let Some(shorter) = shorter {
+        *inst = shorter;
+    }
+}
+
+/// The common case, which needs no trial encoding: whole registers, no modifier, and no lane mask outside VCC.
+#[inline]
+fn is_short_as_it_stands(target: &Target, inst: &Inst) -> bool {
+    let info = inst.op.info();
+    let suits = |(ty, operand): (&OperandType, &Operand)| {
+        !ty.half && (ty.kind != Kind::LaneMask || operand.reg() == Some(target.vcc()))
+    };
+    matches!(inst.form, Form::Short | Form::Vop3)
+        && target.has_form(inst.op, Form::Short)
+        && target.are_ordinary(inst.op, Form::Short, &inst.mods, inst.sources(target))
+        && info.defs().iter().zip(&inst.defs).all(suits)
+        && info.srcs().iter().zip(&inst.srcs).all(suits)
+        && inst.mods == Mods::default()
 }
 
 /// A three-source multiply-add as an accumulation, with a literal addend, and with a literal factor.
@@ -51,12 +70,22 @@ fn shrink_vector(target: &Target, inst: &Inst) -> Option<Inst> {
         return Some(cheaper);
     }
     let is_vgpr = |operand: Operand| operand.reg().is_some_and(|reg| reg.is_vector());
-    let legal = |inst: Inst| (target.has_form(inst.op, form) && try_encode(target, &inst).is_ok()).then_some(inst);
-    let short = inst.with_form(form);
+    let legal = |inst: Inst| {
+        let is_ordinary = form == Form::Short && is_short_as_it_stands(target, &inst);
+        (is_ordinary || target.has_form(inst.op, form) && try_encode(target, &inst).is_ok()).then_some(inst)
+    };
     let [accumulating, literal_addend, literal_factor] = two_source_ops(target, inst.op);
     if accumulating.is_none() && !target.has_form(inst.op, form) {
         return None;
     }
+    let names_other_mask = |types: &[OperandType], operands: &[Operand]| {
+        let masks = types.iter().zip(operands).filter(|(ty, _)| ty.kind == Kind::LaneMask);
+        masks.filter_map(|(_, mask)| mask.reg()).any(|mask| mask != target.vcc())
+    };
+    if names_other_mask(inst.op.info().defs(), &inst.defs) || names_other_mask(inst.op.info().srcs(), &inst.srcs) {
+        return None;
+    }
+    let short = inst.with_form(form);
     let short = if short.srcs[1].is_none() || is_vgpr(short.srcs[1]) { short } else { short.commuted(target)? };
     let Some(accumulating) = accumulating else { return legal(short) };
     let same_half = mods.op_sel >> 2 == 0 || mods.op_sel >> 2 == 3;

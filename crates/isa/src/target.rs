@@ -96,7 +96,10 @@ impl Target {
     /// Applies a function's `target-features`, which may have been written for another processor: only the modes
     /// that this one has take effect.
     pub fn with_ir_features(mut self, list: &str) -> Target {
-        for (name, on) in feature_items(list).flatten() {
+        let is_mode = |name: &str| {
+            matches!(name, "xnack" | "sramecc" | "wavefrontsize64") || MODES.iter().any(|mode| mode.0.name() == name)
+        };
+        for (name, on) in feature_items(list).flatten().filter(|item| is_mode(item.0)) {
             // A refused item changes nothing.
             let _ = self.set(name, on);
         }

@@ -130,7 +130,9 @@ fn shrinking_finds_the_short_forms() {
     ];
     let target = target("gfx1030");
     for (inst, expected) in cases {
-        assert_eq!(text(&target, &shrink(&target, &inst.with_form(Form::Vop3))), expected);
+        let mut inst = inst.with_form(Form::Vop3);
+        shrink(&target, &mut inst);
+        assert_eq!(text(&target, &inst), expected);
     }
 }
 

@@ -138,7 +138,11 @@ impl Function {
     #[inline]
     pub fn new_inst(&mut self, opcode: Opcode, defs: &[Operand], sources: &[Operand]) -> Inst {
         let first = self.operands.len() as u32;
-        self.operands.extend(defs.iter().chain(sources));
+        self.operands.reserve(defs.len() + sources.len());
+        // The lists are too short for a call of `memcpy` to pay.
+        for list in [defs, sources] {
+            list.iter().for_each(|&operand| self.operands.push(operand));
+        }
         Inst {
             opcode,
             form: Form::Short,

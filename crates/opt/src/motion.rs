@@ -67,7 +67,9 @@ fn sink(function: &mut Function, shape: &Shape) {
                 function[value].block = home;
                 sunk.push((home, value));
             }
-            function.args(value).for_each(|arg| want(&mut wanted, function, arg, home));
+            for arg in function.args(value) {
+                want(&mut wanted, function, arg, home);
+            }
         }
         if sunk.len() > first_sunk {
             drop_moved(function, block);

@@ -92,7 +92,10 @@ fn hash(function: &Function, value: Value, salt: u32) -> u32 {
     {
         hash = mix(hash, a.min(b) << 32 | a.max(b));
     }
-    (args.fold(hash, mix) >> 32) as u32 | 1 << 31
+    for arg in args {
+        hash = mix(hash, arg);
+    }
+    (hash >> 32) as u32 | 1 << 31
 }
 
 fn are_equal(function: &Function, a: Value, b: Value) -> bool {

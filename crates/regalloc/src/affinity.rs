@@ -85,7 +85,7 @@ impl Groups {
             columns: Vec::with_capacity(count * 5 / 4),
         };
         // Ties before copies before phis at each depth, as a broken tie costs a move that no edge can absorb.
-        let mut wishes: Vec<(u32, u32, u32)> = Vec::new();
+        let mut wishes: Vec<(u32, u32, u32)> = Vec::with_capacity(program.sources.len());
         let rank = |depth: u32, kind: u32| (255 - depth.min(255)) * 4 + kind;
         for (block, data) in &function.blocks {
             for phi in program.phis(block) {
@@ -108,8 +108,10 @@ impl Groups {
                     if def.tie == Tie::Preferred && chains && program.uses(step)[0].dying != 0 {
                         wishes.push((rank(0, 3), def.cell, program.uses(step)[0].cell));
                     }
-                    let dwords = def.cells().zip(program.copied(step).iter().copied());
-                    wish_copies(&mut wishes, rank(data.loop_depth, 1), dwords.filter(|&(cell, _)| !def.dies(cell)));
+                    if step.copied != NONE {
+                        let dwords = def.cells().zip(program.copied(step).iter().copied());
+                        wish_copies(&mut wishes, rank(data.loop_depth, 1), dwords.filter(|&(cell, _)| !def.dies(cell)));
+                    }
                 }
             }
         }

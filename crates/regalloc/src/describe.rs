@@ -34,6 +34,7 @@ pub fn split_operand(function: &Function, block: Block) -> usize {
 pub fn describe(function: &Function, target: &Target, liveness: &Liveness) -> [Program; 3] {
     let programs = BANKS.map(|bank| Program::new(bank, liveness.bank_cells(bank)));
     let mut describer = Describer { function, target, liveness, programs, block: Block::ENTRY };
+    describer.programs.iter_mut().for_each(|program| program.spans.reserve(function.blocks.len()));
     for block in function.blocks.keys() {
         describer.add_block(block);
     }
@@ -110,15 +111,17 @@ impl Describer<'_> {
     }
 
     /// Makes a step in each bank of the accesses that `add` appends. It returns how many of them are uses.
-    #[inline]
+    #[inline(always)]
     fn add_steps(&mut self, inst: usize, add: impl FnOnce(&mut Self) -> [u8; 3]) {
         let uses = add(self);
         for (program, uses) in self.programs.iter_mut().zip(uses) {
-            let first = program.steps.last().map_or(0, |step| step.def_range().end);
-            let accesses = &program.accesses[first..];
-            if !accesses.is_empty() {
-                let binds = |access: &Access| access.pin.is_some() || access.early || access.tie == Tie::Required;
-                let (defs, constrained) = (accesses.len() as u8 - uses, accesses.iter().any(binds));
+            let first = std::mem::replace(&mut program.stepped, program.accesses.len());
+            if first < program.accesses.len() {
+                let mut constrained = false;
+                for access in &program.accesses[first..] {
+                    constrained |= access.pin.is_some() | access.early | (access.tie == Tie::Required);
+                }
+                let defs = (program.accesses.len() - first) as u8 - uses;
                 program.steps.push(Step {
                     inst: inst as u32,
                     first: first as u32,
@@ -163,7 +166,7 @@ impl Describer<'_> {
         program.accesses.push_mut(access)
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, part: Part, operand: usize) -> (usize, Access) {
         let (bank, def) = self.access(part, operand);
         def.cells().for_each(|cell| self.programs[bank].cells[cell as usize].def_block = self.block);
@@ -173,8 +176,10 @@ impl Describer<'_> {
     fn add_instruction(&mut self, inst: &Inst) -> [u8; 3] {
         let (defs, sources) = (self.function.defs(inst), self.function.sources(inst));
         let ties = inst.op().map_or([None; 2], |op| self.ties(inst, op));
-        let mut uses = [0; 3];
-        for (def, &(index, tie)) in ties.iter().flatten().enumerate() {
+        let (mut uses, mut tied) = ([0; 3], [usize::MAX; 2]);
+        for def in 0..ties.len() {
+            let Some((index, tie)) = ties[def] else { break };
+            tied[def] = index;
             let part = sources[index].part().expect("only temporaries are tied");
             let def_pin = defs[def].part().and_then(|def| def.pin).filter(|_| tie == Tie::Required);
             let access = self.add_access(Part { pin: part.pin.or(def_pin), ..part }, inst.source_range().start + index);
@@ -183,7 +188,8 @@ impl Describer<'_> {
         }
         for (index, source) in sources.iter().enumerate() {
             if let Operand::Temp(part) = *source
-                && !ties.iter().flatten().any(|tie| tie.0 == index)
+                && index != tied[0]
+                && index != tied[1]
             {
                 self.add_access(part, inst.source_range().start + index);
                 uses[self.function.bank(part.temp) as usize] += 1;
@@ -199,7 +205,7 @@ impl Describer<'_> {
             }
             self.programs[bank].accesses.push(access);
         }
-        if let Some(op) = inst.op().filter(|op| op.info().unit == Unit::Valu) {
+        if let Some(op) = inst.op().filter(|op| op.info().unit == Unit::Valu && self.programs[0].has_new_accesses()) {
             self.note_masks(inst, op);
         }
         uses
@@ -297,9 +303,8 @@ impl Describer<'_> {
 
     #[inline]
     fn note_constant(&mut self, inst: &Inst, op: Op, bank: usize, def: Access) {
-        let is_move = matches!(op, Op::V_MOV_B32 | Op::S_MOV_B32 | Op::S_MOV_B64 | Op::V_MOV_B64);
-        if let (true, Form::Short | Form::Vop3, &[Operand::Const(bits)]) =
-            (is_move, inst.form, self.function.sources(inst))
+        if matches!(op, Op::V_MOV_B32 | Op::S_MOV_B32 | Op::S_MOV_B64 | Op::V_MOV_B64)
+            && let (Form::Short | Form::Vop3, &[Operand::Const(bits)]) = (inst.form, self.function.sources(inst))
             && inst.mods == wavec_isa::Mods::initial(op)
         {
             for (dword, cell) in def.cells().enumerate() {
@@ -368,6 +373,7 @@ impl Describer<'_> {
             clobbers: 0,
         });
         program.accesses.push(def);
+        program.stepped = program.accesses.len();
         uses
     }
 

@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use wavec_mach::{Bank, Block, BlockData, Function, Part, Terminator};
+use wavec_mach::{Bank, Block, BlockData, Function, Operand, Part, Temp, Terminator};
 
 pub(crate) const BANKS: [Bank; 3] = [Bank::Scalar, Bank::Vector, Bank::Accumulator];
 
@@ -63,6 +63,14 @@ impl Buckets {
     }
 }
 
+/// A cell that a block needs and does not define.
+#[derive(Clone, Copy)]
+struct Read {
+    cell: u32,
+    block: Block,
+    temp: Temp,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Liveness {
     first_cells: Vec<u32>,
@@ -76,40 +84,48 @@ pub struct Liveness {
 impl Liveness {
     pub fn new(function: &Function) -> Liveness {
         let mut liveness = Liveness::number_cells(function);
-        let mut def_blocks = vec![u32::MAX; liveness.cell_count()];
+        let mut def_blocks = vec![u32::MAX; function.temps.len()];
+        // The last block that was found to read each cell.
         let mut last_seen = vec![u32::MAX; liveness.cell_count()];
-        let (mut exposed, mut phi_sources) = (Vec::new(), Vec::new());
+        let (mut exposed, mut phi_sources) = (Vec::with_capacity(function.temps.len()), Vec::new());
+        let mut read = |part: &Part, block: Block| {
+            for cell in liveness.cells(*part) {
+                if std::mem::replace(&mut last_seen[cell], block.0) != block.0 {
+                    exposed.push(Read { cell: cell as u32, block, temp: part.temp });
+                }
+            }
+        };
         for (block, data) in &function.blocks {
             for phi in &data.phis {
                 let def = function.defs(phi)[0].part().expect("a phi defines a temporary");
-                def_blocks[liveness.cells(def)].fill(block.0);
-                for (source, pred) in function.sources(phi).iter().zip(preds(data, function.bank(def.temp))) {
-                    let cells = source.part().map_or(0..0, |part| liveness.cells(part));
-                    phi_sources.extend(cells.map(|cell| (pred.0, cell as u32)));
-                }
-            }
-            let mut read = |part: Part, def_blocks: &[u32]| {
-                for cell in liveness.cells(part) {
-                    if def_blocks[cell] != block.0 && std::mem::replace(&mut last_seen[cell], block.0) != block.0 {
-                        exposed.push((cell as u32, block.0));
+                def_blocks[def.temp.index()] = block.0;
+                for (source, &pred) in function.sources(phi).iter().zip(preds(data, function.bank(def.temp))) {
+                    if let Operand::Temp(part) = source {
+                        read(part, pred);
+                        phi_sources.extend(liveness.cells(*part).map(|cell| (pred.0, cell as u32)));
                     }
                 }
-            };
+            }
             for inst in &data.insts {
-                function
-                    .sources(inst)
-                    .iter()
-                    .filter_map(|source| source.part())
-                    .for_each(|part| read(part, &def_blocks));
-                for part in function.defs(inst).iter().filter_map(|def| def.part()) {
-                    def_blocks[liveness.cells(part)].fill(block.0);
+                for source in function.sources(inst) {
+                    if let Operand::Temp(part) = source
+                        && def_blocks[part.temp.index()] != block.0
+                    {
+                        read(part, block);
+                    }
+                }
+                for def in function.defs(inst) {
+                    if let Operand::Temp(part) = def {
+                        def_blocks[part.temp.index()] = block.0;
+                    }
                 }
             }
-            data.lane_split.into_iter().for_each(|part| read(part, &def_blocks));
+            data.lane_split.iter().for_each(|part| read(part, block));
         }
-        exposed.extend(phi_sources.iter().map(|&(block, cell)| (cell, block)));
+        exposed.retain(|read| def_blocks[read.temp.index()] != read.block.0);
+        exposed.sort_unstable_by_key(|read| u64::from(read.cell) << 32 | u64::from(read.block.0));
         liveness.phi_sources = Buckets::new(function.blocks.len(), &phi_sources);
-        liveness.trace(function, &Buckets::new(liveness.cell_count(), &exposed), &def_blocks);
+        liveness.trace(function, &exposed, &def_blocks);
         liveness
     }
 
@@ -129,26 +145,65 @@ impl Liveness {
         Liveness { first_cells: first_cells.collect(), bank_starts, ..Liveness::default() }
     }
 
-    fn trace(&mut self, function: &Function, readers: &Buckets, def_blocks: &[u32]) {
+    /// `exposed` is in order of cells.
+    fn trace(&mut self, function: &Function, exposed: &[Read], def_blocks: &[u32]) {
+        let graphs = [Bank::Scalar, Bank::Vector].map(|bank| {
+            let mut graph = Buckets { starts: Vec::with_capacity(function.blocks.len() + 1), items: Vec::new() };
+            for data in function.blocks.values() {
+                graph.starts.push(graph.items.len() as u32);
+                preds(data, bank).iter().for_each(|pred| graph.items.push(pred.0));
+            }
+            graph.starts.push(graph.items.len() as u32);
+            graph
+        });
         let mut visitor = vec![u32::MAX; function.blocks.len()];
-        let (mut live_in, mut work) = (Vec::new(), Vec::new());
-        for bank in BANKS {
-            for cell in self.bank_cells(bank).filter(|&cell| !readers.get(cell).is_empty()) {
-                assert!(def_blocks[cell] != u32::MAX, "a temporary is used and never defined");
-                visitor[def_blocks[cell] as usize] = cell as u32;
-                let mut visit = |block: u32, work: &mut Vec<u32>| {
-                    if std::mem::replace(&mut visitor[block as usize], cell as u32) != cell as u32 {
-                        live_in.push((block * BANKS.len() as u32 + bank as u32, cell as u32));
-                        work.push(block);
-                    }
-                };
-                readers.get(cell).iter().for_each(|&block| visit(block, &mut work));
-                while let Some(block) = work.pop() {
-                    preds(&function.blocks[Block(block)], bank).iter().for_each(|pred| visit(pred.0, &mut work));
+        // Runs of cells that are live in the same blocks, each with where those end in `reached`.
+        let (mut runs, mut reached) = (Vec::<(Range<u32>, usize)>::new(), Vec::with_capacity(8 * exposed.len()));
+        let mut starts = vec![0; function.blocks.len() * BANKS.len() + 1];
+        let mut cells = exposed.chunk_by(|a, b| a.cell == b.cell).peekable();
+        while let Some(reads) = cells.next() {
+            let Read { cell, temp, .. } = reads[0];
+            // The dwords of a temporary are mostly read together.
+            let is_alike = |other: &[Read], cell: u32| {
+                (other[0].cell, other[0].temp) == (cell, temp)
+                    && other.iter().map(|read| read.block).eq(reads.iter().map(|read| read.block))
+            };
+            let mut end = cell + 1;
+            while cells.next_if(|other| is_alike(other, end)).is_some() {
+                end += 1;
+            }
+            let def_block = visitor.get_mut(def_blocks[temp.index()] as usize);
+            *def_block.expect("a temporary is used and never defined") = cell;
+            let (bank, mut next) = (function.bank(temp), reached.len());
+            let mut visit = |block: u32, reached: &mut Vec<u32>| {
+                if std::mem::replace(&mut visitor[block as usize], cell) != cell {
+                    reached.push(block);
+                }
+            };
+            reads.iter().for_each(|read| visit(read.block.0, &mut reached));
+            let graph = &graphs[usize::from(bank != Bank::Scalar)];
+            while let Some(&block) = reached.get(next) {
+                graph.get(block as usize).iter().for_each(|&pred| visit(pred, &mut reached));
+                reached[next] = block * BANKS.len() as u32 + bank as u32;
+                starts[reached[next] as usize] += end - cell;
+                next += 1;
+            }
+            runs.push((cell..end, next));
+        }
+        for key in 1..starts.len() {
+            starts[key] += starts[key - 1];
+        }
+        let mut items = vec![0; starts[starts.len() - 1] as usize];
+        for (index, (cells, end)) in runs.iter().enumerate().rev() {
+            let keys = &reached[index.checked_sub(1).map_or(0, |before| runs[before].1)..*end];
+            for cell in cells.clone().rev() {
+                for &key in keys {
+                    starts[key as usize] -= 1;
+                    items[starts[key as usize] as usize] = cell;
                 }
             }
         }
-        self.live_in = Buckets::new(function.blocks.len() * BANKS.len(), &live_in);
+        self.live_in = Buckets { starts, items };
     }
 
     pub fn cell_count(&self) -> usize {

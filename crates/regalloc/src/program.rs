@@ -173,6 +173,8 @@ pub struct Program {
     pub phis: Vec<Phi>,
     pub steps: Vec<Step>,
     pub accesses: Vec<Access>,
+    /// How many of them belong to a step so far.
+    pub stepped: usize,
     pub sources: Vec<Source>,
     pub segments: Vec<Segment>,
     pub clobbers: Vec<RegSet>,
@@ -200,13 +202,19 @@ impl Program {
             phis: Vec::new(),
             steps: Vec::with_capacity(cells.len()),
             accesses: Vec::with_capacity(cells.len() * 3),
-            sources: Vec::with_capacity(cells.len() / 2),
-            segments: Vec::with_capacity(cells.len() * 5 / 4),
+            stepped: 0,
+            sources: Vec::with_capacity(cells.len()),
+            segments: Vec::with_capacity(cells.len() * 2),
             clobbers: Vec::new(),
             calls: false,
 
             ticks: 0,
         }
+    }
+
+    #[inline]
+    pub fn has_new_accesses(&self) -> bool {
+        self.stepped < self.accesses.len()
     }
 
     #[inline]

@@ -170,8 +170,9 @@ impl Selector<'_> {
 
     fn legalize_sources(&mut self, alu: &mut Alu) {
         let info = alu.op.info();
-        for index in 0..info.srcs().len().min(alu.sources.len()) {
-            alu.sources[index] = match alu.sources[index] {
+        let sources = &mut alu.sources[..];
+        for (index, slot) in sources.iter_mut().enumerate().take(info.srcs().len()) {
+            *slot = match *slot {
                 source if info.tied == Some(index as u8) && info.unit.is_valu() => self.in_vector(source, 1),
                 source if info.tied == Some(index as u8) => self.in_scalar(source, 1),
                 Operand::Undef(_) => ZERO,
@@ -181,7 +182,7 @@ impl Selector<'_> {
                 Operand::Const(bits) => {
                     Operand::Const(bits & low_mask(info.src_type(index, &alu.mods).constant_bits()))
                 }
-                source => source,
+                _ => continue,
             };
         }
         let Err(mut why) = self.check(alu) else { return };

@@ -67,7 +67,10 @@ impl Selector<'_> {
 
     fn formula(&self, value: Value) -> Formula {
         let op = self.ir[value].op;
-        let terms: SmallVec<[_; 3]> = self.ir.args(value).map(|arg| (arg, false)).collect();
+        let mut terms = SmallVec::<[_; 3]>::new();
+        for arg in self.ir.args(value) {
+            terms.push((arg, false));
+        }
         if op == Op::FCanonicalize {
             return Formula { op, terms: smallvec![terms[0]; 2] };
         }
@@ -98,11 +101,12 @@ impl Selector<'_> {
     }
 
     fn lane_sources(&mut self, formula: &Formula, lane: u32) -> SmallVec<[Source; 3]> {
-        let source = |&(term, negated): &(Value, bool)| {
+        let mut sources = SmallVec::new();
+        for &(term, negated) in &formula.terms {
             let source = self.float_source(term, lane);
-            if negated { source.negated(self.ty(term).element_bits()) } else { source }
-        };
-        formula.terms.iter().map(source).collect()
+            sources.push(if negated { source.negated(self.ty(term).element_bits()) } else { source });
+        }
+        sources
     }
 
     /// The vector instruction for one element, with `sources` changed to suit it.

@@ -76,7 +76,7 @@ pub fn select(
         shape,
         known: KnownBits::default(),
         homes: vec![values::Home::NONE; function.value_count()],
-        words: Vec::with_capacity(function.value_count()),
+        words: Vec::with_capacity(2 * function.value_count()),
         temps: Vec::with_capacity(function.value_count()),
         shared: FxHashMap::default(),
         accumulators: FxHashMap::default(),
@@ -139,6 +139,7 @@ impl Selector<'_> {
         }
         for (block, data) in &self.ir.blocks {
             self.enter(block);
+            self.out.blocks[block].insts.reserve(data.insts.len() + data.insts.len() / 4 + 2);
             data.phis.iter().for_each(|&phi| self.open_phi(phi));
             for &value in &data.insts {
                 if self.error.is_some() {

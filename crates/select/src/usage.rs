@@ -48,8 +48,11 @@ impl Usage {
                     let common = usage.parameters.entry(arg).or_insert(at);
                     *common = shape.dominators.common(*common, at);
                 }
-                let mut left = shape.loops_left(function[arg].block, at);
-                if any_divergent_loop && left.any(|it| uniformity.loop_is_divergent(shape.loops.header(it))) {
+                let is_divergent = |it| uniformity.loop_is_divergent(shape.loops.header(it));
+                if any_divergent_loop
+                    && function[arg].block != at
+                    && shape.loops_left(function[arg].block, at).any(is_divergent)
+                {
                     usage.escaping.insert(arg.index());
                 }
             };
@@ -58,7 +61,9 @@ impl Usage {
                 function.incoming(phi).for_each(|(pred, arg)| note(arg, phi, pred));
             }
             for &value in &data.insts {
-                function.args(value).for_each(|arg| note(arg, value, block));
+                for arg in function.args(value) {
+                    note(arg, value, block);
+                }
                 match function[value].op {
                     Op::Merge => merges.push(value),
                     Op::LoadToLds | Op::BufferLoadToLds => usage.loads_to_lds = true,

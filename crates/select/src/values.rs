@@ -28,6 +28,13 @@ pub struct Field {
     pub byte: u8,
 }
 
+/// Whether [`Selector::trace`] may look through an operation.
+#[inline(always)]
+fn moves_bytes(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Bitcast | PtrToInt | IntToPtr | Trunc | Unmerge | AnyExt | ZExt | SExt | LShr | AShr | Merge)
+}
+
 impl Selector<'_> {
     /// Further results of an instruction follow the words of its first.
     #[inline]
@@ -108,7 +115,12 @@ impl Selector<'_> {
     }
 
     /// Follows `bytes` bytes at `offset` back for as long as one value holds them all.
-    pub(crate) fn trace(&self, mut value: Value, mut offset: u32, bytes: u32) -> (Value, u32) {
+    #[inline(always)]
+    pub(crate) fn trace(&self, value: Value, offset: u32, bytes: u32) -> (Value, u32) {
+        if moves_bytes(self.ir[value].op) { self.trace_moves(value, offset, bytes) } else { (value, offset) }
+    }
+
+    fn trace_moves(&self, mut value: Value, mut offset: u32, bytes: u32) -> (Value, u32) {
         let ir = self.ir;
         loop {
             let inst = &ir[value];
@@ -180,7 +192,20 @@ impl Selector<'_> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn field(&mut self, value: Value, offset: u32, bytes: u32) -> Field {
+        // Most fields are the start of a register that holds the value itself.
+        let home = self.homes[value.index()];
+        if let Some(&word @ Operand::Temp(_)) = self.words.get(home.first as usize + offset as usize / 4)
+            && (offset | u32::from(home.byte)).is_multiple_of(4)
+            && !moves_bytes(self.ir[value].op)
+        {
+            return Field { word, byte: 0 };
+        }
+        self.traced_field(value, offset, bytes)
+    }
+
+    fn traced_field(&mut self, value: Value, offset: u32, bytes: u32) -> Field {
         self.locate(value, offset, bytes).unwrap_or_else(|| {
             let wanted =
                 [0, 1, 2, 3].map(|index| if index < bytes { self.byte(value, offset + index) } else { Byte::Any });
@@ -189,11 +214,12 @@ impl Selector<'_> {
     }
 
     /// A field moved to the bottom of a word.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lowered(&mut self, field: Field) -> Operand {
-        if field.byte == 0 {
-            return field.word;
-        }
+        if field.byte == 0 { field.word } else { self.shifted_down(field) }
+    }
+
+    fn shifted_down(&mut self, field: Field) -> Operand {
         self.compose([0, 1, 2, 3].map(|index| match field.byte + index {
             byte @ 0..4 => Byte::From(field.word, byte),
             _ => Byte::Any,
@@ -217,7 +243,9 @@ impl Selector<'_> {
     }
 
     pub(crate) fn words_of(&mut self, value: Value) -> Words {
-        (0..self.ty(value).dwords()).map(|index| self.word_at(value, index)).collect()
+        let mut words = Words::new();
+        (0..self.ty(value).dwords()).for_each(|index| words.push(self.word_at(value, index)));
+        words
     }
 
     /// A value of one or two words as an arithmetic source.

@@ -11,7 +11,8 @@ use crate::check::ScalarReads;
 use crate::constant::LITERAL;
 use crate::op::Site;
 use crate::{
-    Cache, Extra, Feature, File, Files, Flags, Form, Illegal, Inst, Mods, OpInfo, Operand, Reg, Source, Target,
+    Cache, Extra, Feature, File, Files, Flags, Form, Illegal, Inst, Mods, OpInfo, Operand, OperandType, Reg, Source,
+    Target, Unit,
 };
 use std::mem::take;
 
@@ -24,7 +25,7 @@ pub(super) struct Encoder<'a> {
     pub layout: &'static Layout,
     pub rest: Mods,
     pub reads: ScalarReads,
-    bits: u128,
+    bits: [u32; 4],
     words: Words,
     refusal: Option<Refusal>,
 }
@@ -32,31 +33,37 @@ pub(super) struct Encoder<'a> {
 impl<'a> Encoder<'a> {
     /// Checks the form, the kinds of all operands, the constant bus and ties. `reads` has what the first half of a
     /// pair reads.
-    #[inline]
+    #[inline(always)]
     pub fn new(target: &'a Target, inst: &'a Inst, mut reads: ScalarReads) -> Result<Self, Refusal> {
         let site = target.site(inst.op).ok_or(Refusal { why: Why::Op, slot: None })?;
         let form = target.resolve_site_form(inst.op, site, inst.form).ok_or(Refusal { why: Why::Form, slot: None })?;
-        let source = |index: usize| Source::of(target, inst.srcs[index]);
-        let sources = [source(0), source(1), source(2), source(3)];
-        if let Err(illegal) = target.read_sources(inst.op, site, form, &inst.mods, &sources, &mut reads) {
-            let index = illegal.source().unwrap_or(0);
-            let why = match illegal {
-                Illegal::Constant(_) => Why::Constant(target.src_files(inst.op, form, index)),
-                Illegal::Literals(_) => Why::Rule("would be a second literal; an instruction has room for one"),
-                Illegal::ConstantBus(_) => Why::Rule("is one scalar source more than the constant bus can carry"),
-                _ => Why::Files(target.src_files(inst.op, form, index)),
-            };
-            return Err(Refusal { why, slot: Some(Slot::Src(index)) });
+        if !target.are_ordinary(inst.op, form, &inst.mods, inst.sources(target)) {
+            check_sources(target, inst, site, form, &mut reads)?;
         }
         let (info, layout) = (inst.op.info(), layout(target.generation(), site.encoding));
         let rest = Mods { literal: 0, ..inst.mods };
-        let (bits, words) = (layout.prefix.into(), Words::default());
+        let (bits, words) = ([layout.prefix, 0, 0, 0], Words::default());
         let mut encoder = Encoder { target, inst, info, site, form, layout, rest, reads, bits, words, refusal: None };
-        encoder.check_defs();
+        if !encoder.has_ordinary_def() {
+            encoder.check_defs();
+        }
         Ok(encoder)
     }
 
-    #[inline]
+    /// Most instructions write one ordinary register, and have nothing else to check.
+    #[inline(always)]
+    fn has_ordinary_def(&self) -> bool {
+        let (inst, info) = (self.inst, self.info);
+        let ([Operand::Reg(reg), Operand::None], [ty]) = (&inst.defs, info.defs()) else { return false };
+        reg.file != File::Agpr
+            && ty.files.has(reg.file.into())
+            && !reg.is_read_only()
+            && info.tied.is_none()
+            && info.unit != Unit::Matrix
+            && !(inst.mods.lds || info.has(Flags::WRITES_EXEC | Flags::EXCHANGES))
+            && matches!(inst.extra, Extra::None)
+    }
+
     fn check_defs(&mut self) {
         let (inst, info) = (self.inst, self.info);
         for (index, def) in inst.defs.into_iter().enumerate() {
@@ -64,7 +71,7 @@ impl<'a> Encoder<'a> {
             let files = if unwanted { Files::NONE } else { self.target.def_files(inst.op, index) };
             let fits = match def {
                 Operand::Reg(reg) => files.has(reg.file.into()) && !reg.is_read_only(),
-                Operand::None => unwanted || info.has(Flags::ATOMIC) && info.unit != crate::Unit::Lds,
+                Operand::None => unwanted || info.has(Flags::ATOMIC) && info.unit != Unit::Lds,
                 Operand::Const(_) => false,
             };
             if !fits {
@@ -82,7 +89,7 @@ impl<'a> Encoder<'a> {
         }
         let takes_extra = match inst.extra {
             Extra::None => true,
-            Extra::Addresses { .. } => info.unit == crate::Unit::Image,
+            Extra::Addresses { .. } => info.unit == Unit::Image,
             _ => info.has(Flags::SCALED),
         };
         self.require(takes_extra, "the instruction has too many sources");
@@ -116,14 +123,14 @@ impl<'a> Encoder<'a> {
     #[inline]
     pub fn switch_to(&mut self, layout: &'static Layout) {
         self.layout = layout;
-        self.bits = layout.prefix.into();
+        self.bits = [layout.prefix, 0, 0, 0];
     }
 
     /// Ends this layout's dwords.
     #[inline]
     pub fn flush(&mut self) {
-        for index in 0..self.layout.dwords {
-            self.words.push((self.bits >> (32 * index)) as u32);
+        for &word in &self.bits[..self.layout.dwords.into()] {
+            self.words.push(word);
         }
     }
 
@@ -131,14 +138,15 @@ impl<'a> Encoder<'a> {
         self.words.push(word);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, field: F, value: impl Into<u32>) {
         let (value, (first, width)) = (value.into(), self.layout.place(field));
         if value >> width != 0 {
             let what = field.description();
             self.refuse(if width == 0 { Why::Unsupported(what) } else { Why::OutOfRange(what) });
         }
-        self.bits |= u128::from(value) << first;
+        // No field crosses from one dword into the next.
+        self.bits[first as usize / 32 % 4] |= value << (first % 32);
     }
 
     /// The opcode, whose top bit some layouts keep apart.
@@ -174,19 +182,42 @@ impl<'a> Encoder<'a> {
         })
     }
 
-    #[inline]
+    /// The number of a single `sN` or `vN` that stands where one dword is wanted.
+    #[inline(always)]
+    fn ordinary_register(&self, operand: &Operand, ty: Option<&OperandType>) -> Option<u32> {
+        let (&Operand::Reg(Reg { file, index, dwords: 1 }), Some(ty)) = (operand, ty) else { return None };
+        let end = if file == File::Sgpr { self.target.limits().sgprs } else { 256 };
+        let sizes_are_listed = !matches!(self.info.unit, Unit::Matrix | Unit::Global | Unit::Buffer);
+        (index < end && (1..=32).contains(&ty.bits) && sizes_are_listed).then_some(index.into())
+    }
+
+    #[inline(always)]
     pub fn def(&mut self, index: usize) -> u32 {
-        self.register(Slot::Def(index), self.target.def_dwords(self.inst.op, index))
+        self.ordinary_register(&self.inst.defs[index], self.info.defs().get(index))
+            .unwrap_or_else(|| self.any_register(Slot::Def(index)))
     }
 
     /// A source that can only be a register.
-    #[inline]
+    #[inline(always)]
     pub fn src_register(&mut self, index: usize) -> u32 {
-        self.register(Slot::Src(index), self.target.src_dwords(self.inst.op, index, &self.inst.mods))
+        self.ordinary_register(&self.inst.srcs[index], self.info.srcs().get(index))
+            .unwrap_or_else(|| self.any_register(Slot::Src(index)))
+    }
+
+    #[inline(never)]
+    fn any_register(&mut self, slot: Slot) -> u32 {
+        let (target, inst) = (self.target, self.inst);
+        let Some(reg) = inst.operand(slot).reg() else { return 0 };
+        let dwords = match slot {
+            Slot::Def(index) => target.def_dwords(inst.op, index),
+            Slot::Src(index) => target.src_dwords(inst.op, index, &inst.mods),
+            Slot::Scale => 1,
+        };
+        self.checked_register(slot, reg, dwords)
     }
 
     /// A source's nine-bit code.
-    #[inline]
+    #[inline(always)]
     pub fn src(&mut self, index: usize) -> u32 {
         match self.inst.srcs[index] {
             Operand::Reg(reg) => self.src_register(index) + if reg.is_vector() { FIRST_VGPR } else { 0 },
@@ -278,6 +309,27 @@ impl<'a> Encoder<'a> {
         }
         Ok(self.words)
     }
+}
+
+fn check_sources(
+    target: &Target,
+    inst: &Inst,
+    site: &Site,
+    form: Form,
+    reads: &mut ScalarReads,
+) -> Result<(), Refusal> {
+    let source = |index: usize| Source::of(target, inst.srcs[index]);
+    let sources = [source(0), source(1), source(2), source(3)];
+    target.read_sources(inst.op, site, form, &inst.mods, &sources, reads).map_err(|illegal| {
+        let index = illegal.source().unwrap_or(0);
+        let why = match illegal {
+            Illegal::Constant(_) => Why::Constant(target.src_files(inst.op, form, index)),
+            Illegal::Literals(_) => Why::Rule("would be a second literal; an instruction has room for one"),
+            Illegal::ConstantBus(_) => Why::Rule("is one scalar source more than the constant bus can carry"),
+            _ => Why::Files(target.src_files(inst.op, form, index)),
+        };
+        Refusal { why, slot: Some(Slot::Src(index)) }
+    })
 }
 
 #[cold]

@@ -69,6 +69,7 @@ impl Layout {
     const fn with(&self, mut fields: &[(F, u8, u8)]) -> Layout {
         let mut places = self.places;
         while let [(field, first, width), rest @ ..] = fields {
+            assert!(*first % 32 + *width <= 32, "the encoder sets a field within one dword");
             places[*field as usize] = (*first, *width);
             fields = rest;
         }

@@ -20,7 +20,7 @@ pub use dual::{can_pair, dual_size, try_encode_dual};
 pub use flat::lds_load_opcode;
 pub use refusal::{Refusal, Slot};
 
-use crate::{Encoding, Files, Flags, Form, Generation, Inst, Kind, Operand, Target};
+use crate::{Encoding, Files, Flags, Form, Generation, Inst, Kind, Operand, Source, Target};
 use decoder::Decoder;
 use encoder::Encoder;
 use wavec_base::{Diagnostic, Result};
@@ -135,6 +135,11 @@ pub fn size(target: &Target, inst: &Inst) -> u32 {
 }
 
 impl Inst {
+    #[inline(always)]
+    pub(crate) fn sources(&self, target: &Target) -> impl Iterator<Item = Source> + Clone {
+        self.srcs.iter().map(|&operand| Source::of(target, operand))
+    }
+
     /// Whether source `index` is a constant that needs a dword of its own.
     #[inline]
     pub fn is_literal(&self, target: &Target, index: usize) -> bool {

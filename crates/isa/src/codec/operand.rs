@@ -73,6 +73,9 @@ pub fn scalar_code(target: &Target, reg: Reg) -> Option<u32> {
     if last < target.limits().sgprs {
         return Some(reg.index.into());
     }
+    if reg == target.vcc() || reg == target.exec() {
+        return run_code(target, Reg { dwords: 2, ..reg });
+    }
     let in_traps = reg.index >= Reg::TTMP0.index && last < Reg::M0.index && special_code(target, last).is_some();
     if in_traps || reg.name().is_some() { special_code(target, reg.index) } else { None }
 }

@@ -22,10 +22,12 @@ const LOAD_SCALE: u32 = 0x2c;
 /// The sources that have a field in a short form.
 #[inline]
 pub(super) fn short_sources(info: &OpInfo) -> impl Iterator<Item = usize> {
-    (0..info.srcs().len()).filter(|&index| {
-        let ty = info.srcs()[index];
-        info.tied != Some(index as u8) && ty.kind != Kind::LaneMask && ty.files != Files::LITERAL
-    })
+    (0..info.srcs().len()).filter(|&index| has_short_field(info, index, info.srcs()[index]))
+}
+
+#[inline]
+fn has_short_field(info: &OpInfo, index: usize, ty: OperandType) -> bool {
+    info.tied != Some(index as u8) && ty.kind != Kind::LaneMask && ty.files != Files::LITERAL
 }
 
 /// The sources that have a field in VOP3: all but the last, if that is tied.
@@ -110,9 +112,12 @@ impl Encoder<'_> {
         if info.srcs().last().is_some_and(|ty| ty.kind == Kind::LaneMask) {
             self.require_vcc(Slot::Src(info.srcs().len() - 1));
         }
-        let mut codes = [0; 2];
-        for (code, index) in codes.iter_mut().zip(short_sources(info)) {
-            *code = self.src(index) | self.half(Slot::Src(index), info.srcs()[index], 1 << index);
+        let (mut codes, mut count) = ([0; 2], 0);
+        for (index, &ty) in info.srcs().iter().enumerate() {
+            if count < codes.len() && has_short_field(info, index, ty) {
+                codes[count] = self.src(index) | self.half(Slot::Src(index), ty, 1 << index);
+                count += 1;
+            }
         }
         (dst, codes)
     }
@@ -125,10 +130,13 @@ impl Encoder<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn half(&mut self, slot: Slot, ty: OperandType, op_sel_bits: u8) -> u32 {
+        if !ty.half {
+            return 0;
+        }
         match self.inst.operand(slot) {
-            Operand::Reg(reg) if ty.half && reg.is_vector() && self.target.has(Feature::True16) => {
+            Operand::Reg(reg) if reg.is_vector() && self.target.has(Feature::True16) => {
                 if u32::from(reg.index) >= HIGH_HALF {
                     self.refuse_operand(slot, Why::Rule("is out of reach: 16-bit operands of this form end at v127"));
                 }
@@ -299,7 +307,7 @@ impl Encoder<'_> {
             self.require(attr < 64 && channel < 4, "the attribute is out of range");
             self.set(F::Src0, u32::from(attr) | u32::from(channel) << 6 | u32::from(high) << 8);
         }
-        let allowed = neg_abs_mask(self.info);
+        let allowed = if self.rest.neg | self.rest.abs == 0 { 0 } else { neg_abs_mask(self.info) };
         let neg = take_bits(&mut self.rest.neg, allowed);
         self.set(F::Neg, neg << first);
         if self.info.defs().len() == 2 && !self.info.has(Flags::EXCHANGES) {

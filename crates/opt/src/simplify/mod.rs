@@ -161,7 +161,8 @@ fn number_stretches(shape: &Shape) -> Vec<u32> {
 
 /// Also returns the number of instructions that are not plumbing.
 fn count_uses(function: &Function, mut visit: impl FnMut(Value)) -> (Vec<Uses>, usize) {
-    let (mut uses, mut size) = (vec![Uses::default(); function.value_count()], 0);
+    let (mut uses, mut size) = (Vec::with_capacity(2 * function.value_count()), 0);
+    uses.resize(function.value_count(), Uses::default());
     let mut add = |arg: Value, is_needed: bool, has_results: bool, is_wide: bool| {
         let uses = &mut uses[arg.index()];
         uses.count = uses.count.saturating_add(1);
@@ -175,7 +176,9 @@ fn count_uses(function: &Function, mut visit: impl FnMut(Value)) -> (Vec<Uses>, 
             size += usize::from(is_needed);
             visit(value);
             let (has_results, is_wide) = (function[value].op == Op::Result, !halves::reads_low_half(function, value));
-            function.args(value).for_each(|arg| add(arg, is_needed, has_results, is_wide));
+            for arg in function.args(value) {
+                add(arg, is_needed, has_results, is_wide);
+            }
         }
         data.terminator.args().iter().for_each(|&arg| add(function.resolve(arg), true, false, true));
     }

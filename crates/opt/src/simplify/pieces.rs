@@ -29,8 +29,14 @@ fn keeps_booleans_apart(a: Type, b: Type) -> bool {
     (a.element_bits() == 1) == (b.element_bits() == 1)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn is_plumbing(function: &Function, value: Value) -> bool {
+    use Op::*;
+    matches!(function[value].op, Shuffle | Bitcast | Unmerge | Merge | ExtractElement | InsertElement)
+        && moves_fixed_bits(function, value)
+}
+
+fn moves_fixed_bits(function: &Function, value: Value) -> bool {
     let inst = &function[value];
     match inst.op {
         Op::Shuffle => true,
@@ -204,7 +210,12 @@ impl Simplifier<'_> {
     }
 
     fn build_list(&mut self, ty: Type, start: usize) -> Value {
-        let slices: SmallVec<[Slice; 16]> = self.plumbing.slices.drain(start..).collect();
+        if let [only] = self.plumbing.slices[start..] {
+            self.plumbing.slices.pop();
+            return self.build_slices(ty, &[only]);
+        }
+        let slices = SmallVec::<[Slice; 16]>::from_slice(&self.plumbing.slices[start..]);
+        self.plumbing.slices.truncate(start);
         self.build_slices(ty, &slices)
     }
 

@@ -34,7 +34,7 @@ fn output(input: &str) -> String {
         }
         wavec_ir::verify(&module).unwrap();
     }
-    module.functions.values_mut().for_each(|function| _ = function.sweep());
+    module.functions.values_mut().for_each(|function| function.sweep());
     let dump: String = module.functions.values().map(|function| format!("{function:#}")).collect();
     dump.lines().map(|line| format!("; {line}\n")).collect()
 }

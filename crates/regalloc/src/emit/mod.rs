@@ -76,7 +76,8 @@ struct Emitter<'a> {
 impl Emitter<'_> {
     fn block(&mut self, block: Block, mut actions: &[Action]) -> CodeBlock {
         let data = &self.function.blocks[block];
-        self.items.reserve(actions.len() + actions.len() / 8);
+        // Waits and hints will be inserted.
+        self.items.reserve(actions.len() + actions.len() / 4 + usize::from(!actions.is_empty()));
         self.loc = data.insts.first().map_or(Loc::UNKNOWN, |inst| inst.loc);
         while let Some(&action) = actions.first() {
             let taken = match action {

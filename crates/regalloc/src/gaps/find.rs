@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use wavec_base::{Loop, Loops};
 use wavec_mach::Block;
 
@@ -133,7 +134,7 @@ impl Finder<'_> {
             let around = std::iter::successors(visit.and_then(|visit| self.loops.innermost(visit.block)), |&of| {
                 self.loops.parent(of)
             });
-            let entered: Vec<Loop> =
+            let entered: SmallVec<[Loop; 4]> =
                 around.take_while(|&of| self.heads.last().is_none_or(|head| head.0 != of)).collect();
             let mut opened = false;
             for of in entered.into_iter().rev().map(Some).chain([None]) {
