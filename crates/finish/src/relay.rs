@@ -17,12 +17,11 @@ use std::collections::BTreeMap;
 
 use wavec_base::{Diagnostic, PrimaryMap, Result};
 use wavec_isa::{Feature, Form, Op, Target};
-use wavec_mach::code::{Code, CodeBlock, Item};
+use wavec_mach::code::{Code, CodeBlock, Item, MOST_RELAYS};
 use wavec_mach::{Block, Terminator};
 
 /// Two stretches and two islands are within reach, with room to spare.
 const STRETCH_BYTES: u32 = 40 << 10;
-const ISLAND_RELAYS: usize = 4 << 10;
 /// The most that a terminator and its padding can take.
 const TERMINATOR_BYTES: u32 = 16;
 
@@ -56,8 +55,8 @@ pub fn relay_far_branches(code: &mut Code, target: &Target) -> Result<()> {
             });
         }
     }
-    if islands.iter().any(|island| island.len() > ISLAND_RELAYS) {
-        let message = format!("function {} has more than {ISLAND_RELAYS} far branch targets at one place", code.name);
+    if islands.iter().any(|island| island.len() > MOST_RELAYS) {
+        let message = format!("function {} has more than {MOST_RELAYS} far branch targets at one place", code.name);
         return Err(Diagnostic::new(message));
     }
 

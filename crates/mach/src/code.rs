@@ -7,6 +7,9 @@ use wavec_isa::{Inst, Target};
 
 use crate::{Memory, Terminator};
 
+/// The most targets of far branches that can be relayed past one place. Beyond that, jumps take two SGPRs.
+pub const MOST_RELAYS: usize = 4 << 10;
+
 /// A symbol whose address the code takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {

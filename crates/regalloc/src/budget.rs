@@ -1,86 +1,9 @@
-//! How many registers a function needs, and how many it may have.
+//! How many registers a function may have.
 
-use std::ops::{Index, IndexMut};
-
-use wavec_base::BitSet;
 use wavec_isa::{Feature, Target};
-use wavec_mach::{Bank, Block, Function, Limits};
+use wavec_mach::Limits;
 
-use crate::Liveness;
-
-/// A number of dwords for each bank.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pressure {
-    pub sgprs: u32,
-    pub vgprs: u32,
-    pub agprs: u32,
-}
-
-impl Pressure {
-    /// The greater number for each bank.
-    #[inline]
-    pub fn max(self, other: Pressure) -> Pressure {
-        Pressure {
-            sgprs: self.sgprs.max(other.sgprs),
-            vgprs: self.vgprs.max(other.vgprs),
-            agprs: self.agprs.max(other.agprs),
-        }
-    }
-}
-
-impl Index<Bank> for Pressure {
-    type Output = u32;
-
-    #[inline]
-    fn index(&self, bank: Bank) -> &u32 {
-        match bank {
-            Bank::Scalar => &self.sgprs,
-            Bank::Vector => &self.vgprs,
-            Bank::Accumulator => &self.agprs,
-        }
-    }
-}
-
-impl IndexMut<Bank> for Pressure {
-    #[inline]
-    fn index_mut(&mut self, bank: Bank) -> &mut u32 {
-        match bank {
-            Bank::Scalar => &mut self.sgprs,
-            Bank::Vector => &mut self.vgprs,
-            Bank::Accumulator => &mut self.agprs,
-        }
-    }
-}
-
-/// The most dwords of each bank that are live at once in each block.
-pub fn block_pressure(function: &Function, liveness: &Liveness) -> Vec<Pressure> {
-    let mut live = BitSet::with_capacity(liveness.cell_count());
-    let measure = |block: Block| {
-        let (data, mut now) = (&function.blocks[block], Pressure::default());
-        liveness.for_each_live_out(function, block, |cell| now[liveness.bank(cell)] += u32::from(live.insert(cell)));
-        let mut most = now;
-        for inst in data.insts.iter().rev() {
-            let mut written = now;
-            for def in function.defs(inst).iter().filter_map(|def| def.part()) {
-                let read = liveness.cells(def).filter(|&cell| live.remove(cell)).count() as u32;
-                now[function.bank(def.temp)] -= read;
-                written[function.bank(def.temp)] += u32::from(def.dwords) - read;
-            }
-            for source in function.sources(inst).iter().filter_map(|source| source.part()) {
-                now[function.bank(source.temp)] +=
-                    liveness.cells(source).filter(|&cell| live.insert(cell)).count() as u32;
-            }
-            most = most.max(written).max(now);
-        }
-        let phi_cells =
-            data.phis.iter().filter_map(|phi| function.defs(phi)[0].part()).flat_map(|def| liveness.cells(def));
-        for cell in liveness.live_in(block).iter().map(|&cell| cell as usize).chain(phi_cells) {
-            live.remove(cell);
-        }
-        most
-    };
-    function.blocks.keys().map(measure).collect()
-}
+use crate::Pressure;
 
 /// The registers that a function's target, workgroup size, LDS and attributes leave it. Occupancy is in waves per SIMD.
 #[derive(Clone, Copy, Debug)]

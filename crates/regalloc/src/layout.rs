@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use wavec_isa::{Feature, File, Reg, Target};
+use wavec_mach::code::MOST_RELAYS;
 use wavec_mach::convention::{FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER, is_preserved};
 use wavec_mach::{Bank, Block, Function, Operand, Scratch};
 
@@ -109,7 +110,9 @@ impl Layout {
 
         let reserved = reserved_sgprs(function, descriptor);
         let waves = budget.waves(Pressure { sgprs: sgprs + reserved.len(), vgprs, agprs });
-        let most = budget.most.sgprs.saturating_sub(spares.sgprs);
+        // Long jumps take an aligned pair above all others.
+        let for_jumps = if function.blocks.len() > MOST_RELAYS { 4 } else { 0 };
+        let most = budget.most.sgprs.saturating_sub(spares.sgprs + for_jumps);
         let scalar = assign(scalar, budget.room_for_waves(waves).sgprs, most, reserved)?;
         let mut layout =
             Layout { taken: [scalar.used | reserved | owed(File::Sgpr), owed(File::Vgpr)], ..Layout::default() };

@@ -17,6 +17,7 @@
 mod accumulators;
 mod affinity;
 mod assign;
+mod buckets;
 mod budget;
 mod calendar;
 mod check;
@@ -27,6 +28,7 @@ mod gaps;
 mod layout;
 mod liveness;
 mod plan;
+mod pressure;
 mod program;
 mod rematerialize;
 mod sequence;
@@ -43,10 +45,11 @@ use wavec_isa::{Feature, Reg, Target};
 use wavec_mach::code::Code;
 use wavec_mach::{Bank, Function, Operand};
 
-pub use budget::{Budget, Pressure, block_pressure};
+pub use budget::Budget;
 pub use dead_code::remove_dead_code;
 use layout::{Layout, Reserve, scratch_descriptor};
 pub use liveness::Liveness;
+pub use pressure::{Pressure, block_pressure};
 use program::Program;
 
 /// Assigns registers within the function's [`Budget`], spilling what does not fit. Needs the wave transform.

@@ -1,14 +1,24 @@
 //! Which dwords are live where.
 //!
 //! Every dword of a temporary is a *cell* with a lifetime of its own, so the dead components of a tuple take no room.
-//! Scalar cells live on the wave CFG and the others on the lane CFG. Needs the wave transform. Each cell is traced
-//! back from its uses (Brandner et al., "Computing Liveness Sets for SSA-Form Programs"), so the cost is the size of
-//! the answer. Reordering instructions within blocks leaves the answer valid.
+//! Scalar cells live on the wave CFG and the others on the lane CFG. Needs the wave transform.
+//!
+//! A lifetime is a few spans of the blocks' order, so a cell costs the same however many blocks it passes. A walk
+//! through the blocks keeps its set of live cells up to date from the places where spans start and end. Reordering
+//! instructions within blocks leaves the answer valid.
 
+mod trace;
+
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use smallvec::SmallVec;
 use wavec_mach::{Bank, Block, BlockData, Function, Operand, Part, Temp, Terminator};
+
+use crate::Pressure;
+use crate::buckets::Buckets;
+use crate::program::NONE;
+use trace::{Point, Span, Tracer};
 
 pub(crate) const BANKS: [Bank; 3] = [Bank::Scalar, Bank::Vector, Bank::Accumulator];
 
@@ -27,48 +37,19 @@ pub(crate) fn succs(data: &BlockData, bank: Bank) -> SmallVec<[Block; 2]> {
     }
 }
 
-/// Lists of numbers, one for each key.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Buckets {
-    starts: Vec<u32>,
-    items: Vec<u32>,
-}
-
-impl Buckets {
-    /// Groups (key, item) pairs, keeping their order.
-    pub fn new(keys: usize, pairs: &[(u32, u32)]) -> Buckets {
-        let mut starts = vec![0u32; keys + 1];
-        for &(key, _) in pairs {
-            starts[key as usize] += 1;
-        }
-        for key in 1..=keys {
-            starts[key] += starts[key - 1];
-        }
-        let mut items = vec![0; pairs.len()];
-        for &(key, item) in pairs.iter().rev() {
-            starts[key as usize] -= 1;
-            items[starts[key as usize] as usize] = item;
-        }
-        Buckets { starts, items }
-    }
-
-    #[inline]
-    pub fn get(&self, key: usize) -> &[u32] {
-        self.get_all(key..key + 1)
-    }
-
-    #[inline]
-    fn get_all(&self, keys: Range<usize>) -> &[u32] {
-        &self.items[self.starts[keys.start] as usize..self.starts[keys.end] as usize]
-    }
-}
-
-/// A cell that a block needs and does not define.
+/// A use of some dwords of a temporary outside the block that defines it, or by a phi.
 #[derive(Clone, Copy)]
 struct Read {
-    cell: u32,
-    block: Block,
-    temp: Temp,
+    point: Point,
+    dwords: u32,
+    /// The temporary's previous read.
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Origin {
+    block: u32,
+    last_read: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,56 +57,56 @@ pub struct Liveness {
     first_cells: Vec<u32>,
     /// Cells are numbered bank after bank.
     bank_starts: [u32; 4],
-    /// For each block and bank.
-    live_in: Buckets,
-    phi_sources: Buckets,
+    /// Each cell's range of `spans`, latest first. Cells with one lifetime share it.
+    lifetimes: Vec<[u32; 2]>,
+    spans: Vec<Span>,
+    /// For each point and bank, the cells with a span that begins at this start, or stops at this end, of a block.
+    changes: Buckets,
+    live_out: Vec<Pressure>,
+    /// The cells of each block's `lane_split`.
+    splits: Vec<Range<usize>>,
+    /// For each block and bank. Only functions with moved or spilled values need it.
+    live_in: OnceCell<Buckets>,
 }
 
 impl Liveness {
     pub fn new(function: &Function) -> Liveness {
         let mut liveness = Liveness::number_cells(function);
-        let mut def_blocks = vec![u32::MAX; function.temps.len()];
-        // The last block that was found to read each cell.
-        let mut last_seen = vec![u32::MAX; liveness.cell_count()];
-        let (mut exposed, mut phi_sources) = (Vec::with_capacity(function.temps.len()), Vec::new());
-        let mut read = |part: &Part, block: Block| {
-            for cell in liveness.cells(*part) {
-                if std::mem::replace(&mut last_seen[cell], block.0) != block.0 {
-                    exposed.push(Read { cell: cell as u32, block, temp: part.temp });
-                }
-            }
-        };
-        for (block, data) in &function.blocks {
-            for phi in &data.phis {
-                let def = function.defs(phi)[0].part().expect("a phi defines a temporary");
-                def_blocks[def.temp.index()] = block.0;
-                for (source, &pred) in function.sources(phi).iter().zip(preds(data, function.bank(def.temp))) {
-                    if let Operand::Temp(part) = source {
-                        read(part, pred);
-                        phi_sources.extend(liveness.cells(*part).map(|cell| (pred.0, cell as u32)));
+        let (origins, reads, read_temps) = find_reads(function);
+        liveness.lifetimes = vec![[0; 2]; liveness.cell_count()];
+        let mut tracer = Tracer::new(function);
+        // The differences of `live_out` from block to block.
+        let mut steps = vec![[0i32; 3]; function.blocks.len() + 1];
+        let mut changes = Vec::with_capacity(2 * reads.len());
+        for temp in read_temps {
+            let (origin, whole) = (origins[temp.index()], function.whole(temp));
+            assert!(origin.block != NONE, "a temporary is used and never defined");
+            let reads =
+                || std::iter::successors(reads.get(origin.last_read as usize), |read| reads.get(read.next as usize));
+            // A bit for each dword that some read takes without the next, or the reverse.
+            let cuts = reads().fold(0, |cuts, read| cuts | read.dwords ^ read.dwords >> 1);
+            let (bank, mut offset) = (function.bank(temp), 0);
+            while offset < whole.dwords {
+                let count = ((cuts >> offset).trailing_zeros() as u8 + 1).min(whole.dwords - offset);
+                let points = reads().filter(|read| read.dwords >> offset & 1 != 0).map(|read| read.point);
+                let (first, cells) = (liveness.spans.len(), liveness.cells(whole.slice(offset, count)));
+                tracer.trace(bank, Block(origin.block), points, &mut liveness.spans);
+                liveness.lifetimes[cells.clone()].fill([first as u32, liveness.spans.len() as u32]);
+                for span in &liveness.spans[first..] {
+                    steps[span.first.block().index()][bank as usize] += i32::from(count);
+                    steps[span.last.block().index() + usize::from(span.last.is_end())][bank as usize] -=
+                        i32::from(count);
+                    for (point, is_change) in [(span.first, !span.first.is_end()), (span.last, span.last.is_end())] {
+                        if is_change {
+                            cells.clone().for_each(|cell| changes.push((key(point.0, bank) as u32, cell as u32)));
+                        }
                     }
                 }
+                offset += count;
             }
-            for inst in &data.insts {
-                for source in function.sources(inst) {
-                    if let Operand::Temp(part) = source
-                        && def_blocks[part.temp.index()] != block.0
-                    {
-                        read(part, block);
-                    }
-                }
-                for def in function.defs(inst) {
-                    if let Operand::Temp(part) = def {
-                        def_blocks[part.temp.index()] = block.0;
-                    }
-                }
-            }
-            data.lane_split.iter().for_each(|part| read(part, block));
         }
-        exposed.retain(|read| def_blocks[read.temp.index()] != read.block.0);
-        exposed.sort_unstable_by_key(|read| u64::from(read.cell) << 32 | u64::from(read.block.0));
-        liveness.phi_sources = Buckets::new(function.blocks.len(), &phi_sources);
-        liveness.trace(function, &exposed, &def_blocks);
+        liveness.changes = Buckets::new(2 * function.blocks.len() * BANKS.len(), &changes);
+        liveness.count_live_out(function, &steps);
         liveness
     }
 
@@ -145,65 +126,18 @@ impl Liveness {
         Liveness { first_cells: first_cells.collect(), bank_starts, ..Liveness::default() }
     }
 
-    /// `exposed` is in order of cells.
-    fn trace(&mut self, function: &Function, exposed: &[Read], def_blocks: &[u32]) {
-        let graphs = [Bank::Scalar, Bank::Vector].map(|bank| {
-            let mut graph = Buckets { starts: Vec::with_capacity(function.blocks.len() + 1), items: Vec::new() };
-            for data in function.blocks.values() {
-                graph.starts.push(graph.items.len() as u32);
-                preds(data, bank).iter().for_each(|pred| graph.items.push(pred.0));
-            }
-            graph.starts.push(graph.items.len() as u32);
-            graph
-        });
-        let mut visitor = vec![u32::MAX; function.blocks.len()];
-        // Runs of cells that are live in the same blocks, each with where those end in `reached`.
-        let (mut runs, mut reached) = (Vec::<(Range<u32>, usize)>::new(), Vec::with_capacity(8 * exposed.len()));
-        let mut starts = vec![0; function.blocks.len() * BANKS.len() + 1];
-        let mut cells = exposed.chunk_by(|a, b| a.cell == b.cell).peekable();
-        while let Some(reads) = cells.next() {
-            let Read { cell, temp, .. } = reads[0];
-            // The dwords of a temporary are mostly read together.
-            let is_alike = |other: &[Read], cell: u32| {
-                (other[0].cell, other[0].temp) == (cell, temp)
-                    && other.iter().map(|read| read.block).eq(reads.iter().map(|read| read.block))
-            };
-            let mut end = cell + 1;
-            while cells.next_if(|other| is_alike(other, end)).is_some() {
-                end += 1;
-            }
-            let def_block = visitor.get_mut(def_blocks[temp.index()] as usize);
-            *def_block.expect("a temporary is used and never defined") = cell;
-            let (bank, mut next) = (function.bank(temp), reached.len());
-            let mut visit = |block: u32, reached: &mut Vec<u32>| {
-                if std::mem::replace(&mut visitor[block as usize], cell) != cell {
-                    reached.push(block);
-                }
-            };
-            reads.iter().for_each(|read| visit(read.block.0, &mut reached));
-            let graph = &graphs[usize::from(bank != Bank::Scalar)];
-            while let Some(&block) = reached.get(next) {
-                graph.get(block as usize).iter().for_each(|&pred| visit(pred, &mut reached));
-                reached[next] = block * BANKS.len() as u32 + bank as u32;
-                starts[reached[next] as usize] += end - cell;
-                next += 1;
-            }
-            runs.push((cell..end, next));
+    fn count_live_out(&mut self, function: &Function, steps: &[[i32; 3]]) {
+        let mut counts = [0; 3];
+        self.live_out.reserve(function.blocks.len());
+        self.splits.reserve(function.blocks.len());
+        for ((block, data), step) in function.blocks.iter().zip(steps) {
+            counts = [0, 1, 2].map(|bank| counts[bank] + step[bank]);
+            let [sgprs, vgprs, agprs] = counts.map(|count| count as u32);
+            let split = data.lane_split.map_or(0..0, |mask| self.cells(mask));
+            let only_split = split.clone().filter(|&cell| !self.is_live_at(Point::end(block), cell)).count();
+            self.live_out.push(Pressure { sgprs: sgprs + only_split as u32, vgprs, agprs });
+            self.splits.push(split);
         }
-        for key in 1..starts.len() {
-            starts[key] += starts[key - 1];
-        }
-        let mut items = vec![0; starts[starts.len() - 1] as usize];
-        for (index, (cells, end)) in runs.iter().enumerate().rev() {
-            let keys = &reached[index.checked_sub(1).map_or(0, |before| runs[before].1)..*end];
-            for cell in cells.clone().rev() {
-                for &key in keys {
-                    starts[key as usize] -= 1;
-                    items[starts[key as usize] as usize] = cell;
-                }
-            }
-        }
-        self.live_in = Buckets { starts, items };
     }
 
     pub fn cell_count(&self) -> usize {
@@ -225,40 +159,107 @@ impl Liveness {
         self.bank_starts[bank as usize] as usize..self.bank_starts[bank as usize + 1] as usize
     }
 
-    /// The cells that are live at a block's start, without the results of its phis, in ascending order.
     #[inline]
-    pub fn live_in(&self, block: Block) -> &[u32] {
-        self.live_in.get_all(block.index() * BANKS.len()..(block.index() + 1) * BANKS.len())
+    fn spans(&self, cell: usize) -> &[Span] {
+        let [first, end] = self.lifetimes[cell];
+        &self.spans[first as usize..end as usize]
     }
 
-    pub(crate) fn bank_live_in(&self, block: Block, bank: Bank) -> &[u32] {
-        self.live_in.get(block.index() * BANKS.len() + bank as usize)
+    #[inline]
+    fn is_live_at(&self, point: Point, cell: usize) -> bool {
+        let spans = self.spans(cell);
+        spans.get(spans.partition_point(|span| span.first > point)).is_some_and(|span| span.last >= point)
     }
 
-    /// Visits the cells that are live at a block's end, `lane_split` included. A cell may be visited more than once.
-    pub fn for_each_live_out(&self, function: &Function, block: Block, mut visit: impl FnMut(usize)) {
-        for bank in BANKS {
-            self.for_each_bank_live_out(function, block, bank, &mut visit);
-        }
-        function.blocks[block].lane_split.into_iter().flat_map(|part| self.cells(part)).for_each(visit);
+    /// The results of the block's phis are not.
+    #[inline]
+    pub(crate) fn is_live_in(&self, block: Block, cell: usize) -> bool {
+        self.is_live_at(Point::start(block), cell)
     }
 
-    /// Without `lane_split`.
-    pub(crate) fn for_each_bank_live_out(
-        &self,
-        function: &Function,
-        block: Block,
-        bank: Bank,
-        mut visit: impl FnMut(usize),
-    ) {
-        let range = self.bank_cells(bank);
-        if range.is_empty() {
+    /// The block's `lane_split` is.
+    #[inline]
+    pub fn is_live_out(&self, block: Block, cell: usize) -> bool {
+        self.is_live_at(Point::end(block), cell) || self.splits[block.index()].contains(&cell)
+    }
+
+    /// How many cells [`Liveness::is_live_out`] holds for.
+    #[inline]
+    pub fn live_out(&self, block: Block) -> Pressure {
+        self.live_out[block.index()]
+    }
+
+    /// The cells that are live at a block's start, but not at the end of the bank's block before it.
+    #[inline]
+    pub(crate) fn arriving(&self, block: Block, bank: Bank) -> &[u32] {
+        self.changes.get(key(Point::start(block).0, bank))
+    }
+
+    /// The cells that are live at a block's end, but not at the start of the bank's next block. Without `lane_split`.
+    #[inline]
+    pub(crate) fn parting(&self, block: Block, bank: Bank) -> &[u32] {
+        self.changes.get(key(Point::end(block).0, bank))
+    }
+
+    /// In ascending order. The first call costs as much as the answers for all blocks.
+    pub(crate) fn live_in(&self, block: Block, bank: Bank) -> &[u32] {
+        let lists = self.live_in.get_or_init(|| {
+            let mut pairs = Vec::new();
+            for cell in 0..self.cell_count() {
+                for span in self.spans(cell) {
+                    let blocks = span.first.0.div_ceil(2)..span.last.block().0 + 1;
+                    pairs.extend(blocks.map(|block| (key(block, self.bank(cell)) as u32, cell as u32)));
+                }
+            }
+            Buckets::new(self.live_out.len() * BANKS.len(), &pairs)
+        });
+        lists.get(key(block.0, bank))
+    }
+}
+
+#[inline]
+fn key(place: u32, bank: Bank) -> usize {
+    place as usize * BANKS.len() + bank as usize
+}
+
+/// Also returns the temporaries that have reads.
+fn find_reads(function: &Function) -> (Vec<Origin>, Vec<Read>, Vec<Temp>) {
+    let mut origins = vec![Origin { block: NONE, last_read: NONE }; function.temps.len()];
+    let (mut reads, mut temps) = (Vec::<Read>::with_capacity(origins.len()), Vec::new());
+    let mut read = |origins: &mut [Origin], source: &Operand, point: Point| {
+        let Operand::Temp(part) = source else { return };
+        let origin = &mut origins[part.temp.index()];
+        if point == Point::start(Block(origin.block)) {
             return;
         }
-        for succ in succs(&function.blocks[block], bank) {
-            self.bank_live_in(succ, bank).iter().for_each(|&cell| visit(cell as usize));
+        let dwords = (u32::MAX >> (32 - part.dwords)) << part.offset;
+        match reads.get_mut(origin.last_read as usize) {
+            Some(last) if last.point == point => return last.dwords |= dwords,
+            Some(_) => {}
+            None => temps.push(part.temp),
         }
-        let sources = self.phi_sources.get(block.index()).iter().map(|&cell| cell as usize);
-        sources.filter(|cell| range.contains(cell)).for_each(visit);
+        let next = std::mem::replace(&mut origin.last_read, reads.len() as u32);
+        reads.push(Read { point, dwords, next });
+    };
+    for (block, data) in &function.blocks {
+        for phi in &data.phis {
+            let def = function.defs(phi)[0].part().expect("a phi defines a temporary");
+            origins[def.temp.index()].block = block.0;
+            for (source, &pred) in function.sources(phi).iter().zip(preds(data, function.bank(def.temp))) {
+                read(&mut origins, source, Point::end(pred));
+            }
+        }
+        for inst in &data.insts {
+            for source in function.sources(inst) {
+                read(&mut origins, source, Point::start(block));
+            }
+            for def in function.defs(inst) {
+                if let Operand::Temp(part) = def {
+                    origins[part.temp.index()].block = block.0;
+                }
+            }
+        }
+        data.lane_split.iter().for_each(|&mask| read(&mut origins, &mask.into(), Point::start(block)));
     }
+    (origins, reads, temps)
 }

@@ -289,29 +289,36 @@ impl Program {
 
     /// Finds where cells die, their lifetimes and each block's pressure, in one walk backwards.
     pub fn measure(&mut self, function: &Function, liveness: &Liveness) {
+        let mut live = 0;
         for block in function.blocks.keys().rev() {
             let span = self.spans[block.index()].clone();
             if span.ticks.is_empty() {
                 continue;
             }
-            let (mut live, first) = (0, self.segments.len());
-            liveness.for_each_bank_live_out(function, block, self.bank, |cell| {
-                live += u32::from(self.revive(cell as u32 - self.first_cell, span.ticks.start, span.ticks.end, true));
-            });
+            let first = self.segments.len();
+            for &cell in liveness.parting(block, self.bank) {
+                live += u32::from(self.revive(cell - self.first_cell, span.ticks.end));
+            }
             self.spans[block.index()].parting = first..self.segments.len();
             let mut pressure = live;
             for index in span.steps.clone().rev() {
-                pressure = pressure.max(self.measure_step(self.steps[index], &span, span.tick(index), &mut live));
+                pressure = pressure.max(self.measure_step(self.steps[index], span.tick(index), &mut live));
             }
             for index in span.phis.clone() {
-                self.phis[index].def.dying = self.define(self.phis[index].def, span.ticks.start);
+                let def = self.phis[index].def;
+                self.phis[index].def.dying = self.define(def, span.ticks.start);
+                live -= u32::from(def.dwords) - self.phis[index].def.dying.count_ones();
+            }
+            for &cell in liveness.arriving(block, self.bank) {
+                self.segments[self.cells[(cell - self.first_cell) as usize].segment as usize].from = span.ticks.start;
+                live -= 1;
             }
             self.spans[block.index()].pressure = pressure;
         }
     }
 
     /// Returns the registers that the step needs.
-    fn measure_step(&mut self, step: Step, span: &Span, tick: u32, live: &mut u32) -> u32 {
+    fn measure_step(&mut self, step: Step, tick: u32, live: &mut u32) -> u32 {
         let (mut after, mut early) = (*live, false);
         for index in step.def_range() {
             let def = self.accesses[index];
@@ -326,7 +333,7 @@ impl Program {
             let outlasts = early && matches!(access.tie, Tie::None | Tie::Preferred);
             let mut dying = 0;
             for cell in access.cells() {
-                let revived = self.revive(cell, span.ticks.start, tick + 1 + u32::from(outlasts), false);
+                let revived = self.revive(cell, tick + 1 + u32::from(outlasts));
                 *live += u32::from(revived);
                 after += u32::from(revived && outlasts);
                 dying |= u32::from(revived) << (cell - access.cell);
@@ -335,7 +342,7 @@ impl Program {
         }
         for index in self.copied_range(&step) {
             if let Source::Cell { cell, .. } = self.sources[index] {
-                let dies = self.revive(cell, span.ticks.start, tick + 1, false);
+                let dies = self.revive(cell, tick + 1);
                 self.sources[index] = Source::Cell { cell, dies };
                 *live += u32::from(dies);
             }
@@ -343,20 +350,17 @@ impl Program {
         after.max(*live)
     }
 
-    /// Makes a cell live from its block's start until `to`, and returns whether it was dead there.
+    /// Makes a cell live until `to`, from a tick that is yet to be found. Returns whether it was dead there.
     #[inline(always)]
-    fn revive(&mut self, cell: u32, block_start: u32, to: u32, is_live_out: bool) -> bool {
+    fn revive(&mut self, cell: u32, to: u32) -> bool {
         let (number, cell) = (cell, &mut self.cells[cell as usize]);
-        match self.segments.get_mut(cell.segment as usize) {
-            Some(segment) if segment.from == block_start => return false,
-            Some(segment) if segment.from == to && is_live_out => segment.from = block_start,
-            _ => {
-                self.segments.push(Segment { cell: number, from: block_start, to, next: cell.segment });
-                cell.segment = self.segments.len() as u32 - 1;
-                cell.end = cell.end.max(to);
-            }
+        let is_dead = self.segments.get(cell.segment as usize).is_none_or(|segment| segment.from != NONE);
+        if is_dead {
+            self.segments.push(Segment { cell: number, from: NONE, to, next: cell.segment });
+            cell.segment = self.segments.len() as u32 - 1;
+            cell.end = cell.end.max(to);
         }
-        true
+        is_dead
     }
 
     /// Starts the lives of a result's cells, and returns those that are never read.
@@ -364,13 +368,8 @@ impl Program {
     fn define(&mut self, def: Access, tick: u32) -> u32 {
         let mut dying = 0;
         for cell in def.cells() {
-            match self.segments.get_mut(self.cells[cell as usize].segment as usize) {
-                Some(segment) => segment.from = tick,
-                None => {
-                    self.revive(cell, tick, tick + 1, false);
-                    dying |= 1 << (cell - def.cell);
-                }
-            }
+            dying |= u32::from(self.revive(cell, tick + 1)) << (cell - def.cell);
+            self.segments[self.cells[cell as usize].segment as usize].from = tick;
         }
         dying
     }

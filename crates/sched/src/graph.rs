@@ -135,14 +135,7 @@ impl Graph {
         self.preds.clear();
         self.uses.clear();
         self.slots.clear();
-        let fresh = Cell { build: self.build, is_live_out: true, writer: NO_NODE, slot: NO_NODE };
-        let mut live: Registers = [0; 3];
-        context.liveness.for_each_live_out(function, block, |cell| {
-            if std::mem::replace(&mut self.cells[cell], fresh).build != fresh.build {
-                live[context.liveness.bank(cell) as usize] += 1;
-            }
-        });
-        self.entry = live;
+        self.entry = crate::to_registers(context.liveness.live_out(block));
         let written = self.form_nodes(context, function, block);
         let insts = &function.blocks[block].insts;
         let mut writers = [NO_NODE; Channels::COUNT];
@@ -150,7 +143,7 @@ impl Graph {
             let start = &mut self.nodes[node as usize];
             (start.pred, start.used) = (self.preds.len() as u32, self.uses.len() as u32);
             for inst in &insts[self.insts(node)] {
-                self.add_operands(&context.liveness, function, inst, node);
+                self.add_operands(&context.liveness, function, block, inst, node);
             }
             self.add_order(node, written, &mut writers);
             if function.blocks[block].loop_depth > 0 {
@@ -202,14 +195,17 @@ impl Graph {
     }
 
     #[inline]
-    fn add_operands(&mut self, liveness: &Liveness, function: &Function, inst: &Inst, node: u32) {
-        let unseen = Cell { build: self.build, is_live_out: false, writer: NO_NODE, slot: NO_NODE };
+    fn add_operands(&mut self, liveness: &Liveness, function: &Function, block: Block, inst: &Inst, node: u32) {
+        let build = self.build;
+        let unseen =
+            |cell| Cell { build, is_live_out: liveness.is_live_out(block, cell), writer: NO_NODE, slot: NO_NODE };
         for part in function.sources(inst).iter().filter_map(|source| source.part()) {
             let bank = function.bank(part.temp) as usize;
             let mut writer = NO_NODE;
-            for cell in &mut self.cells[liveness.cells(part)] {
-                if cell.build != unseen.build {
-                    *cell = unseen;
+            for number in liveness.cells(part) {
+                let cell = &mut self.cells[number];
+                if cell.build != build {
+                    *cell = unseen(number);
                 }
                 writer = cell.writer;
                 if cell.is_live_out || writer == node {
@@ -239,15 +235,14 @@ impl Graph {
         }
         for part in function.defs(inst).iter().filter_map(|def| def.part()) {
             let (bank, entry) = (function.bank(part.temp) as usize, &mut self.nodes[node as usize]);
-            for cell in &mut self.cells[liveness.cells(part)] {
-                if cell.build == unseen.build {
+            for number in liveness.cells(part) {
+                self.cells[number] = Cell { writer: node, ..unseen(number) };
+                if self.cells[number].is_live_out {
                     entry.takes[bank] += 1;
                     self.entry[bank] -= 1;
                 } else {
                     entry.wastes[bank] += 1;
-                    *cell = unseen;
                 }
-                cell.writer = node;
             }
         }
     }

@@ -40,11 +40,11 @@ impl Borders {
 impl<'a> Assigner<'a> {
     fn live_in(&self, block: Block) -> impl Iterator<Item = u32> + use<'a> {
         let first = self.program.first_cell;
-        self.liveness.bank_live_in(block, self.program.bank).iter().map(move |cell| cell - first)
+        self.liveness.live_in(block, self.program.bank).iter().map(move |cell| cell - first)
     }
 
     fn is_live_in(&self, block: Block, cell: u32) -> bool {
-        self.liveness.bank_live_in(block, self.program.bank).binary_search(&(cell + self.program.first_cell)).is_ok()
+        self.liveness.is_live_in(block, (cell + self.program.first_cell) as usize)
     }
 
     /// Whether the block's phis are being placed.
@@ -78,7 +78,10 @@ impl<'a> Assigner<'a> {
         let is_critical = |pred: Block| succs(&self.function.blocks[pred], self.program.bank).len() > 1;
         let earlier = preds.iter().copied().enumerate().filter(|&(_, pred)| pred < block);
         let Some((edge, model)) = earlier.max_by_key(|&(_, pred)| (is_critical(pred), pred)) else {
-            assert!(self.live_in(block).next().is_none(), "a use is not dominated by its definition");
+            assert!(
+                self.liveness.arriving(block, self.program.bank).is_empty(),
+                "a use is not dominated by its definition"
+            );
             return;
         };
         for segment in &self.program.segments[self.program.spans[previous.index()].parting.clone()] {
@@ -268,8 +271,15 @@ impl<'a> Assigner<'a> {
         let incoming = self.program.phis(other).iter().flat_map(|phi| self.program.incoming(phi, edge));
         let sources = incoming.filter_map(|(_, source)| source.cell());
         // If the other edge is critical too, its copies may have run already.
-        let mut needed = if others_preds.len() > 1 { self.borders.occupied[other.index()] } else { RegSet::EMPTY };
-        for cell in self.live_in(other).chain(sources) {
+        let is_settled = self.is_settled_edge(pred, other);
+        let mut needed =
+            if others_preds.len() > 1 || is_settled { self.borders.occupied[other.index()] } else { RegSet::EMPTY };
+        if !is_settled {
+            self.residents(&self.borders.ends[pred.index()], other)
+                .iter()
+                .for_each(|&(_, reg)| needed.insert(reg.into()));
+        }
+        for cell in sources {
             if let Place::Reg(reg) = self.place_at_end(pred, cell) {
                 needed.insert(reg);
             }

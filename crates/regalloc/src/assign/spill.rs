@@ -10,8 +10,8 @@ use wavec_base::{Dominators, Loop, Loops};
 use wavec_mach::{Bank, Block, Function};
 
 use crate::affinity::Groups;
+use crate::buckets::Buckets;
 use crate::gaps::SPILL_WIDTH;
-use crate::liveness::Buckets;
 use crate::program::{Known, NONE, Program};
 
 /// The distance of leaving a loop, in ticks.

@@ -8,7 +8,7 @@ use wavec_mach::Block;
 
 use super::{Gap, Piece, SPILL_WIDTH, Visit};
 use crate::affinity::Groups;
-use crate::liveness::Buckets;
+use crate::buckets::Buckets;
 use crate::program::{Known, NONE, Program, Source, crowded_before, sums};
 
 /// A copy whose result is not read for so many ticks can be made in memory.

@@ -16,7 +16,7 @@ use wavec_base::Loops;
 use wavec_mach::{Bank, Block};
 
 use crate::affinity::Groups;
-use crate::liveness::Buckets;
+use crate::buckets::Buckets;
 use crate::program::{NONE, Program, sums};
 use find::{Found, find_gaps};
 

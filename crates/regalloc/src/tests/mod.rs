@@ -1,4 +1,5 @@
 mod generate;
+mod liveness;
 
 use wavec_isa::{Op, Target};
 use wavec_mach::code::Code;
@@ -18,7 +19,6 @@ fn compile(function: &Function, target: &Target) -> Code {
     for item in code.blocks.values().flat_map(|block| &block.items) {
         let encoded = wavec_isa::encode(target, &item.inst, &mut Vec::new());
         assert_eq!(encoded, Ok(()), "{target}: {:?}", item.inst);
-        //ENC        wavec_isa::encode(target, &item.inst, &mut Vec::new()).unwrap_or_else(|error| panic!("{target}: {error}: {:?}", item.inst));
         for reg in item.inst.def_regs().chain(item.inst.src_regs()).filter(|reg| !reg.is_special()) {
             let count = [code.usage.sgprs, code.usage.vgprs, code.usage.agprs][reg.file as usize];
             assert!(u32::from(reg.index) + u32::from(reg.dwords) <= count, "{reg} is not counted");
