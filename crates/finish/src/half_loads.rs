@@ -12,7 +12,6 @@
 //! Only neighbouring plain loads change places. Cost: linear, times [`MAX_RUN`] where there are such loads.
 
 use wavec_isa::{Flags, Target};
-use wavec_mach::Memory;
 use wavec_mach::code::{Code, Item};
 
 use crate::effects::Effects;
@@ -46,10 +45,7 @@ pub fn delay_half_loads(code: &mut Code, target: &Target) {
 
 fn is_load(item: &Item) -> bool {
     let info = item.inst.op.info();
-    info.has(Flags::LOAD)
-        && !info.has(Flags::STORE)
-        && !item.inst.mods.lds
-        && item.memory.without(Memory::READS) == Memory::NONE
+    info.has(Flags::LOAD) && !info.has(Flags::STORE) && !item.inst.mods.lds && item.memory.is_passive()
 }
 
 fn is_half(item: &Item) -> bool {

@@ -10,11 +10,11 @@
 //! Needs: blocks in wave order, the entry first. Guarantees: the same order, with every block reachable. Linear time.
 
 use wavec_base::PrimaryMap;
-use wavec_isa::{Flags, Op, Target, Unit};
+use wavec_isa::{Feature, Flags, Op, Reg, Target, Unit};
 use wavec_mach::code::{Code, CodeBlock, Item};
 use wavec_mach::{Block, Condition, Memory, Terminator};
 
-use crate::effects::Effects;
+use crate::effects::{Effects, M0};
 
 /// How many empty blocks that branch are looked through from one edge.
 const MAX_THREADING: usize = 8;
@@ -33,6 +33,34 @@ pub fn lay_out(code: &mut Code, target: &Target) {
     compact(code);
     for block in code.blocks.values_mut() {
         drop_overwritten_masks(&mut block.items, target);
+    }
+    if target.has(Feature::LdsBoundInM0) {
+        set_lds_bound_once(code, target);
+    }
+}
+
+/// Selection sets M0 in every block that uses LDS. If nothing else writes it, once is enough.
+fn set_lds_bound_once(code: &mut Code, target: &Target) {
+    let sets_bound = |item: &Item| {
+        item.inst.op == Op::S_MOV_B32
+            && item.inst.defs[0] == Reg::M0.into()
+            && item.inst.srcs[0].constant().is_some_and(|bits| bits as u32 == u32::MAX)
+    };
+    let changes_m0 = |item: &Item| {
+        let may_write = !item.inst.op.info().unit.is_valu() || item.inst.defs[0] == Reg::M0.into();
+        may_write && !sets_bound(item) && {
+            let effects = Effects::of(&item.inst, target);
+            effects.scalar_writes & M0 != 0 || effects.leaves_function() && effects.op != Op::S_SETPC_B64
+        }
+    };
+    let items = || code.blocks.values().flat_map(|block| &block.items);
+    let Some(&first) = items().find(|item| sets_bound(item)) else { return };
+    if !items().any(changes_m0) {
+        code.blocks.values_mut().for_each(|block| block.items.retain(|item| !sets_bound(item)));
+        // After the scalar loads, which it can overlap with.
+        let entry = &mut code.blocks[Block(0)].items;
+        let position = entry.iter().take_while(|item| item.inst.op.info().unit == Unit::Smem).count();
+        entry.insert(position, first);
     }
 }
 

@@ -38,7 +38,8 @@ pub fn insert_waits(code: &mut Code, target: &Target) {
         kernel: code.kernel,
         scalar: if target.has(Feature::SplitCounters) { Counter::Km } else { Counter::Ds },
         store: if target.has(Feature::StoreCounter) { Counter::Store } else { Counter::Load },
-        fills_lds: target.has(Feature::LoadToLds) && items().any(|item| item.inst.mods.lds),
+        fills_lds: target.has(Feature::LoadToLds)
+            && items().any(|item| item.inst.mods.lds && !item.memory.has(Memory::UNTRACKED)),
         deallocates: code.kernel
             && target.has(Feature::VgprDeallocation)
             && target.waves_for_vgprs(code.usage.vgprs) < target.max_waves(),
@@ -104,6 +105,14 @@ impl Waits<'_> {
             pending.await_counters(&mut wait, all_but_stores());
         }
         for (position, item, effects) in instructions(&contents.items, self.target) {
+            if item.memory.has(Memory::MARK) {
+                match item.inst.srcs[0].constant().unwrap_or(0) & 0xffff {
+                    count if count == Memory::NEW_MARK.into() => pending.mark(),
+                    open => pending.await_marks(&mut wait, self.target, open),
+                }
+                edits.remove(position);
+                continue;
+            }
             if effects.unit == Unit::Wait
                 && let Some(given) = Wait::decode(&item.inst, self.target)
             {
@@ -164,7 +173,7 @@ impl Waits<'_> {
             pending.await_claims(wait, self.target, |claim| match claim {
                 Claim::Write(span) => effects.reads_span(span) | effects.writes_span(span),
                 Claim::Read(span) => effects.writes_span(span),
-                Claim::FillLds | Claim::UseLds => false,
+                Claim::FillLds | Claim::UseLds | Claim::Marked(_) => false,
             });
         }
         // Exports and GDS instructions, which alone disorder this counter, read EXEC late.
@@ -184,7 +193,7 @@ impl Waits<'_> {
                 wait.require(Counter::Load, 0);
             }
             Op::S_SETPC_B64 => pending.await_counters(wait, all_but_stores()),
-            _ if !self.fills_lds => {}
+            _ if !self.fills_lds || item.memory.has(Memory::UNTRACKED) => {}
             _ if item.inst.mods.lds => pending.await_claims(wait, self.target, |claim| claim == Claim::UseLds),
             _ if uses_lds(effects) && item.memory.has_any(LOCAL) => {
                 pending.await_claims(wait, self.target, |claim| claim == Claim::FillLds);
@@ -210,7 +219,7 @@ impl Waits<'_> {
     fn issue(&self, item: &Item, effects: &Effects, pending: &mut Pending) {
         use Op::*;
         match effects.unit {
-            Unit::Lds => self.issue_lds(&item.inst, effects, pending),
+            Unit::Lds => self.issue_lds(item, effects, pending),
             Unit::Export => issue_export(effects, pending),
             unit if unit.is_vmem() => self.issue_vector_memory(item, effects, pending),
             unit if unit == Unit::Smem
@@ -232,13 +241,14 @@ impl Waits<'_> {
         }
     }
 
-    fn issue_lds(&self, inst: &Inst, effects: &Effects, pending: &mut Pending) {
+    fn issue_lds(&self, item: &Item, effects: &Effects, pending: &mut Pending) {
+        let inst = &item.inst;
         pending.issue(Counter::Ds);
         claim_results(effects, Counter::Ds, pending);
         if inst.mods.gds || inst.op.info().has(Flags::GDS_ONLY) {
             pending.disorder(Counter::Ds);
             issue_export(effects, pending);
-        } else if self.fills_lds && uses_lds(effects) {
+        } else if self.fills_lds && uses_lds(effects) && !item.memory.has(Memory::UNTRACKED) {
             pending.claim(Counter::Ds, Claim::UseLds);
         }
     }
@@ -261,7 +271,7 @@ impl Waits<'_> {
         }
         claim_results(effects, counter, pending);
         if inst.mods.lds {
-            pending.claim(counter, Claim::FillLds);
+            pending.claim(counter, if item.memory.has(Memory::UNTRACKED) { Claim::Marked(0) } else { Claim::FillLds });
         }
         // Where flat instructions stand in for global ones, those that cannot reach LDS keep their order.
         if effects.unit == Unit::Flat && !self.target.has(Feature::GlobalInsts) && !item.memory.has_any(LOCAL) {

@@ -33,7 +33,7 @@ impl Step<'_> {
             MemTime | MemRealTime | CycleCounter | SteadyCounter => group.steps,
             Ballot => lanes_of(self.active).fold(0, |mask, lane| mask | self.get(0, lane) << lane),
             WaveBarrier | Waitcnt | SetPrio | Sleep | Nop | DebugTrap => return Ok(()),
-            SchedBarrier | SchedGroupBarrier | IglpOpt => return Ok(()),
+            SchedBarrier | SchedGroupBarrier | IglpOpt | AsyncMark | WaitAsyncMark => return Ok(()),
             SleepVar | Incperflevel | Decperflevel | TraceData | TtracedataImm => return Ok(()),
             DcacheInv | DcacheInvVol | DcacheWb | DcacheWbVol | BufferWbinvl1 | BufferWbinvl1Vol => return Ok(()),
             WaitLoadcnt | WaitStorecnt | WaitSamplecnt | WaitBvhcnt | WaitExpcnt | WaitDscnt | WaitKmcnt => {

@@ -128,6 +128,8 @@ intrinsics! {
     SchedBarrier "amdgcn.sched.barrier" ":#i32" Writes Uniform,
     SchedGroupBarrier "amdgcn.sched.group.barrier" ":#i32 #i32 #i32" Writes Uniform,
     IglpOpt "amdgcn.iglp.opt" ":#i32" Writes Uniform,
+    AsyncMark "amdgcn.asyncmark" ":" Writes Uniform,
+    WaitAsyncMark "amdgcn.wait.asyncmark" ":#i16" Writes Uniform,
     EndProgram "amdgcn.endpgm" ":" Writes Uniform,
     StackSave "stacksave" "p5:" Writes Uniform,
     StackRestore "stackrestore" ":!p5" Writes Uniform,

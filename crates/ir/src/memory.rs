@@ -1,6 +1,6 @@
 //! What a memory operation promises and requires.
 
-use crate::AddressSpace;
+use crate::{AddressSpace, Function, Op};
 
 wavec_base::id!(
     /// An entry of `Function::accesses`. Each instruction has its own, so a pass may change it in place.
@@ -130,10 +130,26 @@ impl Access {
         self.ordering == Ordering::NotAtomic && !self.flags.has(AccessFlags::VOLATILE)
     }
 
+    /// Not volatile, and at most monotonic, so that it keeps its order only with accesses to the same memory.
+    pub fn is_relaxed(&self) -> bool {
+        let orders = |ordering: Ordering| ordering.acquires() || ordering.releases();
+        !orders(self.ordering) && !orders(self.failure_ordering) && !self.flags.has(AccessFlags::VOLATILE)
+    }
+
     /// Whether alias scopes prove the two apart.
     pub fn is_scoped_apart_from(&self, other: &Access) -> bool {
         let excludes = |a: &Access, b: &Access| a.alias_scopes != 0 && a.alias_scopes & !b.noalias_scopes == 0;
         excludes(self, other) || excludes(other, self)
+    }
+}
+
+impl Function {
+    /// The alias scopes of all loads into LDS, if there are some and each has scopes.
+    pub fn scopes_of_loads_into_lds(&self) -> Option<u32> {
+        let values = self.blocks.values().flat_map(|data| &data.insts);
+        let loads = values.filter(|&&value| matches!(self[value].op, Op::LoadToLds | Op::BufferLoadToLds));
+        let mut scopes = loads.map(|&load| self.access(load).alias_scopes);
+        scopes.try_fold(0, |all, own| (own != 0).then_some(all | own)).filter(|&all| all != 0)
     }
 }
 

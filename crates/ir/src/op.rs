@@ -274,6 +274,9 @@ wavec_base::flags! {
         CONTRACT = 1 << 11,
         AFN = 1 << 12,
         REASSOC = 1 << 13,
+        /// On a load into LDS: only `wait.asyncmark` waits for it. On an intrinsic that reads LDS: its `!noalias` covers the
+        /// scopes of all the function's loads into LDS.
+        UNTRACKED = 1 << 14,
     }
 }
 

@@ -110,12 +110,14 @@ pub enum Opcode {
     IglpOpt,
     /// Emits nothing, and only orders memory.
     MemoryFence,
+    /// Emits nothing, and keeps its source's registers from being reused before this place.
+    Hold,
 }
 
 wavec_base::flags! {
     /// What an instruction must stay in order with. Two conflict if one writes a space that the other reads or writes.
     /// An invariant load has no bits; fences, barriers, waits, mode changes and the like have `ORDERED`.
-    Memory: u8 {
+    Memory: u16 {
         READS_GLOBAL = 1,
         READS_LOCAL = 1 << 1,
         READS_PRIVATE = 1 << 2,
@@ -126,6 +128,10 @@ wavec_base::flags! {
         SOFT_WAIT = 1 << 6,
         /// No instruction at all may cross it, as it changes the float mode.
         BOUNDARY = 1 << 7,
+        /// A load into LDS that the program waits for itself, or an LDS access that no such load touches.
+        UNTRACKED = 1 << 8,
+        /// An `s_waitcnt` that stands for `wait.asyncmark` with this count, or with [`Memory::NEW_MARK`] for `asyncmark`.
+        MARK = 1 << 9,
     }
 }
 
@@ -133,6 +139,13 @@ impl Memory {
     pub const READS: Memory = Memory(0o07);
     pub const WRITES: Memory = Memory(0o70);
     pub const ORDERED: Memory = Memory(0o77);
+    pub const NEW_MARK: u32 = 0xffff;
+
+    /// Whether it at most reads.
+    #[inline]
+    pub fn is_passive(self) -> bool {
+        self.without(Memory::READS | Memory::UNTRACKED) == Memory::NONE
+    }
 }
 
 /// Its operands are a range of the function's pool: the results, then the sources.

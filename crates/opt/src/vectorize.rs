@@ -36,6 +36,11 @@ pub fn vectorize(function: &mut Function, context: &Context) {
     }
 }
 
+/// It orders only accesses to its own memory.
+fn is_relaxed_atomic(function: &Function, value: Value) -> bool {
+    matches!(function[value].op, Op::AtomicRmw | Op::CmpXchg) && function.access(value).is_relaxed()
+}
+
 struct Entry {
     value: Value,
     /// In the block's list.
@@ -205,7 +210,7 @@ impl Joiner<'_> {
             match &other.location {
                 _ if effect == Effect::Reads && (op == Op::Load || is_invariant(self.function, other.value)) => true,
                 Some(other) => !other.may_overlap(location) || is_invariant(self.function, self.accesses[member].value),
-                None if effect == Effect::Reads => {
+                None if effect == Effect::Reads || is_relaxed_atomic(self.function, other.value) => {
                     !Memories::of(self.function.space_of(other.value)).has_any(location.memories)
                 }
                 None => false,
@@ -241,7 +246,14 @@ impl Joiner<'_> {
             element = Type::int(bits.min(32));
         }
         let flags = chain.iter().fold(first.access.flags, |flags, &entry| flags & self.location(entry).access.flags);
-        let access = Access { flags, alias_scopes: 0, noalias_scopes: 0, ..first.access };
+        let accesses = || chain.iter().map(|&entry| self.location(entry).access);
+        let has_same_scopes = accesses().all(|access| access.alias_scopes == first.access.alias_scopes);
+        let access = Access {
+            flags,
+            alias_scopes: if has_same_scopes { first.access.alias_scopes } else { 0 },
+            noalias_scopes: accesses().fold(u32::MAX, |common, access| common & access.noalias_scopes),
+            ..first.access
+        };
         let (ty, leader) = (element.with_lanes(bits / element.bits()), self.accesses[chain[0]].value);
         let mut builder = Builder { loc: self.function[leader].loc, function: self.function, block };
         let mut pointer = builder.function.arg(leader, 0);

@@ -5,7 +5,7 @@
 //! Works before or after the wave transform, in linear time.
 
 use wavec_isa::{Flags, Reg, Unit};
-use wavec_mach::{Block, BlockData, Condition, Function, Inst, Memory, Opcode, Operand, Temp, Terminator};
+use wavec_mach::{Block, BlockData, Condition, Function, Inst, Opcode, Operand, Temp, Terminator};
 
 const UNUSED: u32 = u32::MAX;
 const USED: u32 = u32::MAX - 1;
@@ -127,7 +127,7 @@ fn is_scc(operand: &Operand) -> bool {
 fn has_effect(function: &Function, inst: &Inst) -> bool {
     let defs = function.defs(inst);
     let is_physical = |def: &Operand| matches!(*def, Operand::Reg(reg) if reg != Reg::NULL);
-    if inst.memory.without(Memory::READS) != Memory::NONE || defs.iter().any(is_physical) {
+    if !inst.memory.is_passive() || defs.iter().any(is_physical) {
         return true;
     }
     match inst.opcode {

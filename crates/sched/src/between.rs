@@ -155,7 +155,7 @@ fn any_within(blocks: &[Block], first: Block, last: Block) -> bool {
 pub fn sink_lds_loads(function: &mut Function, target: &Target, peaks: &[Pressure], most: u32) -> bool {
     let crowded: Vec<Block> = function.blocks.keys().filter(|block| peaks[block.index()].vgprs > most).collect();
     sink(function, target, |_, inst, role, [from, to], _| {
-        (role == Role::Copy || role == Role::LdsLoad && inst.memory == Memory::READS_LOCAL)
+        (role == Role::Copy || role == Role::LdsLoad && inst.memory.without(Memory::UNTRACKED) == Memory::READS_LOCAL)
             && any_within(&crowded, from, Block(to.0 - 1))
     })
 }

@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use wavec_base::BitSet;
 use wavec_isa::Target;
 use wavec_mach::{Bank, Block, Condition, Function, Inst, Opcode, Part, Terminator};
 use wavec_regalloc::Liveness;
 
-use crate::traits::{Channels, Role, Traits, scc_is_live_before};
+use crate::traits::{Channels, Role, Traits};
 
 /// A number of registers for each [`Bank`].
 pub type Registers = [i32; 3];
@@ -89,6 +90,7 @@ pub struct Graph {
     cells: Vec<Cell>,
     build: u32,
     readers: [Vec<u32>; Channels::COUNT],
+    copies: usize,
 }
 
 impl Graph {
@@ -129,15 +131,16 @@ impl Graph {
         &self.uses[self.range(node, |node| node.used)]
     }
 
-    pub fn build(&mut self, context: &Context, function: &Function, block: Block) {
+    /// `insts` are those of `block`, in any valid order.
+    pub fn build(&mut self, context: &Context, function: &Function, block: Block, insts: &[Inst]) {
         self.build += 1;
         self.cells.resize(context.liveness.cell_count(), Cell::default());
         self.preds.clear();
         self.uses.clear();
         self.slots.clear();
         self.entry = crate::to_registers(context.liveness.live_out(block));
-        let written = self.form_nodes(context, function, block);
-        let insts = &function.blocks[block].insts;
+        let written = self.form_nodes(context, function, function.blocks[block].terminator, insts);
+        let replaces = function.blocks[block].loop_depth > 0 && !context.replaced.is_empty();
         let mut writers = [NO_NODE; Channels::COUNT];
         for node in 0..self.len() {
             let start = &mut self.nodes[node as usize];
@@ -146,7 +149,7 @@ impl Graph {
                 self.add_operands(&context.liveness, function, block, inst, node);
             }
             self.add_order(node, written, &mut writers);
-            if function.blocks[block].loop_depth > 0 {
+            if replaces {
                 insts[self.insts(node)].iter().for_each(|inst| self.follow_old_values(context, function, inst, node));
             }
         }
@@ -157,16 +160,15 @@ impl Graph {
     }
 
     /// Returns the channels that anything writes.
-    fn form_nodes(&mut self, context: &Context, function: &Function, block: Block) -> Channels {
-        let data = &function.blocks[block];
-        self.keeps_first = data.insts[0].opcode == Opcode::Start;
-        self.keeps_last =
-            matches!(data.terminator, Terminator::Branch { condition: Condition::SccSet | Condition::SccClear, .. });
+    fn form_nodes(&mut self, context: &Context, function: &Function, end: Terminator, insts: &[Inst]) -> Channels {
+        self.copies = 0;
+        self.keeps_first = insts[0].opcode == Opcode::Start;
+        self.keeps_last = matches!(end, Terminator::Branch { condition: Condition::SccSet | Condition::SccClear, .. });
         self.nodes.clear();
-        self.nodes.push(Node { inst: data.insts.len() as u32, ..Node::default() });
+        self.nodes.push(Node { inst: insts.len() as u32, ..Node::default() });
         let (mut scc_is_live, mut written) = (self.keeps_last, Channels::NONE);
         let (vcc, mut in_vcc) = (Some(context.target.vcc()), None);
-        for (index, inst) in data.insts.iter().enumerate().rev() {
+        for (index, inst) in insts.iter().enumerate().rev() {
             let mut traits = Traits::of(function, context.target, inst);
             if context.grouped.contains(inst.def_range().start) {
                 traits.writes |= Channels::GROUPS;
@@ -177,7 +179,9 @@ impl Graph {
                 in_vcc = pinned.map(|part| part.temp);
             }
             written |= traits.writes;
-            if scc_is_live && index + 1 < data.insts.len() {
+            self.copies += usize::from(traits.role == Role::Copy);
+            let (joins, is_live_before) = (scc_is_live, scc_is_live && !traits.writes_scc || traits.reads_scc);
+            if joins && index + 1 < insts.len() {
                 let later = self.nodes.pop().expect("the node of the next instruction").traits;
                 traits = Traits {
                     reads: traits.reads | later.reads,
@@ -188,7 +192,7 @@ impl Graph {
                 };
             }
             self.nodes.push(Node { traits, inst: index as u32, ..Node::default() });
-            scc_is_live = scc_is_live_before(function, inst, scc_is_live);
+            scc_is_live = is_live_before;
         }
         self.nodes.reverse();
         written
@@ -229,7 +233,8 @@ impl Graph {
                     self.uses.push(cell.slot);
                 }
             }
-            if writer < node {
+            let is_new = |last: &Edge| last.node != writer;
+            if writer < node && self.preds[self.nodes[node as usize].pred as usize..].last().is_none_or(is_new) {
                 self.preds.push(Edge { node: writer, carries_data: true });
             }
         }
@@ -301,33 +306,35 @@ impl Graph {
     }
 
     /// The block's instructions with the nodes in `order`, except that each copy waits for its first reader.
-    pub fn arrange(&self, insts: &[Inst], order: &[u32]) -> Vec<Inst> {
+    pub fn arrange(&self, insts: &[Inst], order: &[u32], arranged: &mut Vec<Inst>) {
         let last = if self.keeps_last { self.len() - 1 } else { NO_NODE };
-        let is_copy = |node: u32| self.node(node).traits.role == Role::Copy;
-        let mut arranged = Vec::with_capacity(insts.len());
-        let mut waits = vec![false; order.len()];
-        let (mut waiting, mut stack) = (0, Vec::new());
+        arranged.clear();
+        arranged.reserve(insts.len());
+        let mut waits = SmallVec::<[bool; 256]>::from_elem(false, if self.copies > 0 { order.len() } else { 0 });
+        let (mut waiting, mut stack) = (0, SmallVec::<[u32; 8]>::new());
+        let mut append = |node: u32| insts[self.insts(node)].iter().for_each(|inst| arranged.push(*inst));
         for node in order.iter().copied().filter(|&node| node != last).chain(self.keeps_last.then_some(last)) {
-            if is_copy(node) && !self.succs(node).is_empty() && self.node(node).traits.reads == Channels::NONE {
+            let traits = &self.node(node).traits;
+            if traits.role == Role::Copy && !self.succs(node).is_empty() && traits.reads == Channels::NONE {
                 waits[node as usize] = true;
                 waiting += 1;
                 continue;
             }
-            stack.push(node);
-            while let Some(&top) = stack.last() {
-                let preds = if waiting > 0 { self.preds(top) } else { &[] };
-                if let Some(copy) = preds.iter().find(|pred| waits[pred.node as usize]) {
+            let mut top = Some(node);
+            while let Some(node) = top {
+                let preds = if waiting > 0 { self.preds(node) } else { &[] };
+                top = if let Some(copy) = preds.iter().find(|pred| waits[pred.node as usize]) {
                     waits[copy.node as usize] = false;
                     waiting -= 1;
-                    stack.push(copy.node);
+                    stack.push(node);
+                    Some(copy.node)
                 } else {
-                    arranged.extend(insts[self.insts(top)].iter().copied());
-                    stack.pop();
-                }
+                    append(node);
+                    stack.pop()
+                };
             }
         }
         debug_assert_eq!(arranged.len(), insts.len());
-        arranged
     }
 }
 

@@ -7,7 +7,7 @@
 
 use crate::graph::{Graph, NO_NODE, Registers, VECTOR};
 use crate::progress::Progress;
-use crate::traits::Role;
+use crate::traits::{Channels, Needs, Role, Traits};
 
 /// How many nodes ahead to look: for global loads, for LDS loads and matrix instructions, and to fill a stall.
 const FAR_WINDOW: u32 = 512;
@@ -17,13 +17,19 @@ const FILL_WINDOW: u32 = 96;
 const MAX_CANDIDATES: usize = 6;
 /// The VGPRs that global loads leave free, so that LDS loads can still be early.
 const LDS_RESERVE: i32 = 8;
+/// The slots of work that may wait for LDS. More only delays other instructions, and overflows the counter.
+const LDS_BACKLOG: u32 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Queue {
     Far,
-    Near,
+    Lds,
+    Matrix,
     Rest,
 }
+
+const WINDOWS: [(Queue, u32); 4] =
+    [(Queue::Far, FAR_WINDOW), (Queue::Lds, NEAR_WINDOW), (Queue::Matrix, NEAR_WINDOW), (Queue::Rest, FILL_WINDOW)];
 
 #[derive(Clone, Copy)]
 struct Timing {
@@ -41,23 +47,28 @@ pub struct LatencyScheduler {
     /// For each bank, the registers that are live at each node that is not placed yet.
     profile: [Vec<i32>; 3],
     /// A bit for each ready node, in the words of its queue.
-    ready: Vec<[u64; 3]>,
+    ready: Vec<[u64; 4]>,
     limit: Registers,
     reserve: i32,
     cursor: u32,
     clock: u32,
-    matrix_free_at: u32,
+    /// When each of [`Needs`] is met.
+    free_at: [u32; Needs::COUNT],
+    lds_idle_at: u32,
+    /// The most VGPRs that were live.
+    pub peak: i32,
 }
 
 impl LatencyScheduler {
-    /// Leaves the new order in `progress`.
-    pub fn run(&mut self, graph: &Graph, progress: &mut Progress, limit: Registers) {
+    /// Leaves the new order in `progress`, and returns the slots that it is expected to take.
+    pub fn run(&mut self, graph: &Graph, progress: &mut Progress, limit: Registers) -> u32 {
         progress.start(graph);
-        (self.limit, self.cursor, self.clock, self.matrix_free_at) = (limit, 0, 0, 0);
+        (self.limit, self.cursor, self.clock, self.free_at, self.peak) = (limit, 0, 0, [0; Needs::COUNT], 0);
+        self.lds_idle_at = 0;
         self.measure(graph);
         self.classify(graph);
         self.ready.clear();
-        self.ready.resize(graph.len().div_ceil(64) as usize, [0; 3]);
+        self.ready.resize(graph.len().div_ceil(64) as usize, [0; 4]);
         for node in (0..graph.len()).filter(|&node| progress.is_ready(node)) {
             self.ready[node as usize / 64][self.timings[node as usize].queue as usize] |= 1 << (node % 64);
         }
@@ -68,6 +79,8 @@ impl LatencyScheduler {
             let node = self.choose(graph, progress);
             self.place(graph, progress, node);
         }
+        let units = [Needs::MatrixUnit, Needs::VectorUnit, Needs::LdsDrained];
+        units.into_iter().fold(self.clock, |end, unit| end.max(self.free_at[unit as usize]))
     }
 
     fn measure(&mut self, graph: &Graph) {
@@ -96,7 +109,11 @@ impl LatencyScheduler {
             let role = graph.node(node).traits.role;
             let timing = &mut self.timings[node as usize];
             if matches!(role, Role::FarLoad | Role::LdsLoad | Role::Matrix) {
-                timing.queue = if role == Role::FarLoad { Queue::Far } else { Queue::Near };
+                timing.queue = match role {
+                    Role::FarLoad => Queue::Far,
+                    Role::LdsLoad => Queue::Lds,
+                    _ => Queue::Matrix,
+                };
                 let gates = graph.preds(node).iter().filter(|pred| !pred.carries_data);
                 timing.gate = gates.map(|pred| pred.node).max().unwrap_or(NO_NODE);
             }
@@ -119,11 +136,10 @@ impl LatencyScheduler {
 
     #[inline]
     fn start_of(&self, graph: &Graph, node: u32) -> u32 {
-        let start = self.clock.max(self.timings[node as usize].operands_at);
-        match graph.node(node).traits.role {
+        let traits = &graph.node(node).traits;
+        match traits.role {
             Role::Copy => self.clock,
-            Role::Matrix => start.max(self.matrix_free_at),
-            _ => start,
+            _ => self.clock.max(self.timings[node as usize].operands_at).max(self.free_at[traits.needs as usize]),
         }
     }
 
@@ -131,7 +147,7 @@ impl LatencyScheduler {
     #[inline]
     fn choose(&mut self, graph: &Graph, progress: &Progress) -> u32 {
         let mut best = (self.start_of(graph, self.cursor), self.timings[self.cursor as usize].queue as u8, self.cursor);
-        for (queue, window) in [(Queue::Far, FAR_WINDOW), (Queue::Near, NEAR_WINDOW), (Queue::Rest, FILL_WINDOW)] {
+        for (queue, window) in WINDOWS {
             if best.0 == self.clock && best.1 <= queue as u8 {
                 break;
             }
@@ -153,7 +169,7 @@ impl LatencyScheduler {
                     }
                     if !self.fits(node, progress.change(node), queue) {
                         // Later loads must not take the room that this one waits for.
-                        if queue == Queue::Rest { continue } else { break 'queue }
+                        if queue as u8 >= Queue::Matrix as u8 { continue } else { break 'queue }
                     }
                     best = candidate;
                     if best.0 == self.clock {
@@ -192,11 +208,8 @@ impl LatencyScheduler {
             }
         }
         let (traits, start) = (graph.node(node).traits, self.start_of(graph, node));
-        let done_at = start.max(self.timings[node as usize].operands_at).saturating_add(traits.latency.into());
         self.clock = start.saturating_add(traits.issue.into());
-        if traits.role == Role::Matrix {
-            self.matrix_free_at = start.saturating_add(traits.busy.into());
-        }
+        let done_at = self.occupy(&traits, start.max(self.timings[node as usize].operands_at));
         for succ in graph.succs(node).iter().filter(|succ| succ.carries_data) {
             // An accumulator is forwarded from one matrix instruction to the next.
             if traits.role != Role::Matrix || graph.node(succ.node).traits.role != Role::Matrix {
@@ -208,8 +221,35 @@ impl LatencyScheduler {
         progress.place(graph, node, |ready| {
             self.ready[ready as usize / 64][self.timings[ready as usize].queue as usize] |= 1 << (ready % 64);
         });
+        self.peak = self.peak.max(progress.live[VECTOR]);
         while self.cursor < graph.len() && progress.is_placed(self.cursor) {
             self.cursor += 1;
         }
+    }
+
+    /// Books the units of an instruction, and returns when its results are there.
+    #[inline]
+    fn occupy(&mut self, traits: &Traits, start: u32) -> u32 {
+        let (busy, latency) = (u32::from(traits.busy), u32::from(traits.latency));
+        let mut end = start.saturating_add(busy);
+        let mut delay =
+            |needs: Needs, until: u32| self.free_at[needs as usize] = until.max(self.free_at[needs as usize]);
+        match traits.needs {
+            Needs::MatrixUnit => delay(Needs::MatrixUnit, end),
+            Needs::WholeVectorUnit => {
+                [Needs::WholeVectorUnit, Needs::VectorUnit].into_iter().for_each(|it| delay(it, end))
+            }
+            Needs::LdsQueue => {
+                end = start.max(self.lds_idle_at).saturating_add(busy);
+                self.lds_idle_at = end;
+                delay(Needs::LdsQueue, end.saturating_sub(LDS_BACKLOG));
+                [Needs::LdsDrained, Needs::AllDrained]
+                    .into_iter()
+                    .for_each(|it| delay(it, end.saturating_add(latency)));
+            }
+            _ if traits.reads.has(Channels::VMEM_READ) => delay(Needs::AllDrained, end.saturating_add(latency)),
+            _ => {}
+        }
+        end.saturating_add(latency)
     }
 }

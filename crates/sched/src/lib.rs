@@ -4,9 +4,11 @@
 //! temporaries, memory, SCC, M0 and the program's own scheduling hints require. The hints are then dropped.
 //!
 //! 1. Blocks whose registers cost occupancy or spills are reordered to need fewer, if that helps (`pressure`).
-//! 2. The registers that are left at the resulting occupancy are spent on hiding latency (`latency`).
+//! 2. The registers that are left at the resulting occupancy are spent on hiding latency (`latency`). A loop's matrix
+//!    block starts from several orders, and keeps the fastest result.
 //!
-//! Before each, a few instructions may move to other blocks to the same end (`between`). All take time linear in the block's length.
+//! Before each, a few instructions may move to other blocks to the same end (`between`). All take time linear in the
+//! block's length.
 
 mod between;
 mod graph;
@@ -18,14 +20,15 @@ mod progress;
 mod tests;
 mod traits;
 
-use wavec_isa::{Feature, Target};
-use wavec_mach::{Block, Function, Opcode};
+use wavec_isa::{Feature, Flags, Target, Unit};
+use wavec_mach::{Block, Function, Inst, Opcode};
 use wavec_regalloc::{Budget, Liveness, Pressure, block_pressure, remove_dead_code};
 
-use graph::{Context, Graph, Registers};
+use graph::{Context, Graph, Registers, SCALAR, VECTOR};
 use latency::LatencyScheduler;
 use pressure::{Orderer, Strategy};
 use progress::Progress;
+use traits::Role;
 
 /// Registers of each bank that latency hiding leaves alone, since tuples never pack perfectly.
 const MARGIN: Registers = [8, 4, 0];
@@ -33,24 +36,70 @@ const MARGIN: Registers = [8, 4, 0];
 const MAX_EXTRA_AGPRS: u32 = 48;
 /// Shorter blocks have nothing to gain.
 const MIN_BLOCK: usize = 3;
+/// How many instructions a load's unused registers are held for, at most.
+const MAX_HOLD: usize = 256;
 
-pub fn schedule(function: &mut Function, target: &Target) {
-    let mut context = Context::new(function, target);
-    let (mut graph, mut progress) = (Graph::default(), Progress::default());
+/// What a block holds.
+#[derive(Clone, Copy, Default)]
+struct Contents {
+    loads: bool,
+    matrix: bool,
+    hints: bool,
+    groups: bool,
+}
+
+impl Contents {
+    fn of(insts: &[Inst]) -> Contents {
+        let mut contents = Contents::default();
+        for inst in insts {
+            match inst.opcode {
+                Opcode::Real(op) => {
+                    contents.loads |= op.info().has(Flags::LOAD) || op.info().unit == Unit::Lds;
+                    contents.matrix |= op.info().unit == Unit::Matrix;
+                }
+                Opcode::SchedBarrier => contents.hints = true,
+                Opcode::SchedGroupBarrier | Opcode::IglpOpt => (contents.hints, contents.groups) = (true, true),
+                _ => {}
+            }
+        }
+        contents
+    }
+}
+
+/// The buffers, which serve one block after another.
+struct Scheduler<'a> {
+    context: Context<'a>,
+    budget: Budget,
+    graph: Graph,
+    progress: Progress,
+    latency: LatencyScheduler,
+    arranged: Vec<Inst>,
+}
+
+/// Returns the function's liveness as it leaves it.
+pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
+    let budget = Budget::new(target, &function.limits);
+    let (graph, progress, latency, arranged) = Default::default();
+    let mut this = Scheduler { context: Context::new(function, target), budget, graph, progress, latency, arranged };
     for block in function.blocks.keys() {
-        if function.blocks[block].insts.iter().any(|inst| inst.opcode == Opcode::SchedGroupBarrier) {
-            groups::arrange_groups(function, block, &mut context, &mut graph);
+        if function.blocks[block]
+            .insts
+            .iter()
+            .any(|inst| matches!(inst.opcode, Opcode::SchedGroupBarrier | Opcode::IglpOpt))
+        {
+            groups::arrange_groups(function, block, &mut this.context, &mut this.graph);
         }
     }
-    let budget = Budget::new(target, &function.limits);
-    let mut peaks = block_pressure(function, &context.liveness);
+    let mut peaks = block_pressure(function, &this.context.liveness);
     let spills = |peaks: &[Pressure]| peaks.iter().any(|peak| peak.vgprs > budget.most.vgprs);
     if spills(&peaks)
         && between::sink_lds_loads(function, target, &peaks, budget.most.vgprs) | between::merge_tuples(function)
     {
-        peaks = measure_again(function, &mut context);
+        remove_dead_code(function);
+        this.context.liveness = Liveness::new(function);
+        peaks = block_pressure(function, &this.context.liveness);
     }
-    let waves = reduce_pressure(function, &context, &mut graph, &mut progress, &mut peaks);
+    let (waves, reordered) = this.reduce_pressure(function, &mut peaks);
 
     let mut room = budget.room_for_waves(waves);
     if spills(&peaks) && target.has(Feature::UnifiedVgprFile) {
@@ -60,24 +109,26 @@ pub fn schedule(function: &mut Function, target: &Target) {
     }
     let limit = std::array::from_fn(|bank| to_registers(room)[bank] - MARGIN[bank]);
     if between::delay_waits(function, target, &peaks, limit) {
-        context.liveness = Liveness::new(function);
+        this.context.liveness = Liveness::new(function);
     }
-    let mut scheduler = LatencyScheduler::default();
+    // Where a wave issues every fourth cycle, arithmetic has no latency to hide.
+    let arithmetic_stalls = target.has(Feature::Wave32Support);
     for block in function.blocks.keys() {
-        if is_movable(function, block) {
-            graph.build(&context, function, block);
-            scheduler.run(&graph, &mut progress, limit);
-            function.blocks[block].insts = graph.arrange(&function.blocks[block].insts, &progress.order);
+        let contents = Contents::of(&function.blocks[block].insts);
+        if is_movable(function, block) && (contents.loads || contents.matrix || arithmetic_stalls) {
+            let peak = to_registers(peaks[block.index()]);
+            let is_hot = function.blocks[block].loop_depth > 0
+                && (contents.matrix || contents.loads && reordered.contains(&block))
+                && !contents.groups
+                && peak[VECTOR] <= room.vgprs as i32;
+            this.hide_latency(function, block, limit, is_hot.then_some(peak));
         }
-        let is_hint = |opcode| matches!(opcode, Opcode::SchedBarrier | Opcode::SchedGroupBarrier | Opcode::IglpOpt);
-        function.blocks[block].insts.retain(|inst| !is_hint(inst.opcode));
+        if contents.hints {
+            let is_hint = |opcode| matches!(opcode, Opcode::SchedBarrier | Opcode::SchedGroupBarrier | Opcode::IglpOpt);
+            function.blocks[block].insts.retain(|inst| !is_hint(inst.opcode));
+        }
     }
-}
-
-fn measure_again(function: &mut Function, context: &mut Context) -> Vec<Pressure> {
-    remove_dead_code(function);
-    context.liveness = Liveness::new(function);
-    block_pressure(function, &context.liveness)
+    this.context.liveness
 }
 
 fn is_movable(function: &Function, block: Block) -> bool {
@@ -93,65 +144,123 @@ fn to_pressure(registers: Registers) -> Pressure {
     Pressure { sgprs, vgprs, agprs }
 }
 
-/// Returns the occupancy that it has reached, and brings the blocks' `peaks` up to date.
-fn reduce_pressure(
-    function: &mut Function,
-    context: &Context,
-    graph: &mut Graph,
-    progress: &mut Progress,
-    peaks: &mut [Pressure],
-) -> u32 {
-    let budget = Budget::new(context.target, &function.limits);
-    let fits = |peak: Pressure, waves: u32| peak.max(budget.room_for_waves(waves)) == budget.room_for_waves(waves);
-    let mut waves = budget.waves(Pressure::default());
-    let room = budget.room_for_waves(waves);
-    let mut crowded: Vec<Block> =
-        function.blocks.keys().filter(|block| peaks[block.index()].max(room) != room).collect();
-    // The worst block usually settles the occupancy, and most others then fit as they are.
-    crowded.sort_by_key(|block| std::cmp::Reverse(peaks[block.index()].vgprs));
-    let mut reordered = Vec::new();
-    for block in crowded {
-        let mut peak = peaks[block.index()];
-        if !fits(peak, waves) && is_movable(function, block) {
-            graph.build(context, function, block);
-            let is_enough = |peak| fits(peak, waves);
-            if let Some((lower, order)) = best_order(graph, progress, &budget, is_enough) {
-                peak = lower;
-                reordered.push((block, peak, graph.arrange(&function.blocks[block].insts, &order)));
+impl Scheduler<'_> {
+    /// Returns the occupancy that it has reached and the blocks that it has reordered, whose `peaks` it brings up to date.
+    fn reduce_pressure(&mut self, function: &mut Function, peaks: &mut [Pressure]) -> (u32, Vec<Block>) {
+        let budget = self.budget;
+        let mut waves = budget.waves(Pressure::default());
+        let mut room = budget.room_for_waves(waves);
+        let mut crowded: Vec<Block> =
+            function.blocks.keys().filter(|block| peaks[block.index()].max(room) != room).collect();
+        // The worst block usually settles the occupancy, and most others then fit as they are.
+        crowded.sort_by_key(|block| std::cmp::Reverse(peaks[block.index()].vgprs));
+        let mut orders = Vec::new();
+        for block in crowded {
+            let mut peak = peaks[block.index()];
+            if peak.max(room) != room && is_movable(function, block) {
+                let insts = &function.blocks[block].insts;
+                self.graph.build(&self.context, function, block, insts);
+                if let Some((lower, order)) = self.best_order(peak, room) {
+                    let mut arranged = Vec::new();
+                    self.graph.arrange(insts, &order, &mut arranged);
+                    peak = lower;
+                    orders.push((block, peak, arranged));
+                }
+            }
+            if peak.max(room) != room {
+                waves = waves.min(budget.waves(peak));
+                room = budget.room_for_waves(waves);
             }
         }
-        waves = waves.min(budget.waves(peak));
-    }
-    for (block, peak, insts) in reordered {
-        if !fits(peaks[block.index()], waves) {
+        orders.retain(|(block, ..)| peaks[block.index()].max(room) != room);
+        let apply = |(block, peak, insts): (Block, Pressure, Vec<Inst>)| {
             (function.blocks[block].insts, peaks[block.index()]) = (insts, peak);
-        }
+            block
+        };
+        (waves, orders.into_iter().map(apply).collect())
     }
-    waves
-}
 
-/// An order that spills less or allows more waves than the present one, with its peak.
-fn best_order(
-    graph: &Graph,
-    progress: &mut Progress,
-    budget: &Budget,
-    is_enough: impl Fn(Pressure) -> bool,
-) -> Option<(Pressure, Vec<u32>)> {
-    let most = to_registers(budget.most);
-    let cost = |orderer: &Orderer| (orderer.excess, std::cmp::Reverse(budget.waves(to_pressure(orderer.peak))));
-    let mut present = Orderer::new(graph, progress, most);
-    (0..graph.len()).for_each(|node| present.demand(node));
-    let (mut best, mut least) = (None, cost(&present));
-    for strategy in Strategy::ALL {
-        let mut orderer = Orderer::new(graph, progress, most);
-        orderer.follow(strategy);
-        let (cost, peak) = (cost(&orderer), to_pressure(orderer.peak));
-        if cost < least {
-            (best, least) = (Some((peak, std::mem::take(&mut progress.order))), cost);
-            if is_enough(peak) {
-                break;
+    /// An order that spills less or allows more waves than the present one, with its peak. One that fits `room` will do.
+    fn best_order(&mut self, present: Pressure, room: Pressure) -> Option<(Pressure, Vec<u32>)> {
+        let (graph, budget) = (&self.graph, &self.budget);
+        let most = to_registers(budget.most);
+        let mut least = (0, std::cmp::Reverse(budget.waves(present)));
+        if present.max(budget.most) != budget.most {
+            let mut orderer = Orderer::new(graph, &mut self.progress, most);
+            (0..graph.len()).for_each(|node| orderer.demand(node));
+            least.0 = orderer.excess;
+        }
+        let mut best = None;
+        for strategy in Strategy::FOR_PRESSURE {
+            let mut orderer = Orderer::new(graph, &mut self.progress, most);
+            orderer.follow(strategy);
+            let peak = to_pressure(orderer.peak);
+            let cost = (orderer.excess, std::cmp::Reverse(budget.waves(peak)));
+            if cost < least {
+                (best, least) = (Some((peak, std::mem::take(&mut self.progress.order))), cost);
+                if peak.max(room) == room {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// A hot block comes with its present peak.
+    fn hide_latency(&mut self, function: &mut Function, block: Block, limit: Registers, hot: Option<Registers>) {
+        let insts = &function.blocks[block].insts;
+        self.graph.build(&self.context, function, block, insts);
+        let time = self.latency.run(&self.graph, &mut self.progress, limit);
+        self.graph.arrange(insts, &self.progress.order, &mut self.arranged);
+        if let Some(peak) = hot {
+            let allowed = std::array::from_fn(|bank| limit[bank].max(peak[bank]));
+            self.try_other_orders(function, block, [limit, allowed], time);
+        } else {
+            self.hold_unused_results(function, block, limit);
+        }
+        std::mem::swap(&mut function.blocks[block].insts, &mut self.arranged);
+    }
+
+    /// Leaves the fastest result in `arranged`. An order may start from `allowed` registers, and hoist up to `limit`.
+    fn try_other_orders(&mut self, function: &Function, block: Block, [limit, allowed]: [Registers; 2], mut best: u32) {
+        let (mut graph, mut start) = (Graph::default(), Vec::new());
+        for strategy in [Strategy::ByMatrix, Strategy::InOrder, Strategy::InTiles, Strategy::ByDepth] {
+            let mut orderer = Orderer::new(&self.graph, &mut self.progress, allowed);
+            orderer.follow(strategy);
+            if orderer.excess > 0 {
+                continue;
+            }
+            self.graph.arrange(&function.blocks[block].insts, &self.progress.order, &mut start);
+            graph.build(&self.context, function, block, &start);
+            let time = self.latency.run(&graph, &mut self.progress, limit);
+            if time < best {
+                best = time;
+                graph.arrange(&start, &self.progress.order, &mut self.arranged);
             }
         }
     }
-    best
+
+    /// Whatever overwrites an unused register of a load must wait for the load. So where there is room, those registers
+    /// stay taken until the load is first needed.
+    fn hold_unused_results(&mut self, function: &mut Function, block: Block, limit: Registers) {
+        let mut spare = limit[VECTOR] + MARGIN[VECTOR] / 2 - self.latency.peak;
+        for node in 0..self.graph.len() {
+            let node_data = self.graph.node(node);
+            let wastes = node_data.wastes;
+            if node_data.traits.role != Role::FarLoad || wastes[SCALAR] <= 0 && !(1..=spare).contains(&wastes[VECTOR]) {
+                continue;
+            }
+            spare -= wastes[VECTOR];
+            let load = function.blocks[block].insts[self.graph.insts(node).start];
+            let result = function.defs(&load)[0];
+            let is_load = |inst: &Inst| inst.def_range() == load.def_range();
+            let after = self.arranged.iter().position(is_load).expect("the load is in the block") + 1;
+            let reads = |inst: &Inst| function.sources(inst).iter().any(|source| source.temp() == result.temp());
+            let later = &self.arranged[after..self.arranged.len().min(after + MAX_HOLD)];
+            let distance = later.iter().position(reads).unwrap_or(later.len());
+            if distance > 0 {
+                self.arranged.insert(after + distance, function.new_inst(Opcode::Hold, &[], &[result]));
+            }
+        }
+    }
 }

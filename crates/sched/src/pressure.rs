@@ -4,13 +4,18 @@
 //! which never hurts. Any other waits until it is *demanded*, and then runs after whatever it still lacks, depth first.
 //! What to demand next is a guess, so there are several [`Strategy`]s, and the caller keeps the best result.
 
+use smallvec::SmallVec;
+
 use crate::graph::{Edge, Graph, Registers, SCALAR, VECTOR};
 use crate::progress::Progress;
+use crate::traits::Role;
 
 /// The dwords of a wide value, and the edges of the unplaced nodes that one of its readers may still depend on.
 const MIN_TILE: i32 = 4;
 const MAX_LACKING: usize = 128;
 const OPENED: u32 = u32::MAX;
+/// A node with no more edges than this gets its deepest operand first, so that the others are not held meanwhile.
+const MAX_RANKED: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -23,10 +28,14 @@ pub enum Strategy {
     ByDepth,
     /// Only results and stores, one whole expression after another.
     ByResult,
+    /// Matrix instructions and stores in the present order, and other work only as they need it. It spreads arithmetic
+    /// among the matrix instructions that it feeds.
+    ByMatrix,
 }
 
 impl Strategy {
-    pub const ALL: [Strategy; 4] = [Strategy::InOrder, Strategy::InTiles, Strategy::ByDepth, Strategy::ByResult];
+    pub const FOR_PRESSURE: [Strategy; 4] =
+        [Strategy::InOrder, Strategy::InTiles, Strategy::ByDepth, Strategy::ByResult];
 }
 
 pub struct Orderer<'a> {
@@ -34,7 +43,9 @@ pub struct Orderer<'a> {
     progress: &'a mut Progress,
     /// The registers above which there are spills.
     most: Registers,
-    is_eager: bool,
+    /// The most vector registers that a node may add and still run as soon as it is ready.
+    eager_up_to: i32,
+    depths: Vec<u32>,
     pub peak: Registers,
     /// The registers above `most`, summed over the nodes.
     pub excess: u64,
@@ -54,7 +65,8 @@ impl<'a> Orderer<'a> {
             graph,
             progress,
             most,
-            is_eager: false,
+            eager_up_to: i32::MIN,
+            depths: Vec::new(),
             peak: graph.entry,
             excess: 0,
             candidates,
@@ -70,24 +82,26 @@ impl<'a> Orderer<'a> {
 
     pub fn follow(&mut self, strategy: Strategy) {
         let graph = self.graph;
-        self.is_eager = true;
+        self.eager_up_to = if strategy == Strategy::ByMatrix { -1 } else { 0 };
+        self.depths = depths(graph);
         if strategy == Strategy::InTiles {
             self.marks = vec![0; graph.len() as usize];
         }
         self.candidates.extend((0..graph.len()).rev().filter(|&node| self.progress.is_ready(node)));
         self.place_harmless();
         let is_result = |node: u32| graph.succs(node).iter().all(|succ| !succ.carries_data);
-        let walk = match strategy {
-            Strategy::InOrder | Strategy::InTiles => (0..graph.len()).collect(),
-            Strategy::ByDepth => by_depth(graph),
-            Strategy::ByResult => Vec::new(),
-        };
+        let mut walk: Vec<u32> = (0..if strategy == Strategy::ByResult { 0 } else { graph.len() }).collect();
+        if strategy == Strategy::ByDepth {
+            walk.sort_by_key(|&node| self.depths[node as usize]);
+        }
         for node in walk {
+            let has_no_result = graph.node(node).takes == [0; 3];
             let is_due = || match strategy {
-                Strategy::InOrder | Strategy::InTiles => graph.node(node).takes == [0; 3],
-                _ => combines_shared_value(graph, node),
+                Strategy::ByMatrix => has_no_result || graph.node(node).traits.role == Role::Matrix,
+                Strategy::InOrder | Strategy::InTiles => has_no_result || self.frees_live(node),
+                _ => combines_shared_value(graph, node) || self.frees_live(node),
             };
-            if !self.progress.is_placed(node) && (is_due() || self.frees_live(node)) {
+            if !self.progress.is_placed(node) && is_due() {
                 self.demand(node);
             }
         }
@@ -118,9 +132,15 @@ impl<'a> Orderer<'a> {
                 self.place(node);
                 self.place_harmless();
             } else {
-                let pred = self.graph.preds(node)[*next as usize].node;
-                *next += 1;
-                self.stack.push((pred, 0));
+                let preds = self.graph.preds(node);
+                let pred = if preds.len() <= MAX_RANKED && !self.depths.is_empty() {
+                    let missing = preds.iter().rev().filter(|pred| !self.progress.is_placed(pred.node));
+                    missing.max_by_key(|pred| self.depths[pred.node as usize]).expect("the node is not ready")
+                } else {
+                    *next += 1;
+                    &preds[*next as usize - 1]
+                };
+                self.stack.push((pred.node, 0));
             }
         }
     }
@@ -129,8 +149,8 @@ impl<'a> Orderer<'a> {
         while let Some(node) = self.candidates.pop() {
             let change = self.progress.change(node);
             let vectors = change[VECTOR] + change[2];
-            let is_harmless = vectors <= 0 && change[SCALAR] <= 0 || vectors < 0 && !self.scalars_are_short();
-            if self.is_eager && is_harmless && self.progress.is_ready(node) {
+            let is_harmless = change[SCALAR] <= 0 || vectors < 0 && !self.scalars_are_short();
+            if vectors <= self.eager_up_to && is_harmless && self.progress.is_ready(node) {
                 self.place(node);
             }
         }
@@ -153,8 +173,8 @@ impl<'a> Orderer<'a> {
     fn demand_other_readers(&mut self, node: u32) {
         let graph = self.graph;
         let is_wide = |pred: &&Edge| pred.carries_data && graph.node(pred.node).takes[VECTOR] >= MIN_TILE;
-        let mut values: Vec<u32> = graph.preds(node).iter().filter(is_wide).map(|pred| pred.node).collect();
-        values.retain(|&value| std::mem::replace(&mut self.marks[value as usize], OPENED) != OPENED);
+        let mut values: SmallVec<[u32; 4]> = graph.preds(node).iter().filter(is_wide).map(|pred| pred.node).collect();
+        values.retain(|&mut value| std::mem::replace(&mut self.marks[value as usize], OPENED) != OPENED);
         values.sort_by_key(|&value| std::cmp::Reverse(graph.succs(value).len()));
         for value in values {
             for reader in graph.succs(value).iter().rev().filter(|succ| succ.carries_data) {
@@ -167,7 +187,7 @@ impl<'a> Orderer<'a> {
 
     fn lacks_little(&mut self, root: u32) -> bool {
         self.searches += 1;
-        let (mut work, mut edges) = (vec![root], 0);
+        let (mut work, mut edges) = (SmallVec::<[u32; 32]>::from_slice(&[root]), 0);
         while let Some(node) = work.pop() {
             edges += self.graph.preds(node).len();
             if edges > MAX_LACKING {
@@ -190,12 +210,10 @@ fn combines_shared_value(graph: &Graph, node: u32) -> bool {
     local.clone().any(|slot| slot.readers > 1) && local.next().is_some_and(|a| local.any(|b| a.writer != b.writer))
 }
 
-fn by_depth(graph: &Graph) -> Vec<u32> {
+fn depths(graph: &Graph) -> Vec<u32> {
     let mut depths = Vec::with_capacity(graph.len() as usize);
     for node in 0..graph.len() {
         depths.push(graph.preds(node).iter().map(|pred| depths[pred.node as usize] + 1).max().unwrap_or(0u32));
     }
-    let mut nodes: Vec<u32> = (0..graph.len()).collect();
-    nodes.sort_by_key(|&node| depths[node as usize]);
-    nodes
+    depths
 }

@@ -1,6 +1,6 @@
 //! What the scheduler needs to know of one instruction: what it must stay in order with, and how long it takes.
 
-use wavec_isa::{Feature, Flags, Kind, Op, Reg, Target, Unit};
+use wavec_isa::{Feature, Flags, Kind, Op, Reg, Target, Unit, Waitcnt};
 use wavec_mach::{Function, Inst, Memory, Opcode, Operand};
 
 wavec_base::flags! {
@@ -79,14 +79,35 @@ pub enum Role {
     Matrix,
 }
 
+/// What must be free, or done, before an instruction can start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Needs {
+    #[default]
+    Nothing,
+    VectorUnit,
+    MatrixUnit,
+    /// The vector unit, for the whole of its `busy` time: a WMMA.
+    WholeVectorUnit,
+    LdsQueue,
+    LdsDrained,
+    AllDrained,
+}
+
+impl Needs {
+    pub const COUNT: usize = 7;
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traits {
     pub role: Role,
+    pub needs: Needs,
     pub reads: Channels,
     pub writes: Channels,
     /// Its results cannot share registers with the sources that it frees.
     pub early_clobber: bool,
-    /// In issue slots: until the next instruction, until the matrix unit is free, and until its results are ready.
+    pub reads_scc: bool,
+    pub writes_scc: bool,
+    /// In issue slots: until the next instruction, until its unit is free, and from then until its results are ready.
     pub issue: u16,
     pub busy: u16,
     pub latency: u16,
@@ -105,30 +126,42 @@ struct Latencies {
 }
 
 const EVERY_CYCLE: Latencies =
-    Latencies { salu: 2, valu: 4, valu_to_scalar: 4, trans: 9, smem: 40, lds: 64, vmem: 320 };
+    Latencies { salu: 2, valu: 5, valu_to_scalar: 5, trans: 9, smem: 40, lds: 56, vmem: 320 };
 const EVERY_FOURTH: Latencies =
-    Latencies { salu: 1, valu: 1, valu_to_scalar: 3, trans: 2, smem: 20, lds: 24, vmem: 128 };
-const WMMA_SLOTS: u16 = 16;
+    Latencies { salu: 1, valu: 1, valu_to_scalar: 3, trans: 2, smem: 20, lds: 16, vmem: 128 };
+/// A 16x16x16 WMMA of 16-bit floats, before gfx12 and from it on.
+const WMMA_SLOTS: [u16; 2] = [32, 16];
+/// LDS moves 128 bytes a cycle for all the SIMDs that share it, which leaves each a dword per lane in two slots.
+const LDS_SLOTS_PER_DWORD: u16 = 2;
 
 impl Traits {
     #[inline]
     pub fn of(function: &Function, target: &Target, inst: &Inst) -> Traits {
         let mut traits = match inst.opcode {
             Opcode::Real(op) => Traits::of_real(function, target, inst, op),
-            Opcode::Collect => Traits { role: Role::Copy, ..Traits::default() },
+            Opcode::Collect => return Traits::of_copy(function, inst),
             Opcode::SchedBarrier => {
                 let writes = Channels::KINDS.without(Channels::of_hint_mask(hint_operand(function, inst, 0)));
                 Traits { writes, ..Traits::default() }
             }
-            _ => Traits { reads: Channels::OTHER, ..Traits::default() },
+            opcode => {
+                let writes_scc = matches!(opcode, Opcode::Address(_) | Opcode::Assembly(_));
+                Traits { reads: Channels::OTHER, writes_scc, ..Traits::default() }
+            }
         };
-        traits.reads |= Channels(u16::from((inst.memory & Memory::READS).0));
-        traits.writes |= Channels(u16::from((inst.memory & Memory::WRITES).0 >> 3));
-        if inst.memory.has(Memory::BOUNDARY) {
-            traits.writes |= Channels::KINDS;
+        if inst.memory != Memory::NONE {
+            traits.reads |= Channels((inst.memory & Memory::READS).0);
+            traits.writes |= Channels((inst.memory & Memory::WRITES).0 >> 3);
+            if inst.memory.has(Memory::BOUNDARY) {
+                traits.writes |= Channels::KINDS;
+            }
         }
-        if function.sources(inst).contains(&Operand::Reg(Reg::M0)) {
-            traits.reads |= Channels::M0;
+        for source in function.sources(inst) {
+            match *source {
+                Operand::Reg(Reg::M0) => traits.reads |= Channels::M0,
+                Operand::Reg(Reg::SCC) => traits.reads_scc = true,
+                _ => {}
+            }
         }
         for def in function.defs(inst) {
             match *def {
@@ -141,34 +174,68 @@ impl Traits {
     }
 
     #[inline]
+    fn of_copy(function: &Function, inst: &Inst) -> Traits {
+        let reads_m0 = function.sources(inst).iter().any(|source| matches!(*source, Operand::Reg(Reg::M0)));
+        Traits { role: Role::Copy, reads: if reads_m0 { Channels::M0 } else { Channels::NONE }, ..Traits::default() }
+    }
+
+    #[inline]
     fn of_real(function: &Function, target: &Target, inst: &Inst, op: Op) -> Traits {
         use Channels as C;
         let info = op.info();
         let times = if target.has(Feature::Wave32Support) { &EVERY_CYCLE } else { &EVERY_FOURTH };
         let loads = info.has(Flags::LOAD) && !info.has(Flags::STORE);
-        let (role, reads, latency) = match info.unit {
-            Unit::Salu => (Role::Plain, C::SALU, times.salu),
+        let (role, needs, reads, latency) = match info.unit {
+            Unit::Salu => (Role::Plain, Needs::Nothing, C::SALU, times.salu),
             Unit::Valu if info.defs().last().is_some_and(|def| def.kind == Kind::LaneMask) => {
-                (Role::Plain, C::VALU, times.valu_to_scalar)
+                (Role::Plain, Needs::VectorUnit, C::VALU, times.valu_to_scalar)
             }
-            Unit::Valu if info.has(Flags::PACKED | Flags::MIX) => (Role::Plain, C::VALU, times.valu.max(2)),
-            Unit::Valu => (Role::Plain, C::VALU, times.valu),
-            Unit::Trans => (Role::Plain, C::TRANS, times.trans),
-            Unit::Matrix => (Role::Matrix, C::MATRIX, 0),
-            Unit::Smem if loads => (Role::FarLoad, C::OTHER, times.smem),
-            Unit::Lds if function.defs(inst).is_empty() => (Role::Plain, C::LDS_WRITE | C::COUNTERS, 1),
-            Unit::Lds => (Role::LdsLoad, C::LDS_READ | C::COUNTERS, times.lds),
-            unit if unit.is_vmem() && loads => (Role::FarLoad, C::VMEM_READ | C::COUNTERS, times.vmem),
-            unit if unit.is_vmem() => (Role::Plain, C::VMEM_WRITE | C::COUNTERS, times.vmem),
-            _ => (Role::Plain, C::OTHER, 1),
+            Unit::Valu if info.has(Flags::PACKED | Flags::MIX) => {
+                (Role::Plain, Needs::VectorUnit, C::VALU, times.valu.max(2))
+            }
+            Unit::Valu => (Role::Plain, Needs::VectorUnit, C::VALU, times.valu),
+            Unit::Trans => (Role::Plain, Needs::VectorUnit, C::TRANS, times.trans),
+            Unit::Matrix => (Role::Matrix, Needs::MatrixUnit, C::MATRIX, 4),
+            Unit::Smem if loads => (Role::FarLoad, Needs::Nothing, C::OTHER, times.smem),
+            Unit::Lds if inst.def_range().is_empty() => {
+                (Role::Plain, Needs::LdsQueue, C::LDS_WRITE | C::COUNTERS, times.lds)
+            }
+            Unit::Lds => (Role::LdsLoad, Needs::LdsQueue, C::LDS_READ | C::COUNTERS, times.lds),
+            unit if unit.is_vmem() && loads => (Role::FarLoad, Needs::Nothing, C::VMEM_READ | C::COUNTERS, times.vmem),
+            unit if unit.is_vmem() => (Role::Plain, Needs::Nothing, C::VMEM_WRITE | C::COUNTERS, times.vmem),
+            _ => (Role::Plain, drains(function, target, inst, op), C::OTHER, 1),
         };
-        let early_clobber = info.has(Flags::EARLY_CLOBBER) && role != Role::Matrix;
-        let mut traits = Traits { role, reads, writes: C::NONE, early_clobber, issue: 1, busy: 0, latency };
-        if role == Role::Matrix {
-            let passes = target.matrix_passes(op, &inst.mods) as u16;
-            // A WMMA runs on the vector unit, so nothing else of the wave runs beside it.
-            (traits.issue, traits.busy) = if passes == 0 { (WMMA_SLOTS, WMMA_SLOTS) } else { (1, passes) };
-            traits.latency = traits.busy + 4;
+        let mut traits = Traits {
+            role,
+            needs,
+            reads,
+            writes: C::NONE,
+            early_clobber: info.has(Flags::EARLY_CLOBBER) && role != Role::Matrix,
+            reads_scc: info.has(Flags::READS_SCC),
+            writes_scc: info.has(Flags::WRITES_SCC),
+            issue: 1,
+            busy: 0,
+            latency,
+        };
+        match info.unit {
+            Unit::Salu | Unit::Valu
+                if !info.has(Flags::READS_M0 | Flags::WRITES_M0 | Flags::WRITES_EXEC | Flags::SIDE_EFFECT) =>
+            {
+                return traits;
+            }
+            Unit::Trans if !target.has(Feature::Wave32Support) => (traits.issue, traits.latency) = (4, 5),
+            Unit::Matrix => match target.matrix_passes(op, &inst.mods) as u16 {
+                0 => {
+                    traits.needs = Needs::WholeVectorUnit;
+                    traits.busy = WMMA_SLOTS[usize::from(target.has(Feature::Gfx12Insts))];
+                }
+                passes => traits.busy = passes,
+            },
+            Unit::Lds => {
+                let addresses = 1 + u16::from(info.has(Flags::TWO_ADDRESSES));
+                traits.busy = u16::from(info.bytes).div_ceil(4).max(1) * addresses * LDS_SLOTS_PER_DWORD;
+            }
+            _ => {}
         }
         if wavec_isa::Inst::new(op, &[], &[]).with_mods(inst.mods).reads_m0(target) {
             traits.reads |= C::M0;
@@ -178,7 +245,7 @@ impl Traits {
         }
         if info.has(Flags::WRITES_EXEC) || info.unit == Unit::Branch || op == Op::S_SETPRIO {
             traits.writes |= C::KINDS | C::MEMORY;
-        } else if info.unit == Unit::Wait && !inst.memory.has(Memory::SOFT_WAIT) {
+        } else if info.unit == Unit::Wait && !inst.memory.has_any(Memory::SOFT_WAIT | Memory::MARK) {
             traits.writes |= C::COUNTERS | C::MEMORY;
         } else if info.has(Flags::SIDE_EFFECT) && inst.memory == Memory::NONE {
             traits.writes |= C::MEMORY;
@@ -187,17 +254,22 @@ impl Traits {
     }
 }
 
-/// Whether SCC is live before an instruction, given whether it is after.
-#[inline]
-pub fn scc_is_live_before(function: &Function, inst: &Inst, after: bool) -> bool {
-    let Opcode::Real(op) = inst.opcode else {
-        let writes = matches!(inst.opcode, Opcode::Address(_) | Opcode::Assembly(_));
-        return after && !writes || writes && function.sources(inst).contains(&Operand::Reg(Reg::SCC));
+/// Which earlier accesses a wait or a barrier sits out.
+fn drains(function: &Function, target: &Target, inst: &Inst, op: Op) -> Needs {
+    let (loads, lds) = match (op, function.sources(inst).first()) {
+        _ if inst.memory.has(Memory::MARK) => (false, false),
+        (Op::S_BARRIER, _) => (!target.has(Feature::BackOffBarrier), true),
+        (Op::S_WAITCNT, Some(&Operand::Const(bits))) => {
+            let counts = Waitcnt::unpack(target, bits as u16);
+            (counts.vm == 0, counts.lgkm == 0)
+        }
+        _ => (matches!(op, Op::S_WAIT_LOADCNT | Op::S_WAIT_LOADCNT_DSCNT), op == Op::S_WAIT_DSCNT),
     };
-    let info = op.info();
-    after && !info.has(Flags::WRITES_SCC)
-        || info.has(Flags::READS_SCC)
-        || function.sources(inst).contains(&Operand::Reg(Reg::SCC))
+    match (loads, lds) {
+        (true, _) => Needs::AllDrained,
+        (false, true) => Needs::LdsDrained,
+        (false, false) => Needs::Nothing,
+    }
 }
 
 pub fn hint_operand(function: &Function, hint: &Inst, index: usize) -> u64 {

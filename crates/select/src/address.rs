@@ -80,6 +80,10 @@ impl Selector<'_> {
             else {
                 break;
             };
+            // A loop's next pointer is computed anyway, and reading through it would keep the old one alive.
+            if self.ir[rest].op == Op::Phi && self.ir.args(rest).any(|next| next == value) {
+                break;
+            }
             let exact = match folding {
                 Folding::Always => true,
                 Folding::InBounds => inst.flags.has(Flags::INBOUNDS),

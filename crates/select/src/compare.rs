@@ -5,7 +5,7 @@ use wavec_isa::Op::{self as Hw, *};
 use wavec_mach::{Bank, Operand};
 
 use crate::Selector;
-use crate::emit::{ZERO, imm};
+use crate::emit::{Key, ZERO, imm};
 use crate::modifiers::Source;
 use crate::values::Field;
 use crate::words::Binary;
@@ -207,6 +207,18 @@ impl Selector<'_> {
         if self.any_vector(&words) {
             return Answer::Mask(self.apply(ops[usize::from(bits > 16)], &sources));
         }
+        if let Some([source, mask]) = self.made_by(Op::And, operands[0]).filter(|_| bits == 32 && words[1] == ZERO)
+            && let Some(mask) =
+                self.ir.as_constant(mask).filter(|mask| mask.is_power_of_two() && predicate.is_equality())
+            && let word = self.word(source)
+            && !self.is_vector(word)
+        {
+            self.op(
+                if predicate == IntPredicate::Eq { S_BITCMP0_B32 } else { S_BITCMP1_B32 },
+                &[word, imm(mask.ilog2())],
+            );
+            return Answer::Scc;
+        }
         if bits == 16 {
             words = operands.map(|arg| self.extended(arg, predicate.is_signed()));
         }
@@ -286,7 +298,21 @@ impl Selector<'_> {
             _ if if_true == if_false => if_true,
             _ if self.uniformity.is_divergent(condition) || self.any_vector(&[if_true, if_false]) => {
                 let mask = self.mask(condition);
-                self.op(V_CNDMASK_B32, &[if_false, if_true, mask])
+                let on_bus = |word: Operand| word.temp().is_some() && !self.is_vector(word);
+                match [if_false, if_true] {
+                    // The mask takes the only place on the constant bus. Selects on one condition can share the copy.
+                    [ZERO, word] | [word, ZERO]
+                        if on_bus(word)
+                            && self.target.constant_bus_limit(V_CNDMASK_B32) == 1
+                            && self.usage.count(condition) > 1 =>
+                    {
+                        let sides = [if_false, if_true].map(|side| if side == ZERO { ZERO } else { imm(u32::MAX) });
+                        let spread = |this: &mut Self| this.op(V_CNDMASK_B32, &[sides[0], sides[1], mask]);
+                        let bits = self.share(Key::Spread(mask, self.block, if_false == ZERO), &[mask, word], spread);
+                        self.op(V_AND_B32, &[word, bits])
+                    }
+                    _ => self.op(V_CNDMASK_B32, &[if_false, if_true, mask]),
+                }
             }
             _ => {
                 self.set_scc(condition);

@@ -323,11 +323,24 @@ impl Selector<'_> {
         Some(())
     }
 
+    /// Rounds both halves of a word at once, when the second is due. The first one's instruction is left dead.
+    fn paired_truncation(&mut self, value: Value, own: Source) -> Option<()> {
+        let half = self.usage.half(value).filter(|_| self.target.supports(V_CVT_PK_F16_F32))?;
+        let [other] = self.made_by(Op::FpTrunc, half.partner).filter(|&[other]| self.ty(other) == Type::F32)?;
+        self.home(half.partner)?;
+        let other = self.float_source(other, 0);
+        let word = self.apply(V_CVT_PK_F16_F32, &if half.high { [other, own] } else { [own, other] });
+        self.define_at(value, &[word], if half.high { 2 } else { 0 });
+        self.define_at(half.partner, &[word], if half.high { 0 } else { 2 });
+        Some(())
+    }
+
     fn resize_float(&mut self, value: Value) {
         let arg = self.ir.arg(value, 0);
         let source = self.float_source(arg, 0);
         let (scalar, vector) = match (self.ty(arg), self.ty(value)) {
             (Type::F32, Type::F16) if self.mixed_truncation(value, arg).is_some() => return,
+            (Type::F32, Type::F16) if self.paired_truncation(value, source).is_some() => return,
             (Type::F32, Type::F16) => (Some(S_CVT_F16_F32), V_CVT_F16_F32),
             (Type::F16, Type::F32) => (Some(S_CVT_F32_F16), V_CVT_F32_F16),
             (Type::F32, Type::F64) => (None, V_CVT_F64_F32),

@@ -98,6 +98,7 @@ impl Selector<'_> {
                 }
                 _ => None,
             };
+            let [a, b] = if op.is_some() { [a, b].map(|factor| self.low_24_bits(factor)) } else { [a, b] };
             let op = op.unwrap_or_else(|| self.first_supported(kind.row().vector));
             let sources = if kind.is_shift() { [b, a] } else { [a, b] }.map(|arg| self.int_source(arg, 0));
             self.apply(op, &sources)
@@ -110,6 +111,19 @@ impl Selector<'_> {
             let known = self.known.of(self.ir, factor);
             (if signed { known.signed_bits() } else { known.unsigned_bits() }) <= 24
         })
+    }
+
+    /// A value with the same low 24 bits, which are all that a narrow multiply reads.
+    fn low_24_bits(&self, factor: Value) -> Value {
+        let is = |value, bits| self.ir.as_constant(value) == Some(bits);
+        let raised = |[raised, by]: [Value; 2]| self.made_by(Op::Shl, raised).filter(|&[_, up]| is(by, 8) && is(up, 8));
+        let source = match self.ir[factor].op {
+            Op::SExtInReg if self.ir[factor].imm == 24 => self.made_by(Op::SExtInReg, factor).map(|[source]| source),
+            Op::And => self.made_by(Op::And, factor).filter(|&[_, mask]| is(mask, 0xff_ffff)).map(|[source, _]| source),
+            op @ (Op::AShr | Op::LShr) => self.made_by(op, factor).and_then(raised).map(|[source, _]| source),
+            _ => None,
+        };
+        source.unwrap_or(factor)
     }
 
     /// The unsigned or the signed one of two 24-bit multiplies, which run at full rate.
@@ -155,6 +169,12 @@ impl Selector<'_> {
                     if let Some(result) = self.fused(fused, sources) {
                         return Some(result);
                     }
+                    // Two of three terms are uniform, as in a global id.
+                    let (lanes, uniform) = if self.is_vector(sources[0]) { (0, 1) } else { (1, 0) };
+                    if fused == V_ADD3_U32 && !self.any_vector(&[sources[uniform], sources[2]]) {
+                        let sum = self.binary(Binary::Add, sources[uniform], sources[2]);
+                        return Some(self.binary(Binary::Add, sum, sources[lanes]));
+                    }
                 }
             }
         }
@@ -169,6 +189,7 @@ impl Selector<'_> {
         let factors = self.absorb(Op::Mul, product)?;
         let [x, y, addend] = [factors[0], factors[1], addend].map(|arg| self.word(arg));
         if let Some(op) = self.narrow_multiply(factors, [V_MAD_U32_U24, V_MAD_I32_I24]) {
+            let [x, y] = factors.map(|factor| self.low_24_bits(factor)).map(|factor| self.word(factor));
             return self.fused(op, [x, y, addend]);
         }
         // Where a 32-bit multiply is as slow as the 64-bit multiply-add, the addition comes free.

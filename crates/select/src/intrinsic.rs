@@ -135,6 +135,14 @@ impl Selector<'_> {
             SchedBarrier => self.hint(value, Opcode::SchedBarrier),
             SchedGroupBarrier => self.hint(value, Opcode::SchedGroupBarrier),
             IglpOpt => self.hint(value, Opcode::IglpOpt),
+            AsyncMark | WaitAsyncMark if !self.target.has(Feature::LoadToLds) => {
+                self.refuse(format!("{} has no loads into LDS to wait for", self.target.name()));
+            }
+            AsyncMark => self.push_ordered(S_WAITCNT, &[imm(Memory::NEW_MARK)]).memory |= Memory::MARK,
+            WaitAsyncMark => {
+                let count = (self.number(value, 0) & 0xffff).min(Memory::NEW_MARK - 1);
+                self.push_ordered(S_WAITCNT, &[imm(count)]).memory |= Memory::MARK;
+            }
             SendMsg | SendMsgHalt => {
                 let payload = self.word(self.ir.arg(value, 1));
                 self.set_m0(payload);
@@ -325,7 +333,10 @@ impl Selector<'_> {
                 let ops = [DS_LOAD_B64_TR_B4, DS_LOAD_B96_TR_B6, DS_LOAD_B64_TR_B8, DS_LOAD_B64_TR_B16];
                 let address = self.lds_address(first, 0);
                 let op = ops[intrinsic as usize - DsReadTr4B64 as usize];
-                self.vector_load(value, op, &address.operands, address.mods.offset, Memory::READS_LOCAL)
+                // Loads into LDS that inlining has brought in have no scopes.
+                let is_apart = self.filled_scopes.is_some() && self.ir[value].flags.has(wavec_ir::Flags::UNTRACKED);
+                let memory = if is_apart { Memory::READS_LOCAL | Memory::UNTRACKED } else { Memory::READS_LOCAL };
+                self.vector_load(value, op, &address.operands, address.mods.offset, memory)
             }
             _ => self.not_legal(value),
         }

@@ -58,7 +58,7 @@ impl Selector<'_> {
         for (index, inst) in insts.iter().enumerate() {
             match partners[index] {
                 None => self.out.blocks[self.block].insts.push(*inst),
-                Some(other) if (index < other) == (inst.memory == Memory::READS_LOCAL) => {
+                Some(other) if (index < other) == inst.memory.is_passive() => {
                     self.push_pair([insts[index.min(other)], insts[index.max(other)]]);
                 }
                 Some(_) => {}
@@ -69,7 +69,8 @@ impl Selector<'_> {
     fn find_partner(&self, first: usize, later: &[usize], partners: &[Option<usize>]) -> Option<usize> {
         let insts = &self.out.blocks[self.block].insts;
         let inst = &insts[first];
-        let op = inst.op().filter(|_| matches!(inst.memory, Memory::READS_LOCAL | Memory::WRITES_LOCAL))?;
+        let is_plain = matches!(inst.memory.without(Memory::UNTRACKED), Memory::READS_LOCAL | Memory::WRITES_LOCAL);
+        let op = inst.op().filter(|_| is_plain)?;
         let (size, _) = paired_ops(op)?;
         for &index in later {
             let other = &insts[index];
@@ -81,7 +82,7 @@ impl Selector<'_> {
                 return Some(index);
             }
             // Another lane's address may be anywhere, but lanes that race on a store have no order to keep.
-            if !apart && (inst.memory != Memory::READS_LOCAL || other.memory.has(Memory::WRITES_LOCAL)) {
+            if !apart && (!inst.memory.is_passive() || other.memory.has(Memory::WRITES_LOCAL)) {
                 break;
             }
         }

@@ -36,6 +36,7 @@ mod matrix;
 mod memory;
 mod modifiers;
 mod ordering;
+mod packing;
 mod plan;
 mod texel;
 mod usage;
@@ -53,6 +54,7 @@ use wavec_isa::{Op as Hw, Target};
 use wavec_mach::{self as mach, Operand, Part, Temp};
 
 pub use kernel::complete_kernel;
+pub use packing::pack_floats;
 pub use plan::Plan;
 
 /// `module` supplies the globals and the other functions' signatures. The description means something only for a kernel.
@@ -65,6 +67,7 @@ pub fn select(
     target: &Target,
 ) -> Result<(mach::Function, Kernel)> {
     let shape = Shape::of(function);
+    let usage = usage::Usage::new(function, &shape, uniformity);
     let mut selector = Selector {
         module,
         plan,
@@ -72,7 +75,8 @@ pub fn select(
         ir: function,
         target,
         uniformity,
-        usage: usage::Usage::new(function, &shape, uniformity),
+        filled_scopes: usage.loads_to_lds.then(|| function.scopes_of_loads_into_lds()).flatten(),
+        usage,
         shape,
         known: KnownBits::default(),
         homes: vec![values::Home::NONE; function.value_count()],
@@ -107,6 +111,8 @@ struct Selector<'a> {
     uniformity: &'a Uniformity,
     shape: Shape,
     usage: usage::Usage,
+    /// The alias scopes of all loads into LDS.
+    filled_scopes: Option<u32>,
     known: KnownBits,
     homes: Vec<values::Home>,
     words: Vec<Operand>,

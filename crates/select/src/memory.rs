@@ -1,6 +1,6 @@
 //! Loads, stores and atomics.
 
-use wavec_ir::{AccessFlags, AddressSpace, Intrinsic, Op, Rmw, Type, Value};
+use wavec_ir::{AccessFlags, AddressSpace, Flags, Intrinsic, Op, Rmw, Type, Value};
 use wavec_isa::Op::{self as Hw, *};
 use wavec_isa::{Feature, Mods};
 use wavec_mach::{Bank, Memory, Opcode, Operand};
@@ -61,6 +61,12 @@ impl Selector<'_> {
     pub(crate) fn order_of(&self, value: Value, writes: bool) -> Memory {
         let access = self.ir.access(value);
         let reads = match self.ir.space_of(value) {
+            AddressSpace::Local if !access.is_simple() && access.is_relaxed() => {
+                return Memory::READS_LOCAL | Memory::WRITES_LOCAL;
+            }
+            AddressSpace::Global if !access.is_simple() && access.is_relaxed() => {
+                return Memory::READS_GLOBAL | Memory::WRITES_GLOBAL;
+            }
             _ if !access.is_simple() || access.aux >> 31 != 0 => return Memory::ORDERED,
             // Even if it is invariant: waits depend on whether a flat instruction may reach LDS.
             AddressSpace::Flat => Memory::READS,
@@ -71,7 +77,9 @@ impl Selector<'_> {
             AddressSpace::Private => Memory::READS_PRIVATE,
             _ => Memory::READS_GLOBAL,
         };
-        if writes { Memory(reads.0 << 3) } else { reads }
+        let memory = if writes { Memory(reads.0 << 3) } else { reads };
+        let is_apart = self.filled_scopes.is_some_and(|filled| filled & !access.noalias_scopes == 0);
+        if is_apart && reads == Memory::READS_LOCAL { memory | Memory::UNTRACKED } else { memory }
     }
 
     fn push_access(&mut self, value: Value, op: Hw, result: Option<Operand>, mut address: Address, data: &[Operand]) {
@@ -327,8 +335,9 @@ impl Selector<'_> {
         let base = self.word(base);
         self.set_m0(base);
         self.push_access(value, op, None, address, &[]);
+        let tracking = if self.ir[value].flags.has(Flags::UNTRACKED) { Memory::UNTRACKED } else { Memory::NONE };
         self.out.blocks[self.block].insts.last_mut().expect("the load").memory =
-            Memory::READS_GLOBAL | Memory::WRITES_LOCAL;
+            Memory::READS_GLOBAL | Memory::WRITES_LOCAL | tracking;
     }
 }
 

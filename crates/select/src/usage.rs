@@ -20,6 +20,7 @@ pub struct Usage {
     halves: FxHashMap<Value, Half>,
     /// The nearest block that dominates a parameter's uses.
     parameters: FxHashMap<Value, Block>,
+    /// It has loads into LDS that fences wait for.
     pub loads_to_lds: bool,
     /// The number of each call's last result that is read, if past the first.
     last_results: FxHashMap<Value, u32>,
@@ -66,7 +67,9 @@ impl Usage {
                 }
                 match function[value].op {
                     Op::Merge => merges.push(value),
-                    Op::LoadToLds | Op::BufferLoadToLds => usage.loads_to_lds = true,
+                    Op::LoadToLds | Op::BufferLoadToLds => {
+                        usage.loads_to_lds |= !function[value].flags.has(wavec_ir::Flags::UNTRACKED);
+                    }
                     Op::Result if function[function.arg(value, 0)].op == Op::Call => {
                         let last = usage.last_results.entry(function.arg(value, 0)).or_default();
                         *last = function[value].imm.max(*last);

@@ -104,7 +104,8 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "select"         REQUIRED Machine  (u.machine, u.kernel) = wavec_select::select(cx.module, cx.plan, u.id, &u.generic, &u.uniformity, cx.target)?;
     "wave"           REQUIRED Machine  flow::transform_to_wave(&mut u.machine, cx.target);
     "dead-code"      REQUIRED Machine  wavec_regalloc::remove_dead_code(&mut u.machine);
-    "schedule"       OPTIONAL Machine  wavec_sched::schedule(&mut u.machine, cx.target);
+    "pack"           OPTIONAL Machine  wavec_select::pack_floats(&mut u.machine, cx.target);
+    "schedule"       OPTIONAL Machine  _ = wavec_sched::schedule(&mut u.machine, cx.target);
     "allocate"       REQUIRED Physical u.code = wavec_regalloc::allocate(&u.machine, cx.target, cx.options.verify)?;
     "inline-asm"     REQUIRED Physical finish::expand_assembly(&mut u.code, &u.machine, cx.target)?;
     "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, cx.target);

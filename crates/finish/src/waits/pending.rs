@@ -15,7 +15,11 @@ pub enum Claim {
     FillLds,
     /// An ordinary LDS access, which such a load could overtake.
     UseLds,
+    /// A load into LDS that only marks wait for, with the number of marks since. The last number stands for more too.
+    Marked(u8),
 }
+
+const MAX_MARKS: u8 = 32;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -113,6 +117,21 @@ impl Pending {
         }
         self.digest |= claim.digest();
         self.entries.push(Entry { claim, counter, stamp: self.queues[counter as usize].issued });
+    }
+
+    /// `asyncmark`: every load before it has one more mark after it.
+    pub fn mark(&mut self) {
+        for entry in &mut self.entries {
+            if let Claim::Marked(marks) = &mut entry.claim {
+                *marks = (*marks + 1).min(MAX_MARKS);
+            }
+        }
+    }
+
+    /// `wait.asyncmark`: the loads before all but the latest `open` marks.
+    pub fn await_marks(&self, wait: &mut Wait, target: &Target, open: u64) {
+        let open = open.min(u64::from(MAX_MARKS) - 1) as u8;
+        self.await_claims(wait, target, |claim| matches!(claim, Claim::Marked(marks) if marks > open));
     }
 
     /// Adds to `wait` what it takes for the claims that `blocks` picks to be over.

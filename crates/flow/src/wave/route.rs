@@ -18,8 +18,9 @@ use super::rejoin::{self, Rejoin};
 use super::stops::{Stop, StopSets, Stops};
 use crate::Shape;
 
-/// The longest block that runs without lanes instead of being skipped: a taken branch costs about as many cycles.
-const MAX_UNSKIPPED: usize = 10;
+/// The most work that runs without lanes instead of being skipped. Vector instructions take their time from other waves
+/// too, and count double.
+const MAX_UNSKIPPED: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Lanes {
@@ -264,7 +265,11 @@ impl Router<'_> {
             Terminator::Branch { .. } | Terminator::End => false,
         };
         let mut real = data.insts.iter().filter(|inst| inst.opcode != Opcode::Collect);
-        goes_on && real.by_ref().take(MAX_UNSKIPPED).all(is_harmless_without_lanes) && real.next().is_none()
+        let spend = |left: usize, inst: &Inst| {
+            let is_scalar = inst.op().is_some_and(|op| op.info().unit == Unit::Salu);
+            left.checked_sub(if is_scalar { 1 } else { 2 }).filter(|_| is_harmless_without_lanes(inst))
+        };
+        goes_on && real.try_fold(MAX_UNSKIPPED, spend).is_some()
     }
 
     fn feed(&self, from: Block, to: Block) -> Option<Action> {

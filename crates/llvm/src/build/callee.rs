@@ -1,6 +1,6 @@
 //! From an intrinsic's name to what a call of it becomes.
 
-use wavec_ir::{Intrinsic, Matrix, Op, Rmw, Texel};
+use wavec_ir::{Flags, Intrinsic, Matrix, Op, Rmw, Texel};
 
 use super::float_state::{StateAccess, constrained_operation};
 use super::texel::{format_callee, image_callee};
@@ -20,8 +20,6 @@ pub enum Callee {
     /// A question that may always be answered with zero.
     Zero,
     ObjectSize,
-    /// A wait for all but the latest groups of loads into LDS. Waiting for every load covers it.
-    WaitForAsyncLoads,
     DeclareScopes,
     SetArgumentList,
     ReadRegister,
@@ -58,7 +56,10 @@ pub enum Callee {
     AtomicBufferLoad {
         indexed: bool,
     },
-    LoadToLds,
+    LoadToLds(Flags),
+    AsyncBufferLoad {
+        indexed: bool,
+    },
     /// What newer versions write as `atomicrmw`.
     OldAtomic(Rmw),
     Buffer {
@@ -249,9 +250,8 @@ fn target(name: &str) -> Option<Callee> {
         "global.atomic.fmin.num" | "flat.atomic.fmin.num" => Callee::OldAtomic(Rmw::FMin),
         "global.atomic.fmax.num" | "flat.atomic.fmax.num" => Callee::OldAtomic(Rmw::FMax),
         "ldexp" => Callee::Op(Op::FLdexp),
-        "global.load.lds" | "load.to.lds" | "global.load.async.lds" | "load.async.to.lds" => Callee::LoadToLds,
-        "asyncmark" => Callee::Nothing,
-        "wait.asyncmark" => Callee::WaitForAsyncLoads,
+        "global.load.lds" | "load.to.lds" => Callee::LoadToLds(Flags::NONE),
+        "global.load.async.lds" | "load.async.to.lds" => Callee::LoadToLds(Flags::UNTRACKED),
         "atomic.inc" => Callee::OldAtomic(Rmw::UIncWrap),
         "atomic.dec" => Callee::OldAtomic(Rmw::UDecWrap),
         "ds.fadd" | "global.atomic.fadd" | "flat.atomic.fadd" => Callee::OldAtomic(Rmw::FAdd),
@@ -277,7 +277,8 @@ fn buffer(name: &str) -> Option<Callee> {
     let (op, rmw) = match name.strip_prefix("buffer.")? {
         "load" => (Op::BufferLoad, Rmw::Xchg),
         "store" => (Op::BufferStore, Rmw::Xchg),
-        "load.lds" | "load.async.lds" => (Op::BufferLoadToLds, Rmw::Xchg),
+        "load.lds" => (Op::BufferLoadToLds, Rmw::Xchg),
+        "load.async.lds" => return Some(Callee::AsyncBufferLoad { indexed: form == "struct" }),
         "atomic.cmpswap" => (Op::BufferCmpXchg, Rmw::Xchg),
         other => (Op::BufferAtomic, atomic_operation(other.strip_prefix("atomic.")?)?),
     };

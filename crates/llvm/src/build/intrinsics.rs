@@ -112,11 +112,15 @@ impl Body {
             Callee::Buffer { op, rmw, indexed } => self.buffer(op, rmw, indexed, ty, args)?,
             Callee::Memory(op) => self.bulk_memory(op, args, [0, 1].map(|index| call.passing(index).align))?,
             Callee::SetArgumentList => self.set_argument_list(args)?,
-            Callee::LoadToLds => self.load_to_lds(args)?,
-            Callee::WaitForAsyncLoads => {
-                // `vmcnt(0)` on gfx9 and gfx10, the processors that load into LDS.
-                let counts = self.function.constant(Type::I32, 0x3f70);
-                self.at().intrinsic(Intrinsic::Waitcnt, Type::VOID, &[counts])
+            Callee::LoadToLds(flags) => {
+                let load = self.load_to_lds(args)?;
+                self.function[load].flags = flags;
+                load
+            }
+            Callee::AsyncBufferLoad { indexed } => {
+                let load = self.buffer(Op::BufferLoadToLds, Rmw::Xchg, indexed, ty, args)?;
+                self.function[load].flags = Flags::UNTRACKED;
+                load
             }
             Callee::Masked(op) => self.masked(op, ty, args, call)?,
             Callee::FloatState(access) => self.float_state(access, args)?,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use wavec_ir::{Access, AccessFlags, Block, Function, FunctionId, Op, OpenClParam, Value};
+use wavec_ir::{Access, AccessFlags, Block, Flags, Function, FunctionId, Op, OpenClParam, Value};
 
 use super::{Body, Context};
 use crate::Result;
@@ -78,6 +78,8 @@ pub(super) struct Scopes {
     /// The scopes that are declared outside the entry block.
     local: Vec<Node>,
     summaries: FxHashMap<(Attachment, Node), u32>,
+    /// The `!noalias` of intrinsics, which have no `Access` to hold it.
+    of_intrinsics: Vec<(Value, u32)>,
 }
 
 impl Scopes {
@@ -102,6 +104,11 @@ impl Scopes {
                 if access.alias_scopes & local != 0 {
                     access.alias_scopes = 0;
                 }
+            }
+        }
+        if let Some(filled) = (!self.of_intrinsics.is_empty()).then(|| function.scopes_of_loads_into_lds()).flatten() {
+            for &(value, _) in self.of_intrinsics.iter().filter(|(_, noalias)| filled & !noalias == 0) {
+                function[value].flags |= Flags::UNTRACKED;
             }
         }
     }
@@ -166,6 +173,8 @@ impl Body {
             let op = self.function[value].op;
             if matches!(op, Op::FDiv | Op::FSqrt) && kind == Attachment::FpMath {
                 self.function[value].imm = summary;
+            } else if op == Op::Intrinsic && kind == Attachment::NoAlias {
+                self.scopes.of_intrinsics.push((value, summary));
             } else if op.is_access() {
                 let access: &mut Access = self.function.access_mut(value);
                 match kind {
