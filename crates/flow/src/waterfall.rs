@@ -100,9 +100,18 @@ fn read_first_lane(builder: &mut Builder, value: Value, same: &mut Option<Value>
             _ => builder.unmerge(Type::I32, value, 32 * word),
         };
         let first = builder.intrinsic(Intrinsic::ReadFirstLane, Type::I32, &[own]);
+        firsts.push(first);
+        // Words are compared in pairs.
+        let [first, own] = match word % 2 {
+            0 if word + 1 < ty.dwords() => continue,
+            0 => [first, own],
+            _ => [
+                builder.merge(Type::I64, &firsts[word as usize - 1..]),
+                builder.unmerge(Type::I64, value, 32 * (word - 1)),
+            ],
+        };
         let equal = builder.icmp(IntPredicate::Eq, first, own);
         *same = Some(same.map_or(equal, |same| builder.op(Op::And, &[same, equal])));
-        firsts.push(first);
     }
     match firsts[..] {
         [only] => builder.cast(Op::Bitcast, ty, only),

@@ -10,7 +10,7 @@
 
 use smallvec::SmallVec;
 use wavec_base::Loop;
-use wavec_ir::{Builder, Flags, Function, KnownBits, Op, Type, Value, low_mask};
+use wavec_ir::{Builder, Flags, Function, KnownBits, Op, Terminator, Type, Value, low_mask};
 
 use crate::{Context, hoist::Hoister};
 
@@ -66,6 +66,49 @@ pub(crate) fn step_pointers(hoister: &mut Hoister, context: &Context, of: Loop, 
         changed = true;
     }
     changed
+}
+
+/// Lets a scalar exit test read the counter's next value, so that the old one need not outlive it.
+pub(crate) fn test_next_counter(hoister: &mut Hoister, of: Loop) {
+    let (shape, function) = (hoister.shape, &mut *hoister.function);
+    for &block in shape.loops.blocks(of).iter().rev().take(2) {
+        let Terminator::Branch { condition, .. } = function.blocks[block].terminator else { continue };
+        let test = function.resolve(condition);
+        if function[test].op != Op::ICmp
+            || function[test].block != block
+            || !function.int_predicate(test).is_equality()
+            || hoister.uses.get(test.index()) != Some(&1)
+            || hoister.uniformity.is_divergent(test)
+        {
+            continue;
+        }
+        let [a, b] = function.operands(test);
+        let (counter, bound) =
+            if function[a].op == Op::Phi && shape.loops.contains(of, function[a].block) { (a, b) } else { (b, a) };
+        let is_counter = function[counter].op == Op::Phi
+            && function[counter].ty == Type::I32
+            && function[counter].block == shape.loops.header(of);
+        let next = is_counter.then(|| function.incoming_from(counter, shape.latch(of))).flatten();
+        let Some(next) = next.filter(|&next| function[next].op == Op::Add && function.arg(next, 0) == counter) else {
+            continue;
+        };
+        let step = function.arg(next, 1);
+        if [bound, step].iter().any(|&value| shape.loops.contains(of, function[value].block))
+            || !shape.dominators.dominates(function[next].block, block)
+        {
+            continue;
+        }
+        let mut builder = Builder { loc: function[test].loc, function, block: shape.preheader(of) };
+        let last = match [bound, step].map(|value| builder.function.as_constant(value)) {
+            [Some(bound), Some(step)] => builder.function.constant(builder.ty(next), bound.wrapping_add(step)),
+            _ => builder.op(Op::Add, &[bound, step]),
+        };
+        // The last trip's step may overflow despite its flags. No later pass folds a 32-bit comparison on them.
+        function.set_arg(test, 0, next);
+        function.set_arg(test, 1, last);
+        function.blocks[block].insts.retain(|&value| value != test);
+        function.blocks[block].insts.push(test);
+    }
 }
 
 fn is_candidate(hoister: &Hoister, context: &Context, of: Loop, pointer: Value, is_short: bool) -> bool {

@@ -20,7 +20,7 @@ mod progress;
 mod tests;
 mod traits;
 
-use wavec_isa::{Feature, Flags, Target, Unit};
+use wavec_isa::{Feature, Flags, Op, Target, Unit};
 use wavec_mach::{Block, Function, Inst, Opcode};
 use wavec_regalloc::{Budget, Liveness, Pressure, block_pressure, remove_dead_code};
 
@@ -34,6 +34,10 @@ use traits::Role;
 const MARGIN: Registers = [8, 4, 0];
 /// How far latency hiding may raise the peak of a function that needs AGPRs anyway.
 const MAX_EXTRA_AGPRS: u32 = 48;
+/// The share of a SIMD's waves beyond which more seldom help, and LDS seldom allows them.
+const ENOUGH_WAVES: (u32, u32) = (3, 8);
+/// An occupancy step above that is given up if it makes a loop faster by one part in so many.
+const WAVE_WORTH: u32 = 8;
 /// Shorter blocks have nothing to gain.
 const MIN_BLOCK: usize = 3;
 /// How many instructions a load's unused registers are held for, at most.
@@ -101,13 +105,13 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
     }
     let (waves, reordered) = this.reduce_pressure(function, &mut peaks);
 
-    let mut room = budget.room_for_waves(waves);
+    let mut room = this.room_for_loops(function, &reordered, waves);
     if spills(&peaks) && target.has(Feature::UnifiedVgprFile) {
         // The allocator moves the operands of matrix and memory instructions to AGPRs at no cost.
         let peak = peaks.iter().map(|peak| peak.vgprs).max().unwrap_or(0);
         room.vgprs = (room.vgprs + room.agprs).min(peak + MAX_EXTRA_AGPRS);
     }
-    let limit = std::array::from_fn(|bank| to_registers(room)[bank] - MARGIN[bank]);
+    let limit = within_margin(room);
     if between::delay_waits(function, target, &peaks, limit) {
         this.context.liveness = Liveness::new(function);
     }
@@ -137,6 +141,10 @@ fn is_movable(function: &Function, block: Block) -> bool {
 
 fn to_registers(pressure: Pressure) -> Registers {
     [pressure.sgprs, pressure.vgprs, pressure.agprs].map(|count| count as i32)
+}
+
+fn within_margin(room: Pressure) -> Registers {
+    std::array::from_fn(|bank| to_registers(room)[bank] - MARGIN[bank])
 }
 
 fn to_pressure(registers: Registers) -> Pressure {
@@ -206,6 +214,33 @@ impl Scheduler<'_> {
         best
     }
 
+    /// The registers for `waves`, or for fewer if a loop that was squeezed to get them is much slower for it. Only waves
+    /// that are unlikely to be needed are given up, and only where barriers keep them from hiding each other's stalls.
+    fn room_for_loops(&mut self, function: &Function, reordered: &[Block], mut waves: u32) -> Pressure {
+        let enough = (self.context.target.max_waves() * ENOUGH_WAVES.0).div_ceil(ENOUGH_WAVES.1);
+        let has_barrier = |block: &&Block| {
+            let is_barrier = |inst: &Inst| matches!(inst.op(), Some(Op::S_BARRIER | Op::S_BARRIER_WAIT));
+            function.blocks[**block].loop_depth > 0 && function.blocks[**block].insts.iter().any(is_barrier)
+        };
+        let mut room = self.budget.room_for_waves(waves);
+        let longest = reordered.iter().filter(has_barrier).max_by_key(|&&block| function.blocks[block].insts.len());
+        let Some(&block) = longest.filter(|_| waves > enough) else { return room };
+        self.graph.build(&self.context, function, block, &function.blocks[block].insts);
+        let mut time = self.latency.run(&self.graph, &mut self.progress, within_margin(room));
+        loop {
+            waves = self.budget.waves(Pressure { vgprs: room.vgprs + 1, ..Pressure::default() });
+            let wider = self.budget.room_for_waves(waves);
+            if waves < enough || wider == room {
+                return room;
+            }
+            let shorter = self.latency.run(&self.graph, &mut self.progress, within_margin(wider));
+            if shorter > time - time / WAVE_WORTH {
+                return room;
+            }
+            (room, time) = (wider, shorter);
+        }
+    }
+
     /// A hot block comes with its present peak.
     fn hide_latency(&mut self, function: &mut Function, block: Block, limit: Registers, hot: Option<Registers>) {
         let insts = &function.blocks[block].insts;
@@ -224,7 +259,7 @@ impl Scheduler<'_> {
     /// Leaves the fastest result in `arranged`. An order may start from `allowed` registers, and hoist up to `limit`.
     fn try_other_orders(&mut self, function: &Function, block: Block, [limit, allowed]: [Registers; 2], mut best: u32) {
         let (mut graph, mut start) = (Graph::default(), Vec::new());
-        for strategy in [Strategy::ByMatrix, Strategy::InOrder, Strategy::InTiles, Strategy::ByDepth] {
+        for strategy in [Strategy::ByMatrix, Strategy::ByDepth] {
             let mut orderer = Orderer::new(&self.graph, &mut self.progress, allowed);
             orderer.follow(strategy);
             if orderer.excess > 0 {

@@ -79,8 +79,20 @@ impl Selector<'_> {
         Hw::from_name(&name)
     }
 
+    /// If a plain image load has words that nothing reads, leaves them out of `texel` and returns the mask of the rest.
+    fn drop_unused_components(&self, value: Value, texel: &mut Texel) -> Option<u8> {
+        let is_plain = matches!(texel.kind, Kind::Image | Kind::Sample)
+            && !texel.flags.has_any(Flag::HALF_DATA | Flag::STATUS | Flag::LEVEL_WARNING | Flag::COMPARE)
+            && self.ty(value).dwords() == texel.count();
+        let wanted = self.usage.words_read(value).filter(|wanted| is_plain && wanted.count_ones() < texel.count())?;
+        let present = (0..4).filter(|component| texel.components >> component & 1 != 0);
+        texel.components = present.zip(0..).fold(0, |mask, (component, word)| mask | (wanted >> word & 1) << component);
+        Some(wanted)
+    }
+
     pub(crate) fn texel(&mut self, value: Value) {
-        let (texel, [resource, _, scalars, address, data]) = (self.ir.texel(value), self.ir.operands(value));
+        let (mut texel, [resource, _, scalars, address, data]) = (self.ir.texel(value), self.ir.operands(value));
+        let wanted = self.drop_unused_components(value, &mut texel);
         let lacks = |flag, feature| texel.flags.has(flag) && !self.target.has(feature);
         let op = self.texel_op(value, texel);
         let Some(op) = op
@@ -98,6 +110,7 @@ impl Selector<'_> {
         let is_unpacked = texel.flags.has(Flag::HALF_DATA) && self.target.has(Feature::UnpackedD16);
         let has_status = texel.flags.has_any(Flag::STATUS | Flag::LEVEL_WARNING);
         let dwords = match self.ir[value].op {
+            Op::TexelLoad if wanted.is_some() => texel.count(),
             Op::TexelLoad if is_unpacked => texel.count() + u32::from(has_status),
             Op::TexelAtomic => self.ty(data).dwords(),
             _ => self.ty(value).dwords(),
@@ -125,7 +138,12 @@ impl Selector<'_> {
         (inst.mods, inst.memory, inst.keeps) = (Mods { cache, ..mods }, memory, has_status || overwritten.is_some());
         let Some(result) = result else { return };
         if !is_unpacked {
-            let words: Words = (0..self.ty(value).dwords() as u8).map(|index| word_of(result, index)).collect();
+            let word = |index: u8| match wanted {
+                Some(wanted) if wanted >> index & 1 == 0 => Operand::Undef(1),
+                Some(wanted) => word_of(result, (wanted & ((1 << index) - 1)).count_ones() as u8),
+                None => word_of(result, index),
+            };
+            let words: Words = (0..self.ty(value).dwords() as u8).map(word).collect();
             return self.define_words(value, &words);
         }
         let byte = |half: u8, byte| {

@@ -24,6 +24,8 @@ pub struct Usage {
     pub loads_to_lds: bool,
     /// The number of each call's last result that is read, if past the first.
     last_results: FxHashMap<Value, u32>,
+    /// For an image load, the mask of the words that unmerges take from it, and how many unmerges there are.
+    texel_pieces: FxHashMap<Value, (u8, u32)>,
 }
 
 impl Usage {
@@ -38,6 +40,7 @@ impl Usage {
             parameters: FxHashMap::default(),
             loads_to_lds: false,
             last_results: FxHashMap::default(),
+            texel_pieces: FxHashMap::default(),
         };
         let mut merges = Vec::new();
         let any_divergent_loop = shape.loops.iter().any(|it| uniformity.loop_is_divergent(shape.loops.header(it)));
@@ -67,6 +70,12 @@ impl Usage {
                 }
                 match function[value].op {
                     Op::Merge => merges.push(value),
+                    Op::Unmerge if function[function.arg(value, 0)].op == Op::TexelLoad => {
+                        let (words, count) = usage.texel_pieces.entry(function.arg(value, 0)).or_default();
+                        let (first, end) = (function[value].imm, function[value].imm + function[value].ty.bits());
+                        (first / 32..end.div_ceil(32)).for_each(|word| *words |= 1 << word);
+                        *count += 1;
+                    }
                     Op::LoadToLds | Op::BufferLoadToLds => {
                         usage.loads_to_lds |= !function[value].flags.has(wavec_ir::Flags::UNTRACKED);
                     }
@@ -117,6 +126,11 @@ impl Usage {
     #[inline]
     pub fn is_single(&self, value: Value) -> bool {
         self.count(value) == 1
+    }
+
+    /// The mask of an image load's words that are read, unless something reads it whole.
+    pub fn words_read(&self, load: Value) -> Option<u8> {
+        self.texel_pieces.get(&load).filter(|pieces| pieces.1 == self.count(load)).map(|pieces| pieces.0)
     }
 
     pub fn sole_user(&self, value: Value) -> Option<Value> {

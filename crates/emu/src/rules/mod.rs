@@ -12,5 +12,5 @@ mod waits;
 
 pub use footprint::{AluWait, Footprint, Kind, Role, Span, Unit};
 pub use hazards::{BrokenRule, HazardCache, HazardState, Hazards, StateId};
-pub use matrix::MatrixTiming;
+pub use matrix::{MatrixTiming, Pipe as MatrixPipe};
 pub use waits::{Counters, MissingWait, Reach};

@@ -18,7 +18,7 @@ use crate::hardware::{Hardware, MatrixCore};
 use crate::loader::Dispatch;
 use crate::memory::{Event, Space};
 use crate::program::{Allocation, Decoded, Program};
-use crate::rules::{AluWait, Footprint, Kind, Role, Unit};
+use crate::rules::{AluWait, Footprint, Kind, MatrixPipe, Role, Unit};
 
 const MEMORY_LATENCY: u64 = 300;
 const SCALAR_MEMORY_LATENCY: u64 = 40;
@@ -285,7 +285,9 @@ impl Cost {
             || name.starts_with("v_mad_co");
         match footprint.unit {
             Unit::Valu => match footprint.matrix {
-                Some(timing) => vector(Pipe::Matrix, timing.passes.into()),
+                // AMD's Matrix Instruction Calculator lists which of them let vector instructions run beside them.
+                Some(timing) if timing.pipe == MatrixPipe::Xdl => vector(Pipe::Matrix, timing.passes.into()),
+                Some(timing) => Cost { issue: pass, ..vector(Pipe::Vector, timing.passes.into()) },
                 None if footprint.is(Kind::WMMA) => {
                     Cost { latency: rates.wmma_cycles, occupancy: rates.wmma_cycles, issue: pass, pipe: Pipe::Vector }
                 }
@@ -372,6 +374,11 @@ impl Replay {
                 queue.push(Reverse((ready, number)));
                 continue;
             }
+            // These take their issue cycles from the vector pipe. It stays open while they queue for their own.
+            if matches!(cost.pipe, Pipe::Matrix | Pipe::Transcendental) {
+                let vector = &mut replay.free[number % SIMDS][Pipe::Vector as usize];
+                *vector = now.max(*vector) + cost.issue;
+            }
             let now =
                 if cost.pipe == Pipe::None { now } else { now.max(replay.free[number % SIMDS][cost.pipe as usize]) };
             let mut next = now + cost.issue;
@@ -417,11 +424,8 @@ impl Replay {
     ) {
         let free = &mut self.free[simd];
         free[cost.pipe as usize] = now + cost.occupancy;
-        if matches!(cost.pipe, Pipe::Matrix | Pipe::Transcendental) {
-            free[Pipe::Vector as usize] = free[Pipe::Vector as usize].max(now + cost.issue);
-        }
         if matches!(cost.pipe, Pipe::Vector | Pipe::Matrix) {
-            self.busy[usize::from(cost.pipe == Pipe::Matrix || footprint.is(Kind::WMMA))] += cost.occupancy;
+            self.busy[usize::from(footprint.matrix.is_some() || footprint.is(Kind::WMMA))] += cost.occupancy;
         }
         if footprint.unit == Unit::Valu {
             wave.vector_done = wave.vector_done.max(now + cost.latency);

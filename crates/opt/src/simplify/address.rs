@@ -16,6 +16,7 @@ use super::Simplifier;
 
 /// The instructions looked at for one address.
 const MAX_STEPS: u32 = 48;
+const MAX_PAIRS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Term {
@@ -46,6 +47,16 @@ pub(super) struct Cache {
     key: Option<(wavec_ir::Block, Value, i64)>,
     base: Value,
     terms: SmallVec<[Term; 8]>,
+    /// The latest sums of two widened terms in addresses, newest last.
+    pairs: SmallVec<[Pair; MAX_PAIRS]>,
+}
+
+/// `x + y` and `x + 1 + y` give neighbouring addresses only if both are opened, or neither. The first one seen decides.
+struct Pair {
+    block: wavec_ir::Block,
+    terms: [Term; 2],
+    /// The whole sum, if it was left closed. An access has used it, so it has not overflowed.
+    closed: Option<Term>,
 }
 
 impl Simplifier<'_> {
@@ -170,11 +181,14 @@ impl Simplifier<'_> {
             }
             Op::Add | Op::Or if inst.op == Op::Add || inst.flags.has(Flags::DISJOINT) => {
                 let (mark, may_wrap) = (sum.terms.len(), sum.may_wrap);
-                if let Some(extend) = self.extension_of_operands(sum, value, extend) {
-                    let gains = self.function.operands::<2>(value).map(|arg| self.collect(sum, arg, extend, scale));
+                if let Some(inner) = self.extension_of_operands(sum, value, extend) {
+                    let gains = self.function.operands::<2>(value).map(|arg| self.collect(sum, arg, inner, scale));
                     let has_uniform = || sum.terms[mark..].iter().any(|term| !term.is_divergent);
                     let parts_lanes = sum.parts_lanes && self.is_divergent(value) && has_uniform();
-                    if gains != [false; 2] || parts_lanes || sum.is_wide && self.has_one_counter(&sum.terms[mark..]) {
+                    let opens =
+                        gains != [false; 2] || parts_lanes || sum.is_wide && self.has_one_counter(&sum.terms[mark..]);
+                    let whole = (!opens).then(|| self.term(value, extend, scale));
+                    if extend.is_some() && !sum.parts_lanes && self.follow_neighbours(sum, mark, whole) || opens {
                         return true;
                     }
                 }
@@ -197,6 +211,28 @@ impl Simplifier<'_> {
         }
         self.push_term(sum, value, extend, scale);
         false
+    }
+
+    /// Treats the terms from `mark` on as an earlier address did. `whole` is their sum, unless they would be opened.
+    /// Returns whether the terms are now final.
+    fn follow_neighbours(&mut self, sum: &mut Sum, mark: usize, whole: Option<Term>) -> bool {
+        let &[a, b] = &sum.terms[mark..] else { return false };
+        let (terms, pairs) = ([a.min(b), a.max(b)], &mut self.addresses.pairs);
+        match pairs.iter().rfind(|pair| pair.block == self.block && pair.terms == terms) {
+            Some(&Pair { closed: Some(closed), .. }) if whole.is_none() => {
+                sum.terms.truncate(mark);
+                sum.terms.push(closed);
+                true
+            }
+            Some(pair) => pair.closed.is_none(),
+            None => {
+                if pairs.len() == MAX_PAIRS {
+                    pairs.remove(0);
+                }
+                pairs.push(Pair { block: self.block, terms, closed: whole });
+                false
+            }
+        }
     }
 
     /// Whether the only term that changes in the innermost loop is a phi, so that the pointer can be stepped.
@@ -226,9 +262,13 @@ impl Simplifier<'_> {
     }
 
     fn push_term(&mut self, sum: &mut Sum, value: Value, extend: Option<Op>, scale: i64) {
+        sum.terms.push(self.term(value, extend, scale));
+    }
+
+    fn term(&mut self, value: Value, extend: Option<Op>, scale: i64) -> Term {
         let extend = extend.map(|extend| if self.known(value).is_non_negative() { Op::ZExt } else { extend });
         let depth = self.shape.loops.depth(self.function[value].block);
-        sum.terms.push(Term { depth, is_divergent: self.is_divergent(value), scale, value, extend });
+        Term { depth, is_divergent: self.is_divergent(value), scale, value, extend }
     }
 
     fn fit_32_bits<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term>) -> bool {

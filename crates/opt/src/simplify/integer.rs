@@ -212,6 +212,11 @@ impl Simplifier<'_> {
         if a == b {
             return Some(if op == Op::Or { a } else { self.constant_like(a, 0) });
         }
+        if op == Op::Xor
+            && let Some(rest) = self.cancel_xor(a, b).or_else(|| self.cancel_xor(b, a))
+        {
+            return Some(rest);
+        }
         if known_b.max() & !absorbed(known_a.ones) == 0 {
             return Some(a);
         }
@@ -232,6 +237,21 @@ impl Simplifier<'_> {
             ));
         }
         if op == Op::Xor && self.ty(a) == Type::I1 { self.invert_compare(a) } else { None }
+    }
+
+    /// `(x ^ y) ^ x`, or `(x ^ y) ^ (x ^ z)`.
+    fn cancel_xor(&mut self, both: Value, other: Value) -> Option<Value> {
+        self.source(both, Op::Xor)?;
+        let [x, y] = self.function.operands(both);
+        if other == x || other == y {
+            return Some(if other == x { y } else { x });
+        }
+        self.source(other, Op::Xor)?;
+        let [z, w] = self.function.operands(other);
+        let (rest, other_rest) = [(x, y), (y, x)].into_iter().find_map(|(shared, rest)| {
+            (shared == z || shared == w).then_some((rest, if shared == z { w } else { z }))
+        })?;
+        (self.has_one_use(both) || self.has_one_use(other)).then(|| self.binary(Op::Xor, rest, other_rest, Flags::NONE))
     }
 
     fn fold_shift(&mut self, value: Value) -> Option<Value> {

@@ -20,6 +20,7 @@ mod integer;
 mod memory;
 mod pieces;
 mod select;
+mod steady;
 
 use wavec_base::{BitSet, Loc};
 use wavec_flow::{Shape, Uniformity};
@@ -201,6 +202,9 @@ impl Simplifier<'_> {
     fn visit_block(&mut self, block: Block) {
         self.block = block;
         self.fold_phis();
+        if self.stage == Stage::Generic && self.shape.loops.is_header(block) {
+            self.fold_steady_phis();
+        }
         self.enter_memory();
         let insts = std::mem::take(&mut self.function.blocks[block].insts);
         self.listed.reserve(insts.len());
