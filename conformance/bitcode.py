@@ -10,12 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from common import (
-    CORPUS,
-    WAVEC,
-    in_parallel,
-    report,
-)
+from common import CORPUS, WAVEC, in_parallel, report
 
 COMPILED = ("triton", "tinygrad")
 

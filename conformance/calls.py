@@ -11,14 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import (
-    TRIPLE,
-    WAVEC,
-    ToolError,
-    in_parallel,
-    output,
-    report,
-)
+from common import TRIPLE, WAVEC, ToolError, in_parallel, output, report
 
 CPUS = ("gfx700", "gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201")
 LANES, SLOT, RECORD = 40, 160, "[5 x i32]"

@@ -9,11 +9,7 @@ import re
 import subprocess
 import sys
 
-from common import (
-    CASES,
-    WAVEC,
-    conclude,
-)
+from common import CASES, WAVEC, conclude
 
 # Where llc 22's code is wrong, beyond what the cases' own files say. The emulator must notice each.
 LLC_FAULTS = {

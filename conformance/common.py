@@ -17,6 +17,7 @@ WAVEC = ROOT / os.environ.get("WAVEC", "target/release/wavec")
 DATA = Path("target/data")
 CASES, CORPUS, LLVM_TESTS = DATA / "cases", DATA / "corpus", DATA / "llvm-tests"
 TRIPLE = "amdgcn-amd-amdhsa"
+CPUS = [f"gfx{name}" for name in (600, 700, 803, 900, 908, "90a", 942, 950, 1010, 1030, 1100, 1151, 1201)]
 
 
 class ToolError(subprocess.CalledProcessError):

@@ -18,16 +18,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import (
-    CASES,
-    CORPUS,
-    TRIPLE,
-    WAVEC,
-    attempt,
-    conclude,
-    in_parallel,
-    output,
-)
+from common import CASES, CORPUS, TRIPLE, WAVEC, attempt, conclude, in_parallel, output
 
 WAITS, NOPS = r"s_waitcnt |s_wait_\w+cnt", r"s_nop"
 DELETIONS = [

@@ -16,14 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import (
-    TRIPLE,
-    WAVEC,
-    ToolError,
-    conclude,
-    in_parallel,
-    output,
-)
+from common import TRIPLE, WAVEC, ToolError, conclude, in_parallel, output
 
 SEED = int(os.environ.get("SEED", "1"))
 CPUS = [

@@ -11,13 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import (
-    CORPUS,
-    TRIPLE,
-    WAVEC,
-    conclude,
-    output,
-)
+from common import CORPUS, TRIPLE, WAVEC, conclude, output
 
 REPEATS, TOLERANCE = 8, 1.2
 MODULES = ["triton/matmul_fp16_64x64x32", "triton/matmul_fp32_64x64x16", "triton/attention_fwd_fp16_d64"]

@@ -15,12 +15,7 @@ from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from common import (
-    LLVM_TESTS,
-    TRIPLE,
-    WAVEC,
-    conclude,
-)
+from common import LLVM_TESTS, TRIPLE, WAVEC, conclude
 
 # What llvm-mc says does not depend on wavec, and takes most of the time to find.
 CACHE = Path("target/conformance/encodings")

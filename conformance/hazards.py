@@ -15,13 +15,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from common import (
-    DATA,
-    TRIPLE,
-    conclude,
-    in_parallel,
-    output,
-)
+from common import DATA, TRIPLE, conclude, in_parallel, output
 
 SEQUENCES = 3000
 COMMON = ["atomics_i64", "divide_64_and_128", "rounding_f64", "subdword_loads_stores", "packed_constants"]

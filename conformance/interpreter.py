@@ -9,11 +9,7 @@ import re
 import subprocess
 import sys
 
-from common import (
-    CASES,
-    WAVEC,
-    conclude,
-)
+from common import CASES, WAVEC, conclude
 
 # Every case names one of the first four, which cover both wave sizes and all matrix layouts. gfx600 expands the most.
 MODES = (

@@ -16,14 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from common import (
-    TRIPLE,
-    WAVEC,
-    attempt,
-    in_parallel,
-    output,
-    report,
-)
+from common import TRIPLE, WAVEC, attempt, in_parallel, output, report
 
 RUN_CPUS = ["gfx600", "gfx906", "gfx950", "gfx1201"]
 IMAGE_CPUS = ["gfx600", "gfx803", "gfx900", "gfx90a", "gfx1030", "gfx1100", "gfx1201"]

@@ -11,13 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import (
-    TRIPLE,
-    WAVEC,
-    ToolError,
-    output,
-    report,
-)
+from common import TRIPLE, WAVEC, ToolError, output, report
 
 CPUS = ("gfx600", "gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201")
 

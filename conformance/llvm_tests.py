@@ -12,19 +12,12 @@ import os
 import subprocess
 import sys
 
-from common import (
-    LLVM_TESTS,
-    TRIPLE,
-    WAVEC,
-    conclude,
-    in_parallel,
-)
+from common import CPUS, LLVM_TESTS, TRIPLE, WAVEC, conclude, in_parallel
 
 LEAST_SHARE = 0.97
 SECONDS_PER_FILE = 30
 SECONDS_FOR_LLC = 10
 REFUSED = 1
-CPUS = [f"gfx{name}" for name in (600, 700, 803, 900, 908, "90a", 942, 950, 1010, 1030, 1100, 1151, 1201)]
 
 
 def compile_file(line: str) -> tuple[int, str]:

@@ -13,12 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import (
-    WAVEC,
-    in_parallel,
-    output,
-    report,
-)
+from common import WAVEC, in_parallel, output, report
 
 DESIGNS = [
     ("gfx600", ""),

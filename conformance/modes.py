@@ -6,12 +6,7 @@ import json
 import sys
 from pathlib import Path
 
-from common import (
-    CASES,
-    WAVEC,
-    in_parallel,
-    report,
-)
+from common import CASES, WAVEC, in_parallel, report
 
 sys.path.insert(0, "bench")
 from check_cases import check

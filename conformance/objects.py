@@ -22,14 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from common import (
-    DATA,
-    TRIPLE,
-    WAVEC,
-    attempt,
-    in_parallel,
-    report,
-)
+from common import DATA, TRIPLE, WAVEC, attempt, in_parallel, report
 
 CPUS = ["gfx600", "gfx700", "gfx802", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950"]
 CPUS += ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"]
@@ -141,6 +134,11 @@ def check_lines(module: Path, cpu: str, folder: Path) -> None:
         raise Failure(f"the line table has too few rows, or lines that the module lacks: {rows[:5]}")
     run("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", text, "-o", other)
     expect_equal("the lines of the object and of the assembly", rows, line_rows(other))
+    run("llc-22", f"-mcpu={cpu}", module, "-o", text)
+    run("llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", text, "-o", other)
+    run(WAVEC, "asm", text, "--emit", "obj", "-o", ours)
+    run("llvm-dwarfdump-22", "--verify", ours)
+    expect_equal("the lines of llc's assembly", line_rows(ours), line_rows(other))
     run("llvm-as-22", module, "-o", bitcode)
     run(WAVEC, "compile", bitcode, "-g", "--target", cpu, "--emit", "obj", "-o", other)
     expect_equal(

@@ -9,10 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-from common import (
-    DATA,
-    conclude,
-)
+from common import DATA, conclude
 
 SPECIFICATION = DATA / "isa"
 TABLES = Path("crates/isa/tables")

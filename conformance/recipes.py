@@ -13,10 +13,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import (
-    WAVEC,
-    report,
-)
+from common import WAVEC, report
 
 RUN = "wavec run saxpy.hsaco --kernel saxpy --grid 2 --block 64 --out result x.npy y.npy f32:2 i32:100"
 

@@ -17,12 +17,7 @@ import tarfile
 import time
 from pathlib import Path
 
-from common import (
-    DATA,
-    ROOT,
-    WAVEC,
-    conclude,
-)
+from common import DATA, ROOT, WAVEC, conclude
 
 TOOLS = ("llc-22", "opt-22", "llvm-as-22", "llvm-mc-22", "llvm-objdump-22", "llvm-readelf-22", "ld.lld-22", "clang-22")
 DATA_SETS = ("cases", "corpus", "isa", "llvm-tests")

@@ -4,19 +4,27 @@ use crate::cursor::{Cursor, END, Number, error_at, lower_case};
 use crate::fixup::{Fixup, Use};
 use crate::instruction;
 use crate::kernel::{Kernel, declared_wave_sizes};
+use crate::lines::Lines;
 use crate::macros::{Condition, Macro};
 use crate::symbols::{Definition, Spot, Symbols};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::rc::Rc;
-use wavec_base::{Diagnostic, Result};
+use wavec_base::{Diagnostic, Result, size_limit};
 use wavec_elf::{Object, Section, SectionKind, Version};
 use wavec_isa::Target;
 
-/// The most bytes of source text, and of all sections together.
-pub const MAX_BYTES: u64 = 1 << 30;
+/// The most bytes of source text, and of all padding together.
+pub const MAX_BYTES: u64 = size_limit(1 << 30);
 
 /// Gives the contents of a file that `.include` or `.incbin` names.
 pub type ReadFile<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
+
+/// A file's text, with LF for each CRLF or CR. Comments may hold any bytes.
+pub fn source_text(bytes: &[u8]) -> Cow<'_, str> {
+    let text = String::from_utf8_lossy(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
 
 /// Assembles a whole source into a relocatable object. `.include` and `.incbin` are refused.
 pub fn assemble(source: &str, target: &Target) -> Result<Object> {
@@ -47,6 +55,8 @@ pub struct Expansion {
     /// Whether the text being read is not the source's own, so that its positions mean nothing to the user.
     pub is_foreign: bool,
     pub bytes: u64,
+    /// The symbols and expressions that `bytes` has been charged for.
+    pub records: usize,
     pub macro_calls: u64,
 }
 
@@ -70,6 +80,7 @@ pub struct Assembler<'a> {
     section_numbers: FxHashMap<String, u32>,
     pub fixups: Vec<Fixup>,
     pub kernels: Vec<Kernel>,
+    pub lines: Lines,
     pub macros: FxHashMap<String, Rc<Macro>>,
     pub conditions: Vec<Condition>,
     pub expansion: Expansion,
@@ -90,6 +101,7 @@ impl<'a> Assembler<'a> {
             section_numbers: FxHashMap::default(),
             fixups: Vec::new(),
             kernels: Vec::new(),
+            lines: Lines::default(),
             macros: FxHashMap::default(),
             conditions: Vec::new(),
             expansion: Expansion::default(),

@@ -21,9 +21,9 @@ impl Assembler<'_> {
                 self.list(cursor, |this, cursor| this.put(&(float(cursor)? as f32).to_le_bytes(), start))
             }
             ".double" => self.list(cursor, |this, cursor| this.put(&float(cursor)?.to_le_bytes(), start)),
-            ".ascii" => self.list(cursor, |this, cursor| this.put(&cursor.string()?, start)),
+            ".ascii" => self.list(cursor, |this, cursor| this.put(&text(cursor)?, start)),
             ".asciz" | ".string" => {
-                self.list(cursor, |this, cursor| this.put(&[cursor.string()?, vec![0]].concat(), start))
+                self.list(cursor, |this, cursor| this.put(&[text(cursor)?, vec![0]].concat(), start))
             }
             ".uleb128" | ".sleb128" => self.list(cursor, |this, cursor| this.leb128(cursor, name == ".sleb128")),
             ".zero" | ".space" | ".skip" | ".org" => {
@@ -114,7 +114,12 @@ impl Assembler<'_> {
             self.current().zeros += count * pattern.len() as u64;
             return Ok(());
         }
-        self.put(&pattern.repeat(count as usize), start)
+        let bytes = self.bytes(start)?;
+        match *pattern {
+            [byte] => bytes.resize(bytes.len() + count as usize, byte),
+            _ => bytes.extend(pattern.repeat(count as usize)),
+        }
+        Ok(())
     }
 
     pub fn alignment(&mut self, cursor: &mut Cursor, is_log2: bool) -> Result<u64> {
@@ -142,6 +147,15 @@ impl Assembler<'_> {
             None => self.charge(gap, start).map(|()| _ = self.current().align_to(align)),
         }
     }
+}
+
+/// Decoding the source has put U+FFFD for each byte that was not UTF-8, which would change the data.
+fn text(cursor: &mut Cursor) -> Result<Vec<u8>> {
+    let (start, bytes) = (cursor.here(), cursor.string()?);
+    if cursor.text[start..cursor.position].contains(char::REPLACEMENT_CHARACTER) {
+        return Err(error_at(start, "this string is not UTF-8; write other bytes as escapes, such as `\\xe9`"));
+    }
+    Ok(bytes)
 }
 
 fn float(cursor: &mut Cursor) -> Result<f64> {

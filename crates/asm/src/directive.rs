@@ -68,10 +68,10 @@ impl Assembler<'_> {
                 return Err(error_at(start, String::from_utf8_lossy(&text)));
             }
             ".end" => return Ok(Flow::End),
+            ".file" => self.file_directive(cursor)?,
+            ".loc" => self.loc_directive(cursor)?,
             // These change neither code nor data.
-            ".file" | ".loc" | ".ident" | ".addrsig" | ".addrsig_sym" | ".print" | ".warning" => {
-                cursor.skip_statement()
-            }
+            ".ident" | ".addrsig" | ".addrsig_sym" | ".print" | ".warning" => cursor.skip_statement(),
             _ if name.starts_with(".cfi_") => cursor.skip_statement(),
             _ if self.data_directive(cursor, name, start)? => {}
             _ => return self.control_directive(cursor, name, start),

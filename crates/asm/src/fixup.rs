@@ -49,6 +49,7 @@ impl Assembler<'_> {
             }
         }
         self.settle_fixups(&mut numbers)?;
+        self.lines.add_table(&mut self.object);
         Ok(self.object)
     }
 

@@ -21,11 +21,12 @@ mod fixup;
 mod inline;
 mod instruction;
 mod kernel;
+mod lines;
 mod macros;
 mod metadata;
 mod symbols;
 
-pub use assembler::{ReadFile, assemble, assemble_with};
+pub use assembler::{ReadFile, assemble, assemble_with, source_text};
 pub use disasm::disassemble;
 pub use inline::InlineAssembler;
 pub use kernel::declared_target;

@@ -6,12 +6,12 @@
 use crate::assembler::{Assembler, Flow};
 use crate::cursor::{Cursor, END, continues_word, error_at, lower_case};
 use std::fmt::Write;
-use wavec_base::{Diagnostic, Result};
+use wavec_base::{Diagnostic, Result, size_limit};
 
 const MAX_DEPTH: usize = 100;
 /// The most text that macros, repeats and included files may add.
-const MAX_EXPANDED_BYTES: u64 = 256 << 20;
-/// What even an empty expansion counts as, so that their number is bounded too.
+const MAX_EXPANDED_BYTES: u64 = size_limit(64 << 20);
+/// What even an empty expansion counts as, so that their number is bounded too. So does a symbol or an open expression.
 const LEAST_EXPANSION_BYTES: u64 = 32;
 
 pub struct Macro {
@@ -122,7 +122,7 @@ fn substitute(body: &str, values: &[(&str, &str)], serial: u64) -> Option<String
 }
 
 fn too_much_text(start: usize) -> Diagnostic {
-    error_at(start, "macros, repeats and included files expand to more than 256 MiB")
+    error_at(start, "macros, repeats and included files expand to more than 64 MiB")
 }
 
 impl Assembler<'_> {
@@ -138,7 +138,7 @@ impl Assembler<'_> {
             ".irp" | ".irpc" => return self.repeat_for_each(cursor, name == ".irpc", start),
             ".include" => {
                 let (name, bytes) = self.read_named_file(cursor)?;
-                return self.expand(&String::from_utf8_lossy(&bytes), &format!("`{name}`"), start);
+                return self.expand(&crate::source_text(&bytes), &format!("`{name}`"), start);
             }
             ".else" | ".elseif" | ".endif" => {
                 let open = self.conditions.pop().ok_or_else(|| error_at(start, format!("`{name}` has no `.if`")))?;
@@ -265,7 +265,8 @@ impl Assembler<'_> {
         let count = self.symbols.bounded(cursor, 0, i64::MAX, "the count")? as u64;
         let body = repeat_body(cursor, start)?;
         let bytes = LEAST_EXPANSION_BYTES.max((body.text.len() - body.position) as u64);
-        self.nested(count.saturating_mul(bytes), start, |this| until_exit((0..count).map(|_| this.run(body))))
+        let round = |this: &mut Self| this.run(body).and_then(|flow| this.charge_expansion(0, start).map(|()| flow));
+        self.nested(count.saturating_mul(bytes), start, |this| until_exit((0..count).map(|_| round(this))))
     }
 
     /// `.irp name, a, b` or `.irpc name, ab`
@@ -285,16 +286,23 @@ impl Assembler<'_> {
         }))
     }
 
+    /// Accounts for `bytes` of text, and for the records that expanded text has made since the last call.
+    fn charge_expansion(&mut self, bytes: u64, start: usize) -> Result<()> {
+        let records = self.symbols.entries.len() + self.symbols.nodes.len();
+        let made = records - std::mem::replace(&mut self.expansion.records, records);
+        let held = if self.expansion.depth == 0 { 0 } else { made as u64 * LEAST_EXPANSION_BYTES };
+        self.expansion.bytes = self.expansion.bytes.saturating_add(bytes).saturating_add(held);
+        if self.expansion.bytes > MAX_EXPANDED_BYTES { Err(too_much_text(start)) } else { Ok(()) }
+    }
+
     fn nested(&mut self, bytes: u64, start: usize, work: impl FnOnce(&mut Self) -> Result<Flow>) -> Result<Flow> {
-        self.expansion.bytes = self.expansion.bytes.saturating_add(bytes.max(LEAST_EXPANSION_BYTES));
-        if self.expansion.bytes > MAX_EXPANDED_BYTES {
-            return Err(too_much_text(start));
-        }
+        self.charge_expansion(bytes.max(LEAST_EXPANSION_BYTES), start)?;
         if self.expansion.depth == MAX_DEPTH {
             return Err(error_at(start, format!("macros, repeats and included files nest more than {MAX_DEPTH} deep")));
         }
         self.expansion.depth += 1;
         let flow = work(self)?;
+        self.charge_expansion(0, start)?;
         self.expansion.depth -= 1;
         Ok(flow)
     }

@@ -152,7 +152,7 @@ fn errors_point_at_the_fault() {
         (".macro m\n s_nop v0, 1\n.endm\n ^m", "in line 1 of the macro `m`: s_nop v0, 1"),
         (".macro m\n m\n.endm\n^m", "nest more than 100 deep"),
         (".rept 2\n s_nop 0, ^1\n.endr", "takes 1 operands"),
-        ("^.rept 1 << 40\n.endr", "256 MiB"),
+        ("^.rept 1 << 40\n.endr", "64 MiB"),
         (".zero ^1 << 40", "the size"),
         (".bss\n^s_nop 0", "only zeros"),
         (".amdgcn_target ^\"amdgcn-amd-amdhsa--gfx900\"", "written for gfx900"),
@@ -164,6 +164,31 @@ fn errors_point_at_the_fault() {
         assert!(error.message.contains(expected), "{marked}: {error}");
         assert!(error.loc.offset() == marked.find('^'), "{marked}: {error:?}");
     }
+}
+
+#[test]
+fn loc_directives_become_a_line_table() {
+    let source = r#".file "ignored.c"
+        .file 0 "/work" "main.c" md5 0x00112233445566778899aabbccddeeff
+        .file 2 "a.h"
+        .loc 0 7 3 prologue_end
+        s_nop 0
+        .section .text.other,"ax"
+        .loc 2 9
+        s_nop 0
+        .text
+        .loc 5 8 1 is_stmt 0
+        s_nop 0"#;
+    let linked = CodeObject::parse(&link(&[object("gfx900", source)]).unwrap()).unwrap().object;
+    let (table, start) = (wavec_elf::LineTable::of(&linked), linked.sections[0].address);
+    let lines = [0, 4, 8, 12].map(|offset| table.describe(start + offset).unwrap_or_default());
+    assert_eq!(lines, ["/work/main.c:7:3", "?:8:1", "a.h:9", ""]);
+}
+
+#[test]
+fn alignments_cannot_make_a_huge_file() {
+    let source = ".macro m\n.section a\\@,\"a\"\n.p2align 20\n.byte 1\n.endm\n.rept 3000\nm\n.endr";
+    assert!(link(&[object("gfx900", source)]).unwrap_err().message.contains("larger than 2 GiB"));
 }
 
 const KERNEL: &str = include_str!("kernel.s");

@@ -9,6 +9,11 @@ pub struct Loc(pub u32);
 impl Loc {
     pub const UNKNOWN: Loc = Loc(u32::MAX);
 
+    /// Other places are unknown, or stand for the debug locations of bitcode.
+    pub fn is_in_text(self) -> bool {
+        self.0 < 1 << 31
+    }
+
     pub fn offset(self) -> Option<usize> {
         (self != Loc::UNKNOWN).then_some(self.0 as usize)
     }

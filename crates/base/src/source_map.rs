@@ -20,10 +20,15 @@ pub struct SourceMap {
 }
 
 impl SourceMap {
-    /// Adds a file, whose name may be relative to `directory`, and returns its index.
-    pub fn add_file(&mut self, directory: &str, name: &str) -> u32 {
+    /// Of a file whose name may be relative to `directory`.
+    pub fn path(directory: &str, name: &str) -> String {
         let is_whole = directory.is_empty() || name.starts_with('/');
-        self.files.push(if is_whole { name.into() } else { format!("{}/{name}", directory.trim_end_matches('/')) });
+        if is_whole { name.into() } else { format!("{}/{name}", directory.trim_end_matches('/')) }
+    }
+
+    /// Returns the file's index.
+    pub fn add_file(&mut self, directory: &str, name: &str) -> u32 {
+        self.files.push(Self::path(directory, name));
         self.files.len() as u32 - 1
     }
 

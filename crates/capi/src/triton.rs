@@ -72,6 +72,7 @@ pub unsafe extern "C" fn triton_amdgpu_compile(
         let options = Options {
             optimize: given.disable_optimization == 0,
             contract_floats: given.enable_fp_fusion != 0,
+            line_table: true,
             ..options_for(given.processor, given.features, Emit::Assembly)
         };
         wavec::compile(raw::bytes(ir.cast(), size)?, &options)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use object::pod::{bytes_of, bytes_of_slice};
 use object::{I64, LittleEndian as LE, U16, U32, U64, elf};
-use wavec_base::{Diagnostic, Result};
+use wavec_base::{Diagnostic, Result, size_limit};
 
 use crate::{Binding, Place, Reloc, Section, SectionKind, Symbol, SymbolKind, Value, Version, Visibility};
 
@@ -14,6 +14,13 @@ pub(crate) const HEADER_SIZE: u64 = 64;
 pub(crate) const PROGRAM_HEADER_SIZE: u64 = 56;
 pub(crate) const SYMBOL_SIZE: u64 = 24;
 pub(crate) const RELOC_SIZE: u64 = 24;
+
+const MAX_FILE_BYTES: u64 = size_limit(1 << 31);
+
+/// Alignments and runs of zeros let a small input ask for a huge file, so its size is checked before it is made.
+pub(crate) fn check_size(bytes: u64) -> Result<()> {
+    if bytes > MAX_FILE_BYTES { Err(Diagnostic::new("the object would be larger than 2 GiB")) } else { Ok(()) }
+}
 
 /// A section as the file holds it. In a list of them, the one at position `n` has the section index `n + 1`.
 pub(crate) struct FileSection<'a> {
@@ -183,14 +190,21 @@ pub(crate) fn write(
     let last = sections.len() - 1;
     sections[last].bytes = strings.into();
 
-    let mut out = Vec::with_capacity(sections.iter().map(|section| section.bytes.len() + 128).sum::<usize>() + 2048);
+    let mut end = HEADER_SIZE + size_of_val(segments) as u64;
+    for section in &mut sections {
+        section.offset = section.offset.max(end.next_multiple_of(section.align.min(crate::link::PAGE)));
+        if section.kind != elf::SHT_NOBITS {
+            end = section.offset + section.bytes.len() as u64;
+        }
+    }
+    check_size(end)?;
+    let mut out = Vec::with_capacity(end as usize + (sections.len() + 2) * size_of::<elf::SectionHeader64<LE>>());
     out.resize(HEADER_SIZE as usize, 0);
     out.extend_from_slice(bytes_of_slice(segments));
     let mut headers = vec![0; size_of::<elf::SectionHeader64<LE>>()];
     for (section, name) in sections.iter().zip(names) {
-        let offset = section.offset.max((out.len() as u64).next_multiple_of(section.align.min(crate::link::PAGE)));
         if section.kind != elf::SHT_NOBITS {
-            out.resize(offset as usize, 0);
+            out.resize(section.offset as usize, 0);
             out.extend_from_slice(&section.bytes);
         }
         headers.extend_from_slice(bytes_of(&elf::SectionHeader64 {
@@ -198,7 +212,7 @@ pub(crate) fn write(
             sh_type: U32::new(LE, section.kind),
             sh_flags: U64::new(LE, section.flags.into()),
             sh_addr: U64::new(LE, section.address),
-            sh_offset: U64::new(LE, offset),
+            sh_offset: U64::new(LE, section.offset),
             sh_size: U64::new(LE, section.size()),
             sh_link: U32::new(LE, section.link),
             sh_info: U32::new(LE, section.info),

@@ -26,7 +26,7 @@ pub use kernel::{
     Access, AddressSpace, Argument, FloatMode, HIDDEN_ARGUMENTS_SIZE, Hidden, HiddenSet, Inputs, Kernel, Resources,
     SystemSgpr, UserSgpr, ValueKind,
 };
-pub use lines::LineTable;
+pub use lines::{LineRow, LineTable};
 pub use link::link;
 pub use listing::SymbolName;
 pub use metadata::{Map, Value};

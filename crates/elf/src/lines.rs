@@ -11,11 +11,20 @@ const DWARF_VERSION: u16 = 4;
 /// The operand counts of the standard opcodes, which a line table's header must list.
 const OPERAND_COUNTS: [u8; 12] = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
 
-/// A function and its offset in `.text`.
-pub(crate) struct Placed<'a> {
-    pub name: &'a str,
-    pub function: &'a Function,
-    pub start: u64,
+/// The position of the code from a place in a section on.
+#[derive(Clone, Copy, Debug)]
+pub struct LineRow {
+    pub section: u32,
+    pub offset: u64,
+    pub position: Position,
+}
+
+/// The code of a function.
+struct Extent {
+    section: u32,
+    start: u64,
+    size: u64,
+    name: String,
 }
 
 /// Where the position changes: the index of each such origin, and the new position.
@@ -59,70 +68,118 @@ impl Blob {
     }
 }
 
-/// Adds `.debug_line`, `.debug_abbrev` and `.debug_info`. `text` is the index of `.text`.
-pub(crate) fn add_sections(object: &mut Object, text: u32, functions: &[Placed], map: &SourceMap) {
-    let [line, abbrev, info] =
-        [".debug_line", ".debug_abbrev", ".debug_info"].map(|name| object.section(name, SectionKind::Unloaded));
-    let [text_start, line_start, abbrev_start] = [text, line, abbrev].map(|section| {
-        object
-            .add_symbol(Symbol { kind: SymbolKind::Section, ..Symbol::new("", Place::Section { section, offset: 0 }) })
-    });
-
-    let (mut abbreviations, mut entries) = (Blob::default(), Blob::default());
-    let range = [(DW_AT_name, DW_FORM_string), (DW_AT_low_pc, DW_FORM_addr), (DW_AT_high_pc, DW_FORM_data8)];
-    let unit = [(DW_AT_producer, DW_FORM_string), (DW_AT_stmt_list, DW_FORM_sec_offset)];
-    for (code, tag, more) in [(1, DW_TAG_compile_unit, &unit[..]), (2, DW_TAG_subprogram, &[])] {
-        abbreviations.put([code, tag.0 as u8, u8::from(tag == DW_TAG_compile_unit)]);
-        range.iter().chain(more).for_each(|(name, form)| _ = abbreviations.put([name.0 as u8, form.0 as u8]));
-        abbreviations.put([0, 0]);
-    }
-    abbreviations.put([0]);
-    entries.measured(|out| {
-        out.put(DWARF_VERSION.to_le_bytes()).reference(RelocKind::Abs32, abbrev_start, 0).put([8]);
-        let size = object.sections[text as usize].size();
-        out.put([1]).string(&map.files[0]).reference(RelocKind::Abs64, text_start, 0).put(size.to_le_bytes());
-        out.string("wavec").reference(RelocKind::Abs32, line_start, 0);
-        for Placed { name, function, start } in functions {
-            let size = function.code.bytes.len() as u64;
-            out.put([2]).string(name).reference(RelocKind::Abs64, text_start, *start).put(size.to_le_bytes());
+impl Object {
+    /// Adds a table to `.debug_line`, and a unit that points to it unless there is one. The functions' symbols must be
+    /// there, and `rows` by rising section and offset.
+    pub fn add_line_table(&mut self, files: &[String], rows: &[LineRow]) {
+        let Some(first) = rows.first() else { return };
+        let functions = self.function_extents();
+        // A row holds up to the end of its function, or else up to the next function.
+        let end_of = |object: &Object, row: &LineRow| {
+            let next = functions.partition_point(|it| (it.section, it.start) <= (row.section, row.offset));
+            let in_section = |it: &&Extent| it.section == row.section;
+            let own = functions[..next].last().filter(in_section).map(|it| it.start.saturating_add(it.size));
+            let after = functions.get(next).filter(in_section).map(|it| it.start);
+            own.filter(|&end| end > row.offset).or(after).unwrap_or(object.sections[row.section as usize].size())
+        };
+        let mut table = Blob::default();
+        table.measured(|out| {
+            out.line_header(files);
+            let mut rest = rows;
+            while let Some(start) = rest.first() {
+                let end = end_of(self, start);
+                let count =
+                    1 + rest[1..].iter().take_while(|row| row.section == start.section && row.offset < end).count();
+                out.line_sequence(self.section_symbol(start.section), &rest[..count], end);
+                rest = &rest[count..];
+            }
+        });
+        let table = self.append_debug(".debug_line", table);
+        if self.sections.iter().all(|section| section.name != ".debug_info") {
+            self.add_unit(&files[0], table, first.section, &functions);
         }
-        out.put([0]);
-    });
-    for (index, Blob { bytes, relocs }) in
-        [(line, line_table(text_start, functions, map)), (abbrev, abbreviations), (info, entries)]
-    {
-        let section = &mut object.sections[index as usize];
-        (section.bytes, section.relocs) = (bytes, relocs);
+    }
+
+    /// By rising place, with one name for each.
+    fn function_extents(&self) -> Vec<Extent> {
+        let extent = |symbol: &Symbol| match (symbol.kind, symbol.place) {
+            (SymbolKind::Function, Place::Section { section, offset }) => {
+                Some(Extent { section, start: offset, size: symbol.size, name: symbol.name.clone() })
+            }
+            _ => None,
+        };
+        let mut functions: Vec<Extent> = self.symbols.iter().filter_map(extent).collect();
+        functions.sort_by_key(|function| (function.section, function.start));
+        functions.dedup_by_key(|function| (function.section, function.start));
+        functions
+    }
+
+    fn section_symbol(&mut self, section: u32) -> u32 {
+        let symbol = Symbol { kind: SymbolKind::Section, ..Symbol::new("", Place::Section { section, offset: 0 }) };
+        if self.symbols.last() == Some(&symbol) { self.symbols.len() as u32 - 1 } else { self.add_symbol(symbol) }
+    }
+
+    /// Returns the symbol and the offset at which the blob lies.
+    fn append_debug(&mut self, name: &str, blob: Blob) -> (u32, u64) {
+        let index = self.section(name, SectionKind::Unloaded);
+        let section = &mut self.sections[index as usize];
+        let start = section.size();
+        section.bytes.extend(blob.bytes);
+        section.relocs.extend(blob.relocs.into_iter().map(|reloc| Reloc { offset: start + reloc.offset, ..reloc }));
+        (self.section_symbol(index), start)
+    }
+
+    /// The unit covers the section `text`.
+    fn add_unit(&mut self, name: &str, table: (u32, u64), text: u32, functions: &[Extent]) {
+        let (mut abbreviations, mut entries) = (Blob::default(), Blob::default());
+        let range = [(DW_AT_name, DW_FORM_string), (DW_AT_low_pc, DW_FORM_addr), (DW_AT_high_pc, DW_FORM_data8)];
+        let unit = [(DW_AT_producer, DW_FORM_string), (DW_AT_stmt_list, DW_FORM_sec_offset)];
+        for (code, tag, more) in [(1, DW_TAG_compile_unit, &unit[..]), (2, DW_TAG_subprogram, &[])] {
+            abbreviations.put([code, tag.0 as u8, u8::from(tag == DW_TAG_compile_unit)]);
+            range.iter().chain(more).for_each(|(name, form)| _ = abbreviations.put([name.0 as u8, form.0 as u8]));
+            abbreviations.put([0, 0]);
+        }
+        abbreviations.put([0]);
+        let abbreviations = self.append_debug(".debug_abbrev", abbreviations);
+        let (text_start, size) = (self.section_symbol(text), self.sections[text as usize].size());
+        entries.measured(|out| {
+            out.put(DWARF_VERSION.to_le_bytes()).reference(RelocKind::Abs32, abbreviations.0, abbreviations.1).put([8]);
+            out.put([1]).string(name).reference(RelocKind::Abs64, text_start, 0).put(size.to_le_bytes());
+            out.string("wavec").reference(RelocKind::Abs32, table.0, table.1);
+            for Extent { name, start, size, .. } in functions.iter().filter(|function| function.section == text) {
+                out.put([2]).string(name).reference(RelocKind::Abs64, text_start, *start).put(size.to_le_bytes());
+            }
+            out.put([0]);
+        });
+        self.append_debug(".debug_info", entries);
     }
 }
 
-fn line_table(text_start: u32, functions: &[Placed], map: &SourceMap) -> Blob {
-    let mut table = Blob::default();
-    table.measured(|out| {
-        out.put(DWARF_VERSION.to_le_bytes()).measured(|header| {
+impl Blob {
+    fn line_header(&mut self, files: &[String]) {
+        self.put(DWARF_VERSION.to_le_bytes()).measured(|header| {
             // Addresses count bytes, every row is a statement, and no special opcode is used.
             header.put([1, 1, 1, 0, 1, OPERAND_COUNTS.len() as u8 + 1]).put(OPERAND_COUNTS).put([0]);
             // An empty name would end the list.
-            map.files.iter().for_each(|file| _ = header.string(if file.is_empty() { "?" } else { file }).put([0; 3]));
+            files.iter().for_each(|file| _ = header.string(if file.is_empty() { "?" } else { file }).put([0; 3]));
             header.put([0]);
         });
-        for Placed { function, start, .. } in functions {
-            out.put([0, 9, DW_LNE_set_address.0]).reference(RelocKind::Abs64, text_start, *start);
-            let (mut offset, mut last) = (0, Position { file: 0, line: 1, column: 0 });
-            for (index, position) in rows(function, map) {
-                if position.file != last.file {
-                    out.put([DW_LNS_set_file.0]).number(i64::from(position.file) + 1);
-                }
-                out.put([DW_LNS_advance_pc.0]).number((function.origins[index].offset - offset).into());
-                out.put([DW_LNS_advance_line.0]).number(i64::from(position.line) - i64::from(last.line));
-                out.put([DW_LNS_set_column.0]).number(position.column.into()).put([DW_LNS_copy.0]);
-                (offset, last) = (function.origins[index].offset, position);
+    }
+
+    fn line_sequence(&mut self, section_start: u32, rows: &[LineRow], end: u64) {
+        let mut last = LineRow { position: Position { file: 0, line: 1, column: 0 }, ..rows[0] };
+        self.put([0, 9, DW_LNE_set_address.0]).reference(RelocKind::Abs64, section_start, last.offset);
+        for &row @ LineRow { offset, position, .. } in rows {
+            if position.file != last.position.file {
+                self.put([DW_LNS_set_file.0]).number(i64::from(position.file) + 1);
             }
-            out.put([DW_LNS_advance_pc.0]).number(function.code.bytes.len() as i64 - i64::from(offset));
-            out.put([0, 1, DW_LNE_end_sequence.0]);
+            self.put([DW_LNS_advance_pc.0]).number((offset - last.offset) as i64);
+            self.put([DW_LNS_advance_line.0]).number(i64::from(position.line) - i64::from(last.position.line));
+            self.put([DW_LNS_set_column.0]).number(position.column.into()).put([DW_LNS_copy.0]);
+            last = row;
         }
-    });
-    table
+        self.put([DW_LNS_advance_pc.0]).number((end - last.offset) as i64).put([0, 1, DW_LNE_end_sequence.0]);
+    }
 }
 
 /// The line tables of a linked code object.

@@ -28,6 +28,7 @@ impl fmt::Display for Quoted<'_> {
         for c in self.0.chars() {
             match c {
                 '\n' => f.write_str("\\n")?,
+                '\r' => f.write_str("\\r")?,
                 '"' | '\\' => write!(f, "\\{c}")?,
                 _ => f.write_char(c)?,
             }

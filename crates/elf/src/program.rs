@@ -5,7 +5,8 @@ use wavec_isa::Target;
 
 use crate::abi::{code_padding, target_triple};
 use crate::kernel::map;
-use crate::lines::{self, Placed};
+use crate::lines::{self, LineRow};
+use crate::read::MAX_IMAGE_SIZE;
 use crate::{Binding, Descriptor, Directives, Kernel, Object, Place, Reloc, RelocKind, SectionKind};
 use crate::{Symbol, SymbolKind, Value, Version, Visibility};
 
@@ -163,7 +164,24 @@ impl Program {
         self.globals.iter().any(|global| matches!(global.definition, Definition::Function(_)))
     }
 
+    fn check_variables_fit(&self) -> Result<()> {
+        let (mut in_file, mut in_memory) = (0, 0);
+        for global in &self.globals {
+            let Definition::Data(data) = &global.definition else { continue };
+            let refusal = |reason| Diagnostic::new(format!("with variable {}, {reason}", global.name));
+            in_memory += data.size + data.align;
+            if in_memory > MAX_IMAGE_SIZE {
+                return Err(refusal("the code object would occupy more than 1 TiB".into()));
+            } else if data.section().1 != SectionKind::Zeroed {
+                in_file += data.size + data.align;
+                crate::file::check_size(in_file).map_err(|error| refusal(error.message))?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn to_object(&self) -> Result<Object> {
+        self.check_variables_fit()?;
         let (descriptors, metadata) = self.describe_kernels()?;
         let mut object = Object { metadata: Some(metadata), ..Object::new(&self.target, self.version) };
         let text = object.section(".text", SectionKind::Code);
@@ -184,6 +202,7 @@ impl Program {
             descriptor_symbols.push(Symbol { name, place, size: 64, kind: SymbolKind::Data, binding, visibility });
         }
 
+        let mut rows = Vec::new();
         for global in self.globals.iter().zip(needed).filter_map(|(global, needed)| needed.then_some(global)) {
             let (binding, visibility) = (global.binding, global.visibility);
             let mut symbol = Symbol { binding, visibility, ..Symbol::new(&*global.name, Place::Undefined) };
@@ -191,6 +210,12 @@ impl Program {
                 Definition::Function(function) => {
                     (symbol.kind, symbol.size) = (SymbolKind::Function, function.code.bytes.len() as u64);
                     symbol.place = append(&mut object, text, &function.code, symbol.size, function.align(), &numbers);
+                    let start = object.sections[text as usize].size() - symbol.size;
+                    rows.extend(lines::rows(function, &self.source_map).map(|(index, position)| LineRow {
+                        section: text,
+                        offset: start + u64::from(function.origins[index].offset),
+                        position,
+                    }));
                     // The descriptor's reference to the code must be resolved when linking.
                     if function.kernel.is_some() {
                         symbol.visibility = visibility.max(Visibility::Protected);
@@ -199,11 +224,6 @@ impl Program {
                 Definition::Data(data) => {
                     let (name, kind) = data.section();
                     let section = object.section(name, kind);
-                    let joined = &mut object.sections[section as usize].kind;
-                    if *joined != kind && matches!(joined, SectionKind::Zeroed | SectionKind::Code) {
-                        return Err(Diagnostic::new(format!("variable {} cannot lie in section {name}", global.name)));
-                    }
-                    *joined = kind.min(SectionKind::Writable).max(*joined);
                     (symbol.kind, symbol.size) = (SymbolKind::Data, data.size);
                     symbol.place = append(&mut object, section, &data.contents, data.size, data.align.max(1), &numbers);
                 }
@@ -224,19 +244,12 @@ impl Program {
         }
         object.symbols.extend(descriptor_symbols);
 
-        if !self.source_map.files.is_empty() {
-            let placed = self.globals.iter().zip(&numbers).filter_map(|(global, &number)| {
-                let Definition::Function(function) = &global.definition else { return None };
-                Some(Placed { name: &global.name, function, start: object.address(&object.symbols[number as usize])? })
-            });
-            let functions: Vec<_> = placed.collect();
-            lines::add_sections(&mut object, text, &functions, &self.source_map);
-        }
         if let Some(padding) = code_padding(&self.target).filter(|_| self.has_code()) {
             let text = &mut object.sections[text as usize];
             text.align = text.align.max(padding.align);
             text.fill_words(padding.word, text.size().next_multiple_of(padding.align) + padding.words * 4);
         }
+        object.add_line_table(&self.source_map.files, &rows);
         Ok(object)
     }
 }

@@ -264,9 +264,9 @@ impl Object {
         Target::from_elf_flags(self.flags)
     }
 
-    /// The index of the section called `name`, which is added if it is new.
+    /// The index of the section of this name and kind, which is added if it is new.
     pub fn section(&mut self, name: &str, kind: SectionKind) -> u32 {
-        self.sections.iter().position(|section| section.name == name).unwrap_or_else(|| {
+        self.sections.iter().position(|section| section.name == name && section.kind == kind).unwrap_or_else(|| {
             self.sections.push(Section::new(name, kind));
             self.sections.len() - 1
         }) as u32

@@ -189,7 +189,10 @@ fn access_fits(function: &Function, value: Value, mut args: &[Type]) -> bool {
         (Op::LoadIf, &[at, Type::I1, fallback]) => is_address(at) && fallback == ty,
         (Op::StoreIf, &[at, Type::I1, _]) => is_address(at) && is_void,
         (Op::MemSet, &[to, Type::I8, size]) => is_void && is_address(to) && is_integer(size),
-        (Op::LoadToLds, &[from, LDS, Type::I32, Type::I32]) => is_void && is_address(from) && constants(2),
+        (Op::LoadToLds, &[from, LDS, Type::I32, Type::I32]) => {
+            let spaces = [AddressSpace::Global, AddressSpace::Constant, AddressSpace::BufferFat];
+            is_void && spaces.map(Type::pointer).contains(&from) && constants(2)
+        }
         (Op::BufferLoad, []) => !is_void,
         (Op::BufferStore, [_]) => is_void,
         (Op::BufferAtomic, &[data]) => is_rmw(data) && is_atomic_size(ty),

@@ -19,9 +19,9 @@ pub fn verify_function(function: &Function) -> Result<()> {
 
 /// A finding that has no place names its function.
 fn named(function: &Function, outcome: Result<()>) -> Result<()> {
-    outcome.map_err(|finding| match finding.loc {
-        Loc::UNKNOWN => Diagnostic::new(format!("in `@{}`: {finding}", function.symbol.name)),
-        _ => finding,
+    outcome.map_err(|finding| match finding.loc.is_in_text() {
+        true => finding,
+        false => Diagnostic::new(format!("in `@{}`: {finding}", function.symbol.name)),
     })
 }
 

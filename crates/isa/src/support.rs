@@ -90,11 +90,13 @@ impl Target {
             let explains = is_group || feature.name().contains("inst") && misfits(&feature) == 0;
             explains && !self.has(feature) && with.iter().all(|processor| processor.has(feature))
         });
-        let feature = op
-            .info()
-            .site(self.generation())
-            .and_then(|site| site.needs)
-            .or_else(|| common.min_by_key(|feature| (misfits(feature), !feature.name().contains(family))));
+        let needs = |target: &Target| op.info().site(target.generation()).and_then(|site| site.needs);
+        let elsewhere = with.first().and_then(|processor| needs(&Target::new(processor)));
+        let feature = needs(self).or_else(|| {
+            common.min_by_key(|&feature| {
+                (misfits(&feature), Some(feature) != elsewhere, !feature.name().contains(family))
+            })
+        });
         let reason = feature.map_or(String::new(), |feature| format!(", which lacks the feature `{}`", feature.name()));
         let names: Vec<_> = with.iter().map(|processor| processor.name).collect();
         format!("is not available on {}{reason}; these processors have it: {}", self.name(), names.join(", "))

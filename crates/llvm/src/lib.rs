@@ -97,7 +97,10 @@ impl InputError {
     /// The places of a linked module run through its sources in order, with one between each two.
     pub fn within(sources: &[&[u8]], mut diagnostic: Diagnostic) -> InputError {
         let mut input = 0;
-        while input + 1 < sources.len() && diagnostic.loc.offset().is_some_and(|offset| offset > sources[input].len()) {
+        while input + 1 < sources.len()
+            && diagnostic.loc.is_in_text()
+            && diagnostic.loc.0 as usize > sources[input].len()
+        {
             diagnostic.loc.0 -= sources[input].len() as u32 + 1;
             input += 1;
         }

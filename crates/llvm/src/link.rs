@@ -75,8 +75,13 @@ pub fn link(sources: &[&[u8]]) -> Result<Module, InputError> {
         counts: [0; 2],
     };
     linker.inputs.extend(runners.iter().map(|text| Input::open(text.as_bytes()).expect("the runner is valid")));
-    linker.claim_names()?;
-    linker.take_what_is_used()?;
+    // A clash with a runner is the fault of the module that asked for one.
+    linker.claim_names().and_then(|()| linker.take_what_is_used()).map_err(|error| {
+        match error.input < sources.len() {
+            true => error,
+            false => InputError { input: 0, diagnostic: Diagnostic::new(error.diagnostic.message) },
+        }
+    })?;
     // Formats are numbered within their module, and the code holds those numbers.
     let prints = |&(input, _): &Key| input > 0 && !linker.inputs[input].module().printf_formats.is_empty();
     if let Some(&(input, _)) = linker.taken.iter().find(|key| prints(key)) {
@@ -214,7 +219,7 @@ impl Linker<'_> {
             let (is_defined, module) = (self.is_defined(key), self.inputs[input].module_mut());
             let moved = |loc: Loc| {
                 // A place past any text is in a source map, and only the first input's map is kept.
-                let offset = loc.offset().filter(|&at| input == 0 || at <= crate::MAX_INPUT_BYTES);
+                let offset = loc.offset().filter(|_| input == 0 || loc.is_in_text());
                 offset.zip(starts.get(input)).map_or(Loc::UNKNOWN, |(at, start)| Loc(start + at as u32))
             };
             let (symbol, is_for_host) = match id {

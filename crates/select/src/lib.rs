@@ -153,7 +153,7 @@ impl Selector<'_> {
                 }
                 self.loc = self.ir[value].loc;
                 self.select(value);
-                if self.usage.escapes(value) {
+                if self.usage.escapes(value) && self.error.is_none() {
                     self.settle_in_lanes(value);
                 }
             }

@@ -162,7 +162,14 @@ impl Run<'_> {
     fn step<T>(&mut self, name: &'static str, subject: &str, work: impl FnOnce() -> Result<T>) -> Result<T, Error> {
         let start = Instant::now();
         let place = || format!("pass `{name}` on {subject}");
-        let result = Error::catching(place, || work().map_err(|refusal| Error::in_linked(refusal, self.sources)));
+        let placed = |mut refusal: wavec_base::Diagnostic| {
+            // Bitcode has no lines, so the function stands for the place.
+            if !refusal.loc.is_in_text() && subject.starts_with('`') && !refusal.message.contains(subject) {
+                refusal.message = format!("in {subject}: {refusal}");
+            }
+            Error::in_linked(refusal, self.sources)
+        };
+        let result = Error::catching(place, || work().map_err(placed));
         self.report.add_time(name, start.elapsed());
         result
     }

@@ -8,6 +8,9 @@ use wavec_llvm::InputError;
 /// Of a longer line, only this many characters on each side of the place are kept.
 const EXCERPT_REACH: usize = 80;
 
+/// A message may quote a name or a type of any length. This many bytes are kept at each end.
+const MESSAGE_REACH: usize = 400;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// The input is invalid, or uses something that wavec or the target lacks.
@@ -40,9 +43,10 @@ impl Error {
     pub fn in_source(diagnostic: Diagnostic, source: &[u8]) -> Error {
         let location =
             diagnostic.loc.offset().and_then(|offset| source.split_at_checked(offset)).map(|(before, after)| {
-                let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-                let before = String::from_utf8_lossy(before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default());
-                let after = String::from_utf8_lossy(after.split(|&byte| byte == b'\n').next().unwrap_or_default());
+                let ends_line = |byte: &u8| matches!(byte, b'\n' | b'\r');
+                let line = before.split(ends_line).count() - before.windows(2).filter(|pair| pair == b"\r\n").count();
+                let before = String::from_utf8_lossy(before.rsplit(ends_line).next().unwrap_or_default());
+                let after = String::from_utf8_lossy(after.split(ends_line).next().unwrap_or_default());
                 let before = before.trim_start_matches('\u{feff}');
                 let column = before.chars().count() + 1;
                 let before = before.chars().skip((column - 1).saturating_sub(EXCERPT_REACH)).collect();
@@ -53,7 +57,7 @@ impl Error {
                     after: after.trim_end().chars().take(EXCERPT_REACH).collect(),
                 })
             });
-        Error { kind: ErrorKind::Input, message: diagnostic.message, input: 0, location }
+        Error { kind: ErrorKind::Input, message: shortened(diagnostic.message), input: 0, location }
     }
 
     pub(crate) fn in_input(refusal: InputError, sources: &[&[u8]]) -> Error {
@@ -78,6 +82,15 @@ impl Error {
             Err(Error { kind: ErrorKind::Internal, message, input: 0, location: None })
         })
     }
+}
+
+fn shortened(mut message: String) -> String {
+    if message.len() > 3 * MESSAGE_REACH {
+        let middle =
+            message.floor_char_boundary(MESSAGE_REACH)..message.floor_char_boundary(message.len() - MESSAGE_REACH);
+        message.replace_range(middle, " ... ");
+    }
+    message
 }
 
 impl From<Diagnostic> for Error {

@@ -8,7 +8,7 @@ use crate::{Emit, Error, Options};
 /// Assembles text in LLVM's syntax. Of the options, `target`, `features` and `emit` count; the target defaults to the
 /// text's `.amdgcn_target`. The text cannot include files.
 pub fn assemble(source: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
-    let source = String::from_utf8_lossy(source);
+    let source = wavec_asm::source_text(source);
     let work = || {
         let target = match &options.target {
             Some(id) => Some(Target::parse(id)?),

@@ -20,7 +20,8 @@ pub(super) fn merge(objects: &[Object]) -> Result<Object> {
             let (a, b) = (out.version.number(), object.version.number());
             return Err(Diagnostic::new(format!("cannot link code object versions {a} and {b}")));
         }
-    } // One object's metadata is used where it is.
+    }
+    // One object's metadata is used where it is.
     if objects.len() > 1 {
         objects.iter().flat_map(|object| &object.metadata).for_each(|new| merge_metadata(&mut out.metadata, new));
         let triple = crate::abi::target_triple(&out.target()?);
@@ -53,7 +54,7 @@ pub(super) fn merge(objects: &[Object]) -> Result<Object> {
             out.sections[index as usize].relocs.extend(section.relocs.iter().map(moved));
         }
     }
-    allocate_common(&mut out);
+    allocate_common(&mut out)?;
     define_array_bounds(&mut out);
     super::localize_hidden(&mut out.symbols)?;
     Ok(out)
@@ -81,6 +82,8 @@ fn merge_sections(out: &mut Object, objects: &[Object]) -> Result<Vec<Vec<(u32, 
     for (file, object) in objects.iter().enumerate() {
         inputs.extend(object.sections.iter().enumerate().map(|(index, section)| (file, index, section)));
     }
+    let in_file = inputs.iter().map(|input| input.2).filter(|section| section.kind != SectionKind::Zeroed);
+    crate::file::check_size(in_file.map(|section| section.size() + section.align).sum())?;
     // Constructors and destructors with a priority, as in `.init_array.101`, come first and in its order.
     inputs.sort_by_key(|(_, _, section)| {
         let suffix = section.name.strip_prefix(".init_array.").or_else(|| section.name.strip_prefix(".fini_array."));
@@ -130,15 +133,19 @@ fn resolve(known: &mut Symbol, new: Symbol) -> Result<()> {
     Ok(())
 }
 
-fn allocate_common(object: &mut Object) {
+fn allocate_common(object: &mut Object) -> Result<()> {
     for index in 0..object.symbols.len() {
         if let Place::Common { align } = object.symbols[index].place {
             let section = object.section("COMMON", SectionKind::Zeroed);
             let offset = object.sections[section as usize].align_to(align);
             object.sections[section as usize].zeros += object.symbols[index].size;
             object.symbols[index].place = Place::Section { section, offset };
+            if offset > MAX_IMAGE_SIZE {
+                return Err(Diagnostic::new("the common symbols would occupy more than 1 TiB"));
+            }
         }
     }
+    Ok(())
 }
 
 /// Defines the symbols through which the start-up and shut-down kernels find the constructors and destructors.

@@ -115,6 +115,7 @@ impl Reader<'_> {
     fn phi(&mut self, fields: &mut Fields) -> Result<Operand> {
         let ty = self.ty(fields.take()?)?;
         self.locals.phi_entries.clear();
+        let first_new = self.body.function.value_count();
         // A constant expression cannot be expanded among the phis, and the entry dominates every edge.
         let block = std::mem::replace(&mut self.body.block, Block::ENTRY);
         while fields.0.len() >= 2 {
@@ -122,7 +123,7 @@ impl Reader<'_> {
             self.locals.phi_entries.push((self.block(fields)?, value));
         }
         self.body.block = block;
-        self.body.phi(&self.context.types, ty, &mut self.locals.phi_entries)
+        self.body.phi(&self.context.types, ty, &mut self.locals.phi_entries, first_new)
     }
 
     fn ordering_and_scope(&self, fields: &mut Fields, access: &mut Access) -> Result<()> {
@@ -207,8 +208,7 @@ impl Reader<'_> {
         let terminator = match code {
             inst::RETURN => {
                 let value = if fields.0.is_empty() { Operand::VOID } else { self.typed_operand(fields)? };
-                self.body.ret(&self.context.types, value);
-                return Ok(());
+                return self.body.ret(&self.context.types, value);
             }
             inst::BRANCH if fields.0.len() == 1 => Terminator::Jump(self.block(fields)?),
             inst::BRANCH => {

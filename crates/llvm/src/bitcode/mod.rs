@@ -57,6 +57,7 @@ pub fn open(mut bytes: &[u8]) -> Result<Box<Reader<'_>>> {
     }
     let Some(stream) = bytes.strip_prefix(MAGIC) else { refuse!("the bitcode's wrapper is malformed") };
     let mut reader = Box::<Reader>::default();
+    reader.context.budget = build::Budget::for_input(bytes.len());
     let (mut top, mut modules) = (Subblock::top_level(stream).enter(&reader.info), Vec::new());
     while let Some(Entry::Block(subblock)) = top.next()? {
         if subblock.kind == block::MODULE {

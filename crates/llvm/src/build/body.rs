@@ -5,12 +5,10 @@ use wavec_base::Loc;
 use wavec_ir::{Block, Builder, Flags, Function, FunctionId, Op, Terminator, Type, Value};
 
 use super::attributes::float_flags;
+use super::budget::{Budget, VALUE_COST};
 use super::metadata::Scopes;
 use super::{Context, Lane, Ty, Types};
 use crate::Result;
-
-/// Bounds the pieces that aggregates and constant expressions expand to in one function.
-const MAX_EXPANSION: u64 = 1 << 24;
 
 /// A value of any LLVM type.
 #[derive(Clone, Copy, Debug)]
@@ -52,9 +50,10 @@ pub struct Body {
     pub(super) variadic_arguments: Option<Value>,
     float_flags: Flags,
     leaves: Vec<Value>,
-    expansion: u64,
-    /// For each block, the last phi that named it.
-    last_phi: Vec<u32>,
+    budget: Budget,
+    phi_count: u32,
+    /// For each block, the number of the last phi that named it, and the operand that it gave.
+    last_phi: Vec<(u32, u32)>,
 }
 
 impl Body {
@@ -62,7 +61,7 @@ impl Body {
     pub fn begin(&mut self, context: &mut Context, id: FunctionId, params: &[Ty]) -> Result<Vec<Operand>> {
         self.function = std::mem::take(&mut context.module.functions[id]);
         self.float_flags = float_flags(&self.function.attributes);
-        (self.block, self.scopes, self.expansion) = (Block::ENTRY, Scopes::default(), 0);
+        (self.block, self.scopes, self.budget) = (Block::ENTRY, Scopes::default(), context.budget);
         (self.id, self.float_state) = (id, Default::default());
         self.variadic_arguments = self.function.signature.params.get(params.len()).map(|param| param.pieces[0].value);
         self.leaves.clear();
@@ -90,6 +89,7 @@ impl Body {
             self.function.reorder_blocks(&order);
         }
         context.module.functions[id] = std::mem::take(&mut self.function);
+        context.budget = self.budget;
     }
 
     #[inline]
@@ -107,12 +107,14 @@ impl Body {
         Operand { ty: Ty::Simple(self.ty(value)), index: value.0 }
     }
 
+    #[inline]
     pub(super) fn spend(&mut self, pieces: u64) -> Result<()> {
-        self.expansion += pieces;
-        if self.expansion > MAX_EXPANSION {
-            refuse!("this function's aggregates and constants expand to more than {MAX_EXPANSION} values");
-        }
-        Ok(())
+        self.budget.spend(pieces)
+    }
+
+    /// Accounts for a few instructions for each lane of a vector.
+    pub(super) fn spend_on_lanes(&mut self, vector: Value) -> Result<()> {
+        self.spend(2 * VALUE_COST * u64::from(self.ty(vector).lanes()))
     }
 
     #[inline]
@@ -139,12 +141,12 @@ impl Body {
             return Ok(Operand { ty, index: make(self, (simple, 0), 0)?.0 });
         }
         let leaves = types.leaves(ty)?;
-        self.spend(leaves.len() as u64)?;
-        let start = self.leaves.len();
+        let (start, first_value) = (self.leaves.len(), self.function.value_count());
         self.leaves.resize(start + leaves.len(), Value(0));
         for (index, leaf) in leaves.into_iter().enumerate() {
             self.leaves[start + index] = make(self, leaf, index)?;
         }
+        self.spend(types.leaf_count(ty) + VALUE_COST * (self.function.value_count() - first_value) as u64)?;
         Ok(Operand { ty, index: start as u32 })
     }
 
@@ -222,15 +224,33 @@ impl Body {
     }
 
     /// The entries must have the type `ty`. A block that branches here twice is listed twice in LLVM, and once here.
-    pub fn phi(&mut self, types: &Types, ty: Ty, entries: &mut Vec<(Block, Operand)>) -> Result<Operand> {
+    /// The values from `first_new` on were made for these entries.
+    pub fn phi(
+        &mut self,
+        types: &Types,
+        ty: Ty,
+        entries: &mut Vec<(Block, Operand)>,
+        first_new: usize,
+    ) -> Result<Operand> {
         if !self.function.blocks[self.block].insts.is_empty() {
             refuse!("a phi must come before the other instructions of its block");
         }
-        self.last_phi.resize(self.function.blocks.len(), u32::MAX);
-        let stamp = self.function.value_count() as u32;
-        entries.retain(|entry| std::mem::replace(&mut self.last_phi[entry.0.index()], stamp) != stamp);
-        if !matches!(ty, Ty::Simple(_)) {
-            self.spend(entries.len() as u64 * types.leaf_count(ty).min(MAX_EXPANSION))?;
+        self.last_phi.resize(self.function.blocks.len(), (0, 0));
+        self.phi_count += 1;
+        let (is_simple, mut differs) = (matches!(ty, Ty::Simple(_)), false);
+        entries.retain(|&(block, Operand { index, .. })| {
+            let (phi, earlier) = std::mem::replace(&mut self.last_phi[block.index()], (self.phi_count, index));
+            if phi == self.phi_count && is_simple && earlier != index {
+                // Each use of a constant expression gets instructions of its own.
+                let op = self.function[Value(index)].op;
+                differs |= (index as usize) < first_new || op.is_floating() || op == Op::Removed;
+            }
+            phi != self.phi_count
+        });
+        if differs {
+            refuse!("this phi has two different values for one block");
+        } else if !is_simple {
+            self.spend((entries.len() as u64).saturating_mul(2 * types.leaf_count(ty)))?;
         }
         self.for_leaves(types, ty, |body, (ty, _), index| {
             let incoming: SmallVec<[_; 8]> = entries.iter().map(|it| (it.0, body.leaf(it.1, index))).collect();
@@ -299,6 +319,7 @@ impl Body {
         if self.ty(b) != ty || mask.iter().flatten().any(|&lane| lane >= 2 * lanes) {
             refuse!("a shuffle takes two vectors of one type, and indices below {}", 2 * lanes);
         }
+        self.spend(mask.len() as u64)?;
         let result = Ty::vector(Ty::Simple(ty.element()), mask.len() as u64)?.simple()?;
         let value = match *mask {
             [None] => self.function.undef(result),
@@ -355,8 +376,10 @@ impl Body {
         })
     }
 
-    pub fn ret(&mut self, types: &Types, value: Operand) {
+    pub fn ret(&mut self, types: &Types, value: Operand) -> Result<()> {
+        self.spend(types.leaf_count(value.ty))?;
         let values = self.leaves(types, value).collect();
         self.at().terminate(Terminator::Return(values));
+        Ok(())
     }
 }

@@ -77,10 +77,14 @@ impl Body {
         if !self.ty(pointers).is_pointer()
             || !vector.element_bits().is_multiple_of(8)
             || self.ty(mask).lanes() != vector.lanes()
+            || is_scattered && self.ty(pointers).lanes() != vector.lanes()
         {
             refuse!("a masked access needs pointers, lanes of whole bytes and a mask as long as its data");
         }
-        self.spend(vector.lanes().into())?;
+        if align != 0 && !align.is_power_of_two() {
+            refuse!("an alignment must be a power of two, not {align}");
+        }
+        self.spend_on_lanes(data)?;
         let lane = |index: u32| {
             let offset = if is_scattered { 0 } else { index * vector.element().bytes() };
             let pointer = if is_scattered {

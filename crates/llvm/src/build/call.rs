@@ -10,6 +10,8 @@ use crate::Result;
 
 pub const ARGUMENT_LIST: Type = Type::pointer(AddressSpace::Flat);
 const SLOT_ALIGN: u32 = 4;
+/// Of the arguments that one call or launch passes in memory.
+pub const MAX_COPIED_BYTES: u64 = 1 << 20;
 
 pub enum Target {
     Assembly(Box<super::AssemblySource>),
@@ -99,7 +101,7 @@ impl Body {
         for (index, &arg) in call.args.iter().enumerate().skip(first) {
             let passing = call.passing(index);
             let bytes = types.layout(passing.pointee.unwrap_or(arg.ty))?.size;
-            if u64::from(size) + bytes > 1 << 20 {
+            if u64::from(size) + bytes > MAX_COPIED_BYTES {
                 refuse!("the variadic arguments of a call may have at most 1 MiB");
             }
             placed.push((arg, passing, size, bytes));

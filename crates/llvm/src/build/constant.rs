@@ -1,16 +1,18 @@
 //! Constants, and their two uses: as operands and as initializers.
 
 use smallvec::SmallVec;
+use wavec_base::size_limit;
 use wavec_ir::{AddressSpace, Flags, Initializer, Op, StoredAddress, SymbolId, Type, Value, low_mask, sign_extend};
 
+use super::budget::VALUE_COST;
 use super::memory::Step;
 use super::{Body, Context, Definition, Name, Operand, Ty};
 use crate::{MAX_NESTING, Result};
 
 /// Up to the last byte that is not zero.
-const MAX_INITIALIZER_BYTES: u64 = 1 << 28;
+const MAX_INITIALIZER_BYTES: u64 = size_limit(1 << 28);
 /// Bitcode shares constants, so a few records can describe a huge tree.
-const MAX_CONSTANT_STEPS: u32 = 1 << 26;
+const MAX_CONSTANT_STEPS: u32 = size_limit(1 << 26) as u32;
 
 wavec_base::id!(
     /// An index into [`Context::constants`].
@@ -79,12 +81,16 @@ impl Context {
         }
     }
 
-    /// The type of the member `index` of an aggregate or a vector that is given `count` of them.
-    fn member_of(&self, ty: Ty, index: usize, count: usize) -> Result<(Ty, u64)> {
+    fn check_count(&self, ty: Ty, count: usize) -> Result<()> {
         let expected = if let Ty::Simple(vector) = ty { vector.lanes().into() } else { self.types.member_count(ty) };
         if expected != count as u64 {
             refuse!("a constant of type {} has {expected} members, not {count}", self.types.name(ty));
         }
+        Ok(())
+    }
+
+    /// The type and offset of a member of an aggregate or a vector.
+    fn member_of(&self, ty: Ty, index: usize) -> Result<(Ty, u64)> {
         Ok(match ty {
             Ty::Simple(vector) => (Ty::Simple(vector.element()), index as u64 * u64::from(vector.element().bytes())),
             _ => self.types.member(ty, index as u64).map(|member| (member.ty, member.offset))?,
@@ -223,8 +229,9 @@ impl Context {
                 }
             }
             (Constant::Data(data), _) => {
+                self.check_count(ty, data.len())?;
                 for (index, bits) in data.iter().enumerate() {
-                    let (member, at) = self.member_of(ty, index, data.len())?;
+                    let (member, at) = self.member_of(ty, index)?;
                     put_bits(image, offset + at, 0, bits & low_mask(member.simple()?.bits()))?;
                 }
             }
@@ -232,8 +239,9 @@ impl Context {
                 refuse!("an initializer of type {vector} is not supported")
             }
             (Constant::Members(members), _) => {
+                self.check_count(ty, members.len())?;
                 for (index, &member) in members.iter().enumerate() {
-                    let (expected, at) = self.member_of(ty, index, members.len())?;
+                    let (expected, at) = self.member_of(ty, index)?;
                     self.types.expect(expected, self.constant(member)?.0)?;
                     if self.types.leaf_count(expected) > 0 {
                         self.write(image, member, offset + at, depth)?;
@@ -287,8 +295,8 @@ impl Body {
     /// Makes a constant's value. Expressions become instructions of the current block.
     pub fn expand(&mut self, context: &Context, id: ConstantId, depth: u32) -> Result<Operand> {
         let depth = context.deeper(depth)?;
-        self.spend(1)?;
         let &(ty, ref constant) = context.constant(id)?;
+        self.spend(VALUE_COST + if let Ty::Simple(simple) = ty { simple.lanes().into() } else { 0 })?;
         let types = &context.types;
         let mut lanes = std::mem::take(&mut self.lanes);
         let plain = context.lanes(id, &mut lanes).then(|| ty.simple().map(|ty| self.vector(ty, &lanes)));
@@ -314,16 +322,17 @@ impl Body {
                 self.operand(value)
             }
             Constant::Data(data) => {
-                context.member_of(ty, 0, data.len())?;
+                context.check_count(ty, data.len())?;
                 self.for_leaves(types, ty, |body, (leaf, _), index| match data.get(index) {
                     Some(&bits) if !leaf.is_vector() => Ok(body.function.constant(leaf, bits)),
                     _ => refuse!("this constant does not fit its type"),
                 })?
             }
             Constant::Members(members) => {
+                context.check_count(ty, members.len())?;
                 let mut leaves = Vec::new();
                 for (index, member) in expand_all(self, members)?.iter().enumerate() {
-                    types.expect(context.member_of(ty, index, members.len())?.0, member.ty)?;
+                    types.expect(context.member_of(ty, index)?.0, member.ty)?;
                     leaves.extend(self.leaves(types, *member));
                 }
                 if let (Ty::Simple(vector), 2..) = (ty, leaves.len()) {

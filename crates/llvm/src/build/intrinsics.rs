@@ -155,14 +155,20 @@ impl Body {
             Callee::Reduce(op) => self.reduce(op, args, flags)?,
             Callee::ExtractVector => {
                 let [vector, first] = exactly(args)?;
-                let offset = (self.immediate(first)? as u32).saturating_mul(ty.element_bits());
+                let offset =
+                    self.immediate(first)?.saturating_mul(ty.element_bits().into()).min(u32::MAX.into()) as u32;
                 self.at().unmerge(ty, vector, offset)
             }
             Callee::InsertVector => {
                 let [mut vector, part, first] = exactly(args)?;
-                for lane in 0..self.ty(part).lanes().into() {
+                let (first, count) = (self.immediate(first)?, u64::from(self.ty(part).lanes()));
+                if first.saturating_add(count) > self.ty(vector).lanes().into() {
+                    refuse!("the inserted vector does not fit at lane {first}");
+                }
+                self.spend_on_lanes(part)?;
+                for lane in 0..count {
                     let element = self.lane(part, lane);
-                    let index = self.function.constant(Type::I32, self.immediate(first)?.wrapping_add(lane));
+                    let index = self.function.constant(Type::I32, first + lane);
                     vector = self.insert_element(vector, element, index)?.value()?;
                 }
                 vector
@@ -179,7 +185,7 @@ impl Body {
             Callee::StepVector if ty.is_int() && ty.element_bits() <= 64 => {
                 self.function.vector_constant(ty, u64::from)
             }
-            Callee::FastDivide => self.emit(Op::FDiv, ty, args, FAST_DIVIDE_QUARTER_ULPS, flags),
+            Callee::FastDivide if ty == Type::F32 => self.emit(Op::FDiv, ty, args, FAST_DIVIDE_QUARTER_ULPS, flags),
             Callee::ClampedRsq if matches!(ty, Type::F32 | Type::F64) => {
                 let most = if ty == Type::F32 { f32::MAX.to_bits().into() } else { f64::MAX.to_bits() };
                 let [most, least] = [most, most | 1 << (ty.bits() - 1)].map(|bits| self.function.constant(ty, bits));
@@ -250,6 +256,7 @@ impl Body {
             Op::FAdd | Op::FMul => exactly(args).map(|[start, vector]| (Some(start), vector))?,
             _ => exactly(args).map(|[vector]| (None, vector))?,
         };
+        self.spend_on_lanes(vector)?;
         let mut terms: Vec<Value> = (0..self.ty(vector).lanes()).map(|lane| self.lane(vector, lane.into())).collect();
         let mut combine = |a: Value, b: Value| self.emit(op, self.ty(a), &[a, b], 0, flags);
         while terms.len() > 1 && (start.is_none() || flags.has(Flags::REASSOC)) {

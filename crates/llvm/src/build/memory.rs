@@ -86,6 +86,7 @@ impl Body {
                 _ => refuse!("the vectors of a `getelementptr` must have one length"),
             }
         }
+        self.spend(u64::from(lanes - 1) * operands.len() as u64)?;
         let offset_type = space.offset_type().with_lanes(lanes);
         let mut pointer = self.splat(base.value()?, lanes);
         let (mut current, mut constant, mut add_flags) = (source, 0u64, flags);

@@ -6,6 +6,7 @@
 mod assembly;
 mod attributes;
 mod body;
+mod budget;
 mod buffer;
 mod call;
 mod callee;
@@ -20,6 +21,7 @@ mod types;
 pub use assembly::AssemblySource;
 pub use attributes::{Attrs, denormal_mode};
 pub use body::{Body, Operand, comparison};
+pub use budget::Budget;
 pub use call::{Call, Passing, Target};
 pub use callee::Callee;
 pub use constant::{Constant, ConstantId, Lane};
@@ -27,6 +29,7 @@ pub use memory::{alignment, sync_scope};
 pub use metadata::{Attachment, Item, Metadata, Node};
 pub use types::{Shape, Ty, Types, address_space};
 
+use rustc_hash::FxHashSet;
 use wavec_ir::{Function, FunctionId, Global, GlobalId, Linkage, Module, Op, Param, ParamFlags, Piece, Symbol};
 use wavec_ir::{Initializer, StoredAddress, SymbolId, Type};
 
@@ -73,7 +76,11 @@ pub struct Context {
     pub module: Module,
     pub types: Types,
     pub constants: Vec<(Ty, Constant)>,
+    /// A [`Body`] has it while it builds a function.
+    pub budget: Budget,
     names: Vec<NameData>,
+    /// Two spellings, or two records of bitcode, may give one name.
+    defined: FxHashSet<String>,
     initializers: Vec<(GlobalId, Ty, ConstantId)>,
     /// The lists of `llvm.used` and `llvm.compiler.used`.
     retained: Vec<ConstantId>,
@@ -119,7 +126,10 @@ impl Context {
 
     fn define(&mut self, name: Name, definition: Definition) -> Result<()> {
         let data = &mut self.names[name.index()];
-        if !matches!(data.definition, Definition::Missing) {
+        if data.text.is_empty() || data.text.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+            refuse!("a symbol's name must be UTF-8 text without a zero byte, not {:?}", data.text);
+        }
+        if !matches!(data.definition, Definition::Missing) || !self.defined.insert(data.text.clone()) {
             refuse!("`@{}` is defined twice", data.text);
         }
         data.definition = definition;
@@ -169,7 +179,8 @@ impl Context {
         function.signature.is_kernel = header.is_kernel;
         function.signature.signed_result = header.result_flags.has(ParamFlags::SIGNEXT);
         function.signature.results = self.types.leaves(header.result)?.iter().map(|leaf| leaf.0).collect();
-        let mut piece_count = 0;
+        self.budget.spend(self.types.leaf_count(header.result))?;
+        let (mut piece_count, mut copied_bytes) = (0, 0u64);
         let list = ParamHeader { name: String::new(), ty: Ty::Simple(call::ARGUMENT_LIST), attrs: Attrs::default() };
         for ParamHeader { name, ty, attrs } in header.params.iter().chain(header.variadic.then_some(&list)) {
             let pieces = self.types.leaves(*ty)?.into_iter().map(|(ty, offset)| {
@@ -177,13 +188,20 @@ impl Context {
                 Piece { value: function.floating(Op::Param, ty, piece_count - 1), offset }
             });
             let pieces = pieces.collect();
+            self.budget.spend(2 * budget::VALUE_COST * self.types.leaf_count(*ty))?;
             let by_memory = attrs.pointee.is_some();
             if by_memory && !ty.simple().is_ok_and(|ty| ty.is_pointer() && !ty.is_vector()) {
                 refuse!("`byval` and `byref` apply to pointers only");
             }
             let layout = self.types.layout(attrs.pointee.unwrap_or(*ty))?;
-            let Ok(size) = u32::try_from(layout.size) else { refuse!("a parameter must be smaller than 4 GiB") };
+            let size = layout.size.min(u32::MAX.into()) as u32;
             let align = if by_memory && attrs.align != 0 { attrs.align } else { layout.align };
+            if header.is_kernel || attrs.flags.has(ParamFlags::BYVAL) {
+                copied_bytes = copied_bytes.next_multiple_of(align.into()) + layout.size;
+                if copied_bytes > call::MAX_COPIED_BYTES {
+                    refuse!("a kernel's arguments, or a function's `byval` ones, may have at most 1 MiB");
+                }
+            }
             let (name, pointee_align, flags) = (name.clone(), attrs.align, attrs.flags);
             let param = Param { name, pieces, size, align, by_memory, pointee_align, flags, opencl: None };
             function.signature.params.push(param);
@@ -214,6 +232,8 @@ impl Context {
         for (global, ty, value) in std::mem::take(&mut self.initializers) {
             let loc = self.module.globals[global].symbol.loc;
             let initializer = self.initializer(value, ty).map_err(|error| locate(error, loc))?;
+            let pieces = initializer.bytes.len() / budget::BYTES_PER_PIECE + initializer.addresses.len();
+            self.budget.spend(pieces as u64).map_err(|error| locate(error, loc))?;
             self.module.globals[global].initializer = Some(initializer);
         }
         for list in std::mem::take(&mut self.retained) {

@@ -90,12 +90,7 @@ impl Parser<'_> {
             },
             (b'c', Some(Shape::Array { element: Ty::Simple(Type::I8), .. })) => {
                 self.cursor.advance(1);
-                let bytes = unescape(self.cursor.string()?);
-                if bytes.is_empty() {
-                    Constant::Zero
-                } else {
-                    Constant::Data(bytes.iter().map(|&it| it.into()).collect())
-                }
+                Constant::Data(unescape(self.cursor.string()?).iter().map(|&it| it.into()).collect())
             }
             (b'{', Some(Shape::Struct { .. })) => Constant::Members(self.members(b'}')?),
             (b'<', Some(Shape::Struct { .. })) => {

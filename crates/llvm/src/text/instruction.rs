@@ -96,6 +96,7 @@ impl Parser<'_> {
         self.cursor.flags();
         let ty = self.ty()?;
         self.locals.phi_entries.clear();
+        let first_new = self.body.function.value_count();
         // A constant expression cannot be expanded among the phis, and the entry dominates every edge.
         let block = std::mem::replace(&mut self.body.block, Block::ENTRY);
         while self.cursor.eat(b'[') {
@@ -109,7 +110,7 @@ impl Parser<'_> {
             }
         }
         self.body.block = block;
-        self.body.phi(&self.context.types, ty, &mut self.locals.phi_entries)
+        self.body.phi(&self.context.types, ty, &mut self.locals.phi_entries, first_new)
     }
 
     fn shuffle(&mut self) -> Result<Operand> {
@@ -302,8 +303,7 @@ impl Parser<'_> {
             Opcode::Ret => {
                 let ty = self.ty()?;
                 let value = if ty == Ty::Void { Operand::VOID } else { self.operand(ty)? };
-                self.body.ret(&self.context.types, value);
-                return Ok(());
+                return self.body.ret(&self.context.types, value);
             }
             _ => Terminator::Unreachable,
         };

@@ -97,7 +97,7 @@ fn float_bits(text: &str, ty: Type) -> Option<u64> {
         nan if nan.starts_with("nan") => infinity | quiet | payload(&nan[3..])?,
         nan if nan.starts_with("snan") => infinity | payload(&nan[4..]).filter(|&payload| payload != 0)?,
         number if number.starts_with(|first: char| first.is_ascii_digit()) && number.contains('.') => {
-            round(number, ty)?
+            round(number, ty).filter(|&bits| bits != infinity)?
         }
         _ => return None,
     };

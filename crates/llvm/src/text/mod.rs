@@ -74,6 +74,7 @@ pub fn open(text: &[u8]) -> Result<Box<Parser<'_>>> {
         depth: 0,
         lanes: Vec::new(),
     });
+    parser.context.budget = build::Budget::for_input(text.len());
     parser.module().map_err(|error| locate(error, parser.body.loc))?;
     Ok(parser)
 }

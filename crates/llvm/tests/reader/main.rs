@@ -135,6 +135,16 @@ fn errors_name_their_cause_and_place() {
         ("%a = freeze ^fp128 poison", "`fp128` is not supported"),
         ("^%a = load [5000 x i8], ptr null", "at most 4096 members"),
         (&format!("%a = alloca {deep}"), "nest at most 64 deep"),
+        ("br i1 true, label %r, label %r  r: ^%a = phi i32 [0, %0], [%x, %0]", "two different values"),
+        ("%a = freeze [2 x i8] ^[]", "has 2 members, not 0"),
+        ("%a = fneg half ^65520.0", "expected a value of type half"),
+        ("^%a = call <4 x i8> @llvm.vector.insert(<4 x i8> poison, <2 x i8> poison, i64 3)", "does not fit at lane 3"),
+        ("^%a = call <2 x i8> @llvm.vector.extract(<4 x i8> poison, i64 4294967296)", "do not fit"),
+        ("^%a = call <2 x i8> @llvm.masked.load(ptr null, i32 3, <2 x i1> poison, <2 x i8> poison)", "power of two"),
+        (
+            "^%a = call <4 x i8> @llvm.masked.gather(<2 x ptr> poison, <4 x i1> poison, <4 x i8> poison)",
+            "a masked access",
+        ),
     ];
     for (body, cause) in bodies {
         let marked = format!("define void @f(i32 %x) {{ {body}\n ret void }}");
@@ -144,6 +154,33 @@ fn errors_name_their_cause_and_place() {
     }
     assert!(read(b"target triple = \"x86_64-linux\"").unwrap_err().message.contains("not for an AMD GPU"));
     assert!(read(b"define amdgpu_ps void @f() { ret void }").unwrap_err().message.contains("amdgpu_ps"));
+}
+
+#[test]
+fn symbols_that_an_object_could_not_hold_are_refused() {
+    let modules = [
+        ("@a = global i8 0  @\"\\61\" = global i8 1", "`@a` is defined twice"),
+        ("@0 = global i8 0  @__unnamed_1 = global i8 1", "defined twice"),
+        ("@\"caf\\e9\" = global i8 0", "must be UTF-8"),
+        ("@\"a\\00b\" = global i8 0", "without a zero byte"),
+        ("@a = global [2 x i8] c\"\"", "has 2 members, not 0"),
+        ("define amdgpu_kernel void @k(ptr byref([4294967295 x i8]), i32) { ret void }", "at most 1 MiB"),
+        ("declare void @f(ptr byval(i8), ptr byval(i8) align 2097152)", "at most 1 MiB"),
+    ];
+    for (module, cause) in modules {
+        let error = read(module.as_bytes()).expect_err(module);
+        assert!(error.message.contains(cause) && error.loc.is_in_text(), "{module}: {error}");
+    }
+}
+
+#[test]
+fn a_phi_may_name_a_block_twice_with_one_value_and_may_be_empty() {
+    let address = "getelementptr (i8, ptr @f, i64 4)";
+    let text = printed(format!(
+        "define ptr @f(i1 %c) {{ br i1 %c, label %r, label %r
+         r: %e = phi {{}} [poison, %0], [poison, %0]  %a = phi ptr [{address}, %0], [{address}, %0]  ret ptr %a }}"
+    ));
+    assert_eq!(text.matches("phi").count(), 1, "{text}");
 }
 
 #[test]

@@ -33,13 +33,22 @@ pub fn body<'t>(file: &'t str, header: &[&str], lines: impl Iterator<Item = &'t 
     read_mode(&mut function.attributes, header);
     // The IR's entry has no predecessors, whereas MIR's may: so it comes before MIR's blocks.
     function.add_block();
-    let blocks = lines.iter().filter_map(|line| label(line)).map(|label| (label, function.add_block())).collect();
+    let loc_of = |line: &str| Loc((line.as_ptr().addr() - file.as_ptr().addr()) as u32);
+    if let Some(first) = lines.first().filter(|line| label(line).is_none()) {
+        return Err(Diagnostic::at(loc_of(first), "a body must start with a label, such as `bb.0:`"));
+    }
+    let mut blocks = FxHashMap::default();
+    for number in lines.iter().filter_map(|line| label(line)) {
+        if blocks.insert(number, function.add_block()).is_some() {
+            return Err(Diagnostic::at(loc_of(number), format!("`bb.{number}` is defined twice")));
+        }
+    }
     let (out, registers) = (Builder::new(&mut function, Block::ENTRY), FxHashMap::default());
     let (verbatim, constants, phis) = Default::default();
     let mut reader = Reader { out, registers, blocks, verbatim, constants, phis, next: None };
     reader.enter(Block::ENTRY);
     for line in lines {
-        reader.out.loc = Loc((line.as_ptr().addr() - file.as_ptr().addr()) as u32);
+        reader.out.loc = loc_of(line);
         reader.line(line).map_err(|message| Diagnostic::at(reader.out.loc, message))?;
     }
     let cfg = reader.out.function.cfg();
@@ -49,6 +58,8 @@ pub fn body<'t>(file: &'t str, header: &[&str], lines: impl Iterator<Item = &'t 
     }
     let (verbatim, constants) = (reader.verbatim, reader.constants);
     check_dominance(&function, &cfg)?;
+    let reachable: Vec<Block> = function.blocks.keys().filter(|&block| cfg.is_reachable(block)).collect();
+    function.reorder_blocks(&reachable);
     Ok(Body { function, verbatim, constants })
 }
 
@@ -185,6 +196,7 @@ impl<'t> Reader<'t, '_> {
 
     fn pass_through(&mut self, line: &Line<'t>, text: &str) -> Parsed<()> {
         let defines = line.results.iter().any(|result| result.contains('%'));
+        require(!defines || !line.opcode.starts_with("liveins:"))?;
         if defines && line.results.len() > 1 {
             return Err(format!("`{}` with several results is not supported", line.opcode));
         }

@@ -43,14 +43,16 @@ impl Args {
         let directories = self.input.parent().into_iter().chain(self.include.iter().map(PathBuf::as_path));
         let path =
             directories.chain([Path::new(".")]).map(|directory| directory.join(name)).find(|path| path.is_file());
-        std::fs::read(path.ok_or_else(|| io::Error::other("there is no such file; -I adds a directory to look in"))?)
+        files::read_included(
+            &path.ok_or_else(|| io::Error::other("there is no such file; -I adds a directory to look in"))?,
+        )
     }
 }
 
 pub fn run(args: &Args) -> Outcome {
     let asked = args.target.as_deref().map(Target::parse).transpose().map_err(Failure::usage)?;
-    let bytes = files::read(&args.input)?;
-    let source = String::from_utf8_lossy(&bytes);
+    let bytes = files::read_source(&args.input)?;
+    let source = wavec_asm::source_text(&bytes);
     let refused = |diagnostic| Failure::in_file(&args.input, Error::in_source(diagnostic, source.as_bytes()));
     let target = match asked {
         Some(target) => target,

@@ -141,7 +141,7 @@ pub fn run(args: &Args) -> Outcome {
     };
     let options = args.codegen.options(emit)?;
     let build = |paths: &[&Path], options: &Options, output: &Path| {
-        let sources = paths.iter().map(|path| files::read(path)).collect::<Outcome<Vec<_>>>()?;
+        let sources = paths.iter().map(|path| files::read_source(path)).collect::<Outcome<Vec<_>>>()?;
         let sources: Vec<&[u8]> = sources.iter().map(|source| &source[..]).collect();
         files::write(output, &args.codegen.compile_linked(paths, &sources, options)?)
     };

@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (path, source) = (&args.input, files::read(&args.input)?);
+    let (path, source) = (&args.input, files::read_source(&args.input)?);
     let mut explanation = if source.starts_with(ELF_MAGIC) {
         let object = code_object(path, &source, &args.codegen)?;
         Explanation::new(&object, &[], &Default::default(), args.lds).map_err(|error| about(path, error))?

@@ -6,29 +6,48 @@ use std::{fs, process};
 
 use super::{Failure, Outcome};
 
-/// Places in a file are 32-bit offsets.
-const MAX_INPUT_BYTES: u64 = 1 << 31;
+const MAX_SOURCE_GIB: u64 = 1;
+const MAX_FILE_GIB: u64 = 2;
 
 pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// An object or an array.
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
-    let too_long = || io::Error::other("it is over the limit of 2 GiB");
-    let read = || {
-        let mut bytes = Vec::new();
-        if is_standard(path) {
-            io::stdin().take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
-        } else {
-            let file = fs::File::open(path)?;
-            bytes.reserve(
-                Some(file.metadata()?.len()).filter(|&size| size <= MAX_INPUT_BYTES).ok_or_else(too_long)? as usize
-            );
-            file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
-        }
-        if bytes.len() as u64 > MAX_INPUT_BYTES { Err(too_long()) } else { Ok(bytes) }
+    read_up_to(path, MAX_FILE_GIB).map_err(|error| unreadable(path, &error))
+}
+
+/// IR or assembly.
+pub fn read_source(path: &Path) -> Outcome<Vec<u8>> {
+    read_up_to(path, MAX_SOURCE_GIB).map_err(|error| unreadable(path, &error))
+}
+
+pub fn read_included(path: &Path) -> io::Result<Vec<u8>> {
+    read_up_to(path, MAX_SOURCE_GIB)
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    Failure::input(format!("cannot read {}: {error}", path.display()))
+}
+
+/// A file that is too large is refused unread.
+fn read_up_to(path: &Path, gib: u64) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = (gib << 30, Vec::new());
+    let check = |size| {
+        if size > limit { Err(io::Error::other(format!("it is over the limit of {gib} GiB"))) } else { Ok(size) }
     };
-    read().map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))
+    let mut input: Box<dyn Read> = if is_standard(path) {
+        Box::new(io::stdin())
+    } else {
+        let file = fs::File::open(path)?;
+        bytes.reserve(check(file.metadata()?.len())? as usize);
+        Box::new(file)
+    };
+    input.by_ref().take(limit).read_to_end(&mut bytes)?;
+    // One more byte in the buffer would double it.
+    check(bytes.len() as u64 + io::copy(&mut input.take(1), &mut io::sink())?)?;
+    Ok(bytes)
 }
 
 /// Replaces a file whole or not at all.

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use wavec::{Emit, Error, Options};
-use wavec_base::Diagnostic;
 use wavec_isa::Target;
 
 use super::{Failure, Outcome, files};
@@ -113,14 +112,14 @@ impl Request {
         };
         let target = Target::parse(self.options.target.as_deref().unwrap_or(cpu)).map_err(Failure::usage)?;
         let target = target.with_ir_features(mode).with_ir_features(&self.options.features);
-        let text = std::str::from_utf8(source).map_err(|error| Diagnostic::new(format!("MIR must be text: {error}")));
-        let printed = text.and_then(|text| {
-            wavec_mir::transform(text, &target, |function| {
-                wavec_legalize::lower(function, &target)?;
-                wavec_legalize::legalize(function, &target)
-            })
+        let text = wavec_asm::source_text(source);
+        let printed = wavec_mir::transform(&text, &target, |function| {
+            wavec_legalize::lower(function, &target)?;
+            wavec_legalize::legalize(function, &target)
         });
-        printed.map(String::into_bytes).map_err(|refusal| Failure::in_file(input, Error::in_source(refusal, source)))
+        printed
+            .map(String::into_bytes)
+            .map_err(|refusal| Failure::in_file(input, Error::in_source(refusal, text.as_bytes())))
     }
 
     fn compile(&self, input: &Path, source: &[u8]) -> Outcome<Vec<u8>> {
@@ -147,7 +146,7 @@ pub fn run(args: &Args) -> Outcome {
     if request.is_mir.unwrap_or(input.extension().is_some_and(|extension| extension == "mir")) != request.legalizes {
         return Err(Failure::usage("MIR input and -run-pass=legalizer go together; use -x mir for standard input"));
     }
-    let source = files::read(input)?;
+    let source = files::read_source(input)?;
     let bytes = if request.legalizes { request.legalize(input, &source)? } else { request.compile(input, &source)? };
     let beside_input = match request.options.emit {
         _ if files::is_standard(input) => input.into(),

@@ -39,6 +39,12 @@ fn a_line_table_names_each_instruction_s_source_and_leaves_the_code_alone() {
 fn assembly_has_the_same_lines() {
     let text = String::from_utf8(compile(SOURCE, true, wavec::Emit::Assembly)).unwrap();
     assert!(text.contains("\t.file 1 \"/work/main.cl\"\n") && text.contains("\t.loc 2 12 5\n"), "{text}");
+    let assembled = wavec::assemble(text.as_bytes(), &wavec::Options::default()).unwrap();
+    let [assembled, compiled] = [assembled, compile(SOURCE, true, wavec::Emit::CodeObject)].map(|file| {
+        let sections = wavec::CodeObject::parse(&file).unwrap().object.sections;
+        Vec::from_iter(sections.into_iter().filter(|it| it.name.starts_with(".debug")).map(|it| it.bytes))
+    });
+    assert!(assembled == compiled && compiled.len() == 3);
 }
 
 #[test]

@@ -40,12 +40,22 @@ fn mir_is_legalized_for_the_processor() {
 }
 
 #[test]
+fn mir_loses_the_blocks_that_nothing_reaches() {
+    let unreached = "S_ENDPGM 0\n  bb.1:\n    %4:_(s1) = G_TRUNC %0\n    G_BRCOND %4, %bb.1\n...";
+    assert!(
+        !legalize("llc-unreached", &MIR.replace("...", &format!("    {unreached}")), "fiji").unwrap().contains("bb.1")
+    );
+}
+
+#[test]
 fn bad_mir_is_refused_at_its_line() {
     let cases = [
         ("G_FFLOOR %1", "G_FFLOOR %0"),
         ("G_FFLOOR %1", "G_FFLOOR %9"),
         ("G_FFLOOR", "G_NOTHING"),
         ("%2:_(s16)", "%2:_(q16)"),
+        ("nnan G_FFLOOR %1", "liveins: $vgpr0"),
+        ("%2:_(s16) = nnan G_FFLOOR %1", "bb.0:"),
     ];
     for (good, bad) in cases {
         let error = legalize("llc-bad-mir", &MIR.replace(good, bad), "fiji").unwrap_err();

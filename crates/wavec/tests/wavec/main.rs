@@ -1,5 +1,6 @@
 //! Tests of the whole compiler.
 
+mod bad_input;
 mod builder;
 mod cases;
 mod command;

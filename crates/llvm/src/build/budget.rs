@@ -1,0 +1,32 @@
+//! Bounds what a module may expand to. A few bytes can name an aggregate of thousands of members, again and again.
+
+use wavec_base::size_limit;
+
+use crate::Result;
+
+/// In members of aggregates and lanes of vectors.
+const BASE: u64 = size_limit(1 << 24);
+/// In bitcode, some ten bytes insert one member into a struct, and Triton's have hundreds.
+const PER_INPUT_BYTE: u64 = 64;
+/// An instruction takes this many times the memory of a member.
+pub const VALUE_COST: u64 = 8;
+/// Of an initializer. The largest that is allowed fits the base.
+pub const BYTES_PER_PIECE: usize = 16;
+
+#[derive(Clone, Copy, Default)]
+pub struct Budget(u64);
+
+impl Budget {
+    pub fn for_input(bytes: usize) -> Budget {
+        Budget(BASE + PER_INPUT_BYTE * bytes as u64)
+    }
+
+    #[inline]
+    pub fn spend(&mut self, pieces: u64) -> Result<()> {
+        let Some(left) = self.0.checked_sub(pieces) else {
+            refuse!("the module's aggregates, vectors and constants expand to more pieces than its size allows");
+        };
+        self.0 = left;
+        Ok(())
+    }
+}
