@@ -17,12 +17,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
+import launches
 import toolchain
-from run_corpus import RECIPES, Recipe, Runner, figure, parameter_types
+from launches import Module, Runner, figure
 
 HAS_MAIN_LOOP = re.compile("matmul|attention|gemm")
-# Sizes that give a main loop several trips.
-LONG_RECIPES = (Recipe("halves", 512), Recipe("halves", 256))
+# The integer arguments of those kernels, the first with which they run: enough for several trips.
+SIZES = (512, 256, 64)
 # Triton's IR does not say how much LDS it needs, so it gets the first of these with which it runs.
 LDS_KIB = (1, 4, 8, 16, 24, 32, 48, 64, 96, 160)
 
@@ -53,36 +54,49 @@ def report_of(runner: Runner, code: Path, command: list[str]) -> str:
     return runner.run(code, command, "--stats").stdout
 
 
-def launch(runner: Runner, reference: Path, label: str, text: str, kernel: toolchain.Kernel) -> tuple[str, list[str]]:
-    """The launch under which llc's code reaches the most code, with its report, which is empty if none ends."""
-    types = parameter_types(text, kernel.metadata[".name"])
-    sizes = [kib << 10 for kib in LDS_KIB] if "@global_smem" in text else [0]
-    runs = []
-    for recipe in (LONG_RECIPES if HAS_MAIN_LOOP.search(label) else ()) + RECIPES:
-        for lds in sizes:
-            command = runner.command(kernel.metadata, types, recipe, lds)
-            command[command.index("--grid") + 1] = "1"
-            if report := report_of(runner, reference, command):
-                runs.append((report, command))
-                sizes = sizes[sizes.index(lds) :]
-                break
-    return max(runs, key=lambda run: figure(run[0], "bytes of code"), default=("", []))
+def changed(command: list[str], option: str, value: int) -> list[str]:
+    at = command.index(option) + 1
+    return [*command[:at], str(value), *command[at + 1 :]]
 
 
-def compare(runner: Runner, module: Path, cache: Path) -> Iterator[Comparison]:
-    label, cpu = f"{module.parent.name}.{module.stem}", module.stem.split(".")[-1]
-    reference, ours, text = cache / f"{label}.hsaco", runner.folder / "wavec.hsaco", module.read_text()
-    if not reference.exists():
-        toolchain.llc(module, cpu, reference)
-    toolchain.wavec(runner.binary, module, cpu, ours)
-    for name, kernel in toolchain.kernels(reference, cpu).items():
-        theirs, command = launch(runner, reference, label, text, kernel)
-        if not figure(theirs, "modelled cycles per workgroup"):
+def variants(module: Module, command: list[str]) -> Iterator[list[str]]:
+    """The launches to time, the most telling first. One workgroup, so that any number on a unit do the same work each."""
+    command = changed(command, "--grid", 1)
+    commands = [command]
+    if HAS_MAIN_LOOP.search(module.label):
+        sizes = [size.to_bytes(4, "little").hex() for size in SIZES]
+        # 0000403f is the float 0.75.
+        commands[:0] = [[re.sub(r"^bytes:(?!0000403f)\w{8}$", f"bytes:{size}", word) for word in command] for size in sizes]
+    most = int(command[command.index("--lds") + 1])
+    for each in commands:
+        yield from (changed(each, "--lds", kib << 10) for kib in LDS_KIB if kib << 10 < most)
+        yield each
+
+
+def time(runner: Runner, module: Module, name: str, codes: tuple[Path, Path], command: list[str]) -> Comparison | None:
+    ours, reference = codes
+    for variant in variants(module, command):
+        if not figure(theirs := report_of(runner, reference, variant), "modelled cycles per workgroup"):
             continue
-        if own := report_of(runner, ours, command):
-            yield Comparison(label, name, command, (own, theirs))
-        elif not runner.run(reference, command, "--sanitize").returncode:
-            raise toolchain.Failure(f"{label} {name}: only llc's code runs to the end")
+        if HAS_MAIN_LOOP.search(module.label) and not figure(theirs, "modelled cycles of those in loops"):
+            # Later workgroups of a causal kernel make more trips. With all the LDS, both compilers fit as many of them.
+            longer = changed(changed(variant, "--grid", 2), "--lds", int(command[command.index("--lds") + 1]))
+            if figure(report := report_of(runner, reference, longer), "modelled cycles of those in loops"):
+                variant, theirs = longer, report
+        if own := report_of(runner, ours, variant):
+            return Comparison(module.label, name, variant, (own, theirs))
+        if not runner.run(reference, variant, "--sanitize").returncode:
+            raise toolchain.Failure(f"{module.label} {name}: only llc's code runs to the end")
+        break
+    return None
+
+
+def compare(runner: Runner, module: Module, cache: Path) -> Iterator[Comparison]:
+    codes = runner.folder / "wavec.hsaco", launches.llc_code(module, cache)
+    toolchain.wavec(runner.binary, module.path, module.cpu, codes[0])
+    for name, launch in launches.choose_launches(runner, module, cache).items():
+        if not launch.stop and (found := time(runner, module, name, codes, launch.command)):
+            yield found
 
 
 def main() -> int:
@@ -99,8 +113,8 @@ def main() -> int:
     found: list[Comparison] = []
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(options.wavec, Path(scratch))
-        for module in sorted(options.corpus.glob("*/*.ll")):
-            if re.search("_raw|_O0", module.name) or not re.search(options.only, f"{module.parent.name}.{module.stem}"):
+        for module in launches.modules(options.corpus, options.only):
+            if re.search("_raw|_O0", module.label):
                 continue
             for each in compare(runner, module, options.cache):
                 found.append(each)

@@ -21,6 +21,10 @@ pub fn branches(block: Block, terminator: Terminator) -> impl Iterator<Item = (O
         Terminator::Branch { condition, taken, otherwise } if taken == next => {
             [Some((conditional(condition.inverse()), otherwise)), None]
         }
+        // A loop's back edge is the likelier one, and should take one branch.
+        Terminator::Branch { condition, taken, otherwise } if otherwise <= block && taken > block => {
+            [Some((conditional(condition.inverse()), otherwise)), jump(taken)]
+        }
         Terminator::Branch { condition, taken, otherwise } => [Some((conditional(condition), taken)), jump(otherwise)],
         Terminator::End => [None, None],
         Terminator::Diverge => unreachable!("the wave transform leaves no divergent branch"),

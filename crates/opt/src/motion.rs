@@ -4,7 +4,7 @@
 
 use wavec_base::BitSet;
 use wavec_flow::{Shape, canonicalize_loops};
-use wavec_ir::{Block, Effect, Function, KnownBits, Op, Value};
+use wavec_ir::{AddressSpace, Block, Effect, Function, KnownBits, Op, Value};
 
 use crate::induction::{step_pointers, test_next_counter};
 use crate::{Context, cost, hoist::Hoister};
@@ -54,7 +54,7 @@ fn sink(function: &mut Function, shape: &Shape) {
     }
     let mut sunk: Vec<(Block, Value)> = Vec::new();
     for &block in shape.loops.order().iter().rev() {
-        let first_sunk = sunk.len();
+        let (first_sunk, mut is_written) = (sunk.len(), false);
         for index in (0..function.blocks[block].insts.len()).rev() {
             let value = function.blocks[block].insts[index];
             let mut home = block;
@@ -65,6 +65,20 @@ fn sink(function: &mut Function, shape: &Shape) {
                 let in_same_loop = |&other: &Block| shape.loops.innermost(other) == shape.loops.innermost(block);
                 home = dominators.into_iter().find(in_same_loop).unwrap_or(block);
             }
+            // A read of LDS is quick enough to wait for the branch that needs it.
+            if let Some(used_in) = wanted[value.index()].filter(|&used_in| used_in != block && !is_written)
+                && function[value].op == Op::Load
+                && function.space_of(value) == AddressSpace::Local
+                && function.access(value).is_simple()
+            {
+                let is_private = |&next: &Block| {
+                    shape.cfg.preds(next).len() == 1
+                        && shape.loops.innermost(next) == shape.loops.innermost(block)
+                        && shape.dominators.dominates(next, used_in)
+                };
+                home = function.blocks[block].terminator.successors().find(is_private).unwrap_or(block);
+            }
+            is_written |= function[value].op >= Op::Load && function.effect(value) == Effect::Writes;
             if home != block {
                 function[value].block = home;
                 sunk.push((home, value));

@@ -17,6 +17,10 @@ const FILL_WINDOW: u32 = 96;
 const MAX_CANDIDATES: usize = 6;
 /// The VGPRs that global loads leave free, so that LDS loads can still be early.
 const LDS_RESERVE: i32 = 8;
+/// Loads of second halves are ready long before they can start, and must not hide the loads behind them.
+const MAX_LDS_CANDIDATES: usize = 24;
+/// How long a wait at the start of a block is taken to last.
+const LEFT_OVER: u32 = 24;
 /// The slots of work that may wait for LDS. More only delays other instructions, and overflows the counter.
 const LDS_BACKLOG: u32 = 32;
 
@@ -65,6 +69,11 @@ impl LatencyScheduler {
         progress.start(graph);
         (self.limit, self.cursor, self.clock, self.free_at, self.peak) = (limit, 0, 0, [0; Needs::COUNT], 0);
         self.lds_idle_at = 0;
+        if !graph.keeps_first {
+            // What earlier blocks have started may be under way still.
+            self.free_at[Needs::LdsDrained as usize] = LEFT_OVER;
+            self.free_at[Needs::AllDrained as usize] = 2 * LEFT_OVER;
+        }
         self.measure(graph);
         self.classify(graph);
         self.ready.clear();
@@ -152,7 +161,7 @@ impl LatencyScheduler {
                 break;
             }
             let end = graph.len().min(self.cursor + window);
-            let mut left = MAX_CANDIDATES;
+            let mut left = if queue == Queue::Lds { MAX_LDS_CANDIDATES } else { MAX_CANDIDATES };
             'queue: for word in self.cursor / 64..end.div_ceil(64) {
                 let mut bits = self.ready[word as usize][queue as usize];
                 while bits != 0 {

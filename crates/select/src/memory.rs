@@ -114,9 +114,20 @@ impl Selector<'_> {
                 self.push_access(value, op, Some(result), address, &[]);
                 words.extend((0..size as u8 / 4).map(|index| word_of(result, index)));
             }
+            if self.feeds_scalar_work(value) {
+                words.iter_mut().for_each(|word| *word = self.in_scalar(*word, 1));
+            }
             self.define_words(value, &words);
         }
         self.order_after(value);
+    }
+
+    /// Whether a load gives all lanes one index or pointer, from which more uniform values follow.
+    fn feeds_scalar_work(&self, load: Value) -> bool {
+        let (ty, user) = (self.ty(load), self.usage.last_user(load));
+        let scales = matches!(self.ir[user].op, Op::Mul | Op::Shl | Op::PtrAdd | Op::ZExt | Op::SExt);
+        let is_shared = self.usage.count(load) > 2 && matches!(self.ir[user].op, Op::Add | Op::Sub | Op::ICmp);
+        !ty.is_vector() && !ty.is_float() && (scales || is_shared) && !self.uniformity.is_divergent(user)
     }
 
     fn narrow_load(&mut self, value: Value) {

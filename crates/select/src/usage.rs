@@ -133,6 +133,11 @@ impl Usage {
         self.texel_pieces.get(&load).filter(|pieces| pieces.1 == self.count(load)).map(|pieces| pieces.0)
     }
 
+    /// The value itself if only terminators use it, or nothing.
+    pub fn last_user(&self, value: Value) -> Value {
+        self.users[value.index()]
+    }
+
     pub fn sole_user(&self, value: Value) -> Option<Value> {
         Some(self.users[value.index()]).filter(|&user| user != value && self.is_single(value))
     }

@@ -23,6 +23,15 @@ impl Selector<'_> {
         let x = self.two_words(a);
         let fits_word = self.known.of(self.ir, value).unsigned_bits() <= 32;
         let words = match kind {
+            Binary::Shl
+                if let Some(by @ 1..32) = self.ir.as_constant(b).map(|by| by as u32)
+                    && self.ir[a].op == Op::SExt
+                    && self.is_vector(x[0])
+                    && self.is_vector(x[1])
+                    && self.ty(self.ir.arg(a, 0)).bits() <= 32 =>
+            {
+                [self.binary(kind, x[0], imm(by)), self.binary(Binary::AShr, x[0], imm(32 - by))]
+            }
             Binary::Shl | Binary::LShr | Binary::AShr => {
                 let amount = self.word(b);
                 self.wide_shift(kind, x, amount, fits_word)
@@ -177,8 +186,10 @@ impl Selector<'_> {
                 return Some(halves_of(self.op(V_LSHL_ADD_U64, &sources)));
             }
         }
-        // A shift that a few sums share is still worth absorbing: each then takes one instruction, not two.
-        self.absorb::<2>(op, term).or((op == Op::Shl && self.usage.count(term) <= 3).then_some([a, b]))?;
+        // A shift that a few sums share is still worth absorbing where each would need a copy for the constant bus.
+        let is_shared_shift =
+            op == Op::Shl && self.usage.count(term) <= 3 && self.target.constant_bus_limit(V_ADD_CO_CI_U32) == 1;
+        self.absorb::<2>(op, term).or(is_shared_shift.then_some([a, b]))?;
         let product = self.as_product(term)?;
         self.multiply_add_wide(&product, addend)
     }

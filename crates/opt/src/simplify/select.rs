@@ -1,6 +1,6 @@
 //! Rules for selects.
 
-use wavec_ir::{Flags, FloatPredicate, Function, Inst, IntPredicate, Op, Type, Value};
+use wavec_ir::{Block, Flags, FloatPredicate, Function, Inst, IntPredicate, Op, Terminator, Type, Value};
 
 use super::Simplifier;
 
@@ -38,12 +38,45 @@ impl Simplifier<'_> {
         if simpler != [condition, a, b] {
             return Some(self.make(Op::Select, inst.ty, &simpler, 0, inst.flags));
         }
+        if let Some(phi) = self.select_as_phi(condition, [a, b]) {
+            return Some(phi);
+        }
         match inst.ty {
             Type::I1 => self.fold_boolean_select(condition, a, b),
             Type::I32 => self.fold_select_of_compared(condition, a, b),
             Type::F32 | Type::F64 => self.fold_select_of_bound(value),
             _ => None,
         }
+    }
+
+    /// A select that repeats the branch which made one of its arms a phi. The other arm then need not outlive the branch.
+    fn select_as_phi(&mut self, condition: Value, arms: [Value; 2]) -> Option<Value> {
+        let side = arms.iter().position(|&arm| self.function[arm].op == Op::Phi && self.has_one_use(arm))?;
+        let (phi, other, join) = (arms[side], arms[1 - side], self.function[arms[side]].block);
+        let (dominators, cfg) = (&self.shape.dominators, &self.shape.cfg);
+        let fork = dominators.parent(join)?;
+        let Terminator::Branch { condition: tested, if_true, if_false } = self.function.blocks[fork].terminator else {
+            return None;
+        };
+        let comes_by = |pred: Block, way: Block| {
+            if way == join { pred == fork } else { cfg.preds(way).len() == 1 && dominators.dominates(way, pred) }
+        };
+        let ways = if side == 0 { [if_true, if_false] } else { [if_false, if_true] };
+        let &[first, second] = cfg.preds(join) else { return None };
+        let [own, opposite] = [[first, second], [second, first]]
+            .into_iter()
+            .find(|preds| comes_by(preds[0], ways[0]) && comes_by(preds[1], ways[1]))?;
+        let is_at_hand = self.function[other].op.is_floating()
+            || self.function[other].block != join && dominators.dominates(self.function[other].block, fork);
+        if self.function.resolve(tested) != condition || if_true == if_false || !is_at_hand {
+            return None;
+        }
+        let incoming = [(own, self.function.incoming_from(phi, own)?), (opposite, other)];
+        let new = self.function.add_phi(join, self.ty(phi), &incoming);
+        if [condition, phi, other].iter().any(|&value| self.is_divergent(value)) {
+            self.uniformity.iter_mut().for_each(|uniformity| uniformity.mark_divergent(new));
+        }
+        Some(new)
     }
 
     /// `x > c ? x : c` is a maximum if a NaN gives `c`, that NaN cannot be signalling, and zeros need not be told apart.
