@@ -1,7 +1,7 @@
 //! The command's memory allocator. The library leaves that choice to its host.
 //!
-//! A compilation lasts milliseconds, so its cost in `malloc` and in first touches of 4 KiB pages shows. Small blocks come
-//! from per-thread lists of a few sizes, cut from huge pages, and are never given back to the system.
+//! A compilation lasts milliseconds, so its cost in `malloc` and in first touches of pages shows. Small blocks come from
+//! per-thread lists of a few sizes. Larger ones come from `malloc`, which joins free neighbours and so touches few pages.
 
 #![allow(unsafe_code, reason = "an allocator, measured on the corpus")]
 
@@ -9,69 +9,67 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::null_mut;
 
-const CHUNK: usize = 2 << 20;
-const LARGEST: usize = CHUNK / 4;
+const CHUNK: usize = 32 << 10;
+const LARGEST: usize = 512;
 const GRAIN: usize = 16;
-/// Two for each power of two.
-const CLASSES: usize = 2 * (LARGEST.ilog2() as usize + 1);
 
 pub struct Allocator;
 
 struct Heap {
-    /// Each free block starts with the address of the next.
-    free: [Cell<*mut u8>; CLASSES],
+    /// By size in grains. Each free block starts with the address of the next.
+    free: [Cell<*mut u8>; LARGEST / GRAIN + 1],
     next: Cell<*mut u8>,
     left: Cell<usize>,
 }
 
 thread_local! {
     static HEAP: Heap = const {
-        Heap { free: [const { Cell::new(null_mut()) }; CLASSES], next: Cell::new(null_mut()), left: Cell::new(0) }
+        Heap { free: [const { Cell::new(null_mut()) }; _], next: Cell::new(null_mut()), left: Cell::new(0) }
     };
 }
 
-/// The number and the size of the smallest class that fits: 32, 48, 64, 96, 128 and so on. All are multiples of `GRAIN`.
+/// Keeps `malloc` from giving pages back between passes, only to fault them in again.
+pub fn keep_freed_pages() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const M_TRIM_THRESHOLD: i32 = -1;
+        const M_TOP_PAD: i32 = -2;
+        const M_MMAP_MAX: i32 = -4;
+        unsafe extern "C" {
+            safe fn mallopt(parameter: i32, value: i32) -> i32;
+        }
+        mallopt(M_TRIM_THRESHOLD, i32::MAX);
+        mallopt(M_TOP_PAD, 8 << 20);
+        mallopt(M_MMAP_MAX, 0);
+    }
+}
+
+/// The size in grains of a block that comes from the lists.
 #[inline]
-fn class_of(layout: Layout) -> Option<(usize, usize)> {
-    let power = layout.size().max(2 * GRAIN).next_power_of_two();
-    let smaller = power > 2 * GRAIN && layout.size() <= power / 4 * 3;
-    let class = (2 * power.ilog2() as usize - usize::from(smaller), if smaller { power / 4 * 3 } else { power });
-    (power <= LARGEST && layout.align() <= GRAIN).then_some(class)
+fn grains(layout: Layout) -> Option<usize> {
+    (layout.size() <= LARGEST && layout.align() <= GRAIN).then_some(layout.size().div_ceil(GRAIN))
 }
 
 impl Heap {
     #[cold]
     fn refill(&self) -> bool {
         // SAFETY: the layout is not empty.
-        let chunk = unsafe { System.alloc(Layout::from_size_align_unchecked(CHUNK, CHUNK)) };
-        if chunk.is_null() {
-            return false;
-        }
-        #[cfg(target_os = "linux")]
-        {
-            const MADV_HUGEPAGE: i32 = 14;
-            unsafe extern "C" {
-                fn madvise(address: *mut u8, length: usize, advice: i32) -> i32;
-            }
-            // SAFETY: the chunk is ours, and the advice does not change its contents.
-            unsafe { madvise(chunk, CHUNK, MADV_HUGEPAGE) };
-        }
-        self.next.set(chunk);
-        self.left.set(CHUNK);
-        true
+        self.next.set(unsafe { System.alloc(Layout::from_size_align_unchecked(CHUNK, GRAIN)) });
+        self.left.set(if self.next.get().is_null() { 0 } else { CHUNK });
+        self.left.get() > 0
     }
 }
 
-// SAFETY: a block is in one free list or is handed out, never both. Its layout always gives the same class, so it returns
-// to a list of its own size, on whichever thread frees it. Chunks outlive every thread.
+// SAFETY: a block is in one free list or is handed out, never both. Its layout always gives the same number of grains, so
+// it returns to a list of its own size, on whichever thread frees it. Chunks outlive every thread.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some((class, size)) = class_of(layout) else { return unsafe { System.alloc(layout) } };
+        let Some(grains) = grains(layout) else { return unsafe { System.alloc(layout) } };
         HEAP.with(|heap| {
-            let block = heap.free[class].get();
+            let (block, size) = (heap.free[grains].get(), grains * GRAIN);
             if !block.is_null() {
-                heap.free[class].set(unsafe { block.cast::<*mut u8>().read() });
+                heap.free[grains].set(unsafe { block.cast::<*mut u8>().read() });
                 return block;
             }
             if heap.left.get() < size && !heap.refill() {
@@ -84,9 +82,9 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        match class_of(layout) {
-            Some((class, _)) => {
-                HEAP.with(|heap| unsafe { block.cast::<*mut u8>().write(heap.free[class].replace(block)) })
+        match grains(layout) {
+            Some(grains) => {
+                HEAP.with(|heap| unsafe { block.cast::<*mut u8>().write(heap.free[grains].replace(block)) })
             }
             None => unsafe { System.dealloc(block, layout) },
         }
@@ -94,7 +92,7 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if class_of(layout).is_none() {
+        if grains(layout).is_none() {
             return unsafe { System.alloc_zeroed(layout) };
         }
         let block = unsafe { self.alloc(layout) };
@@ -106,7 +104,7 @@ unsafe impl GlobalAlloc for Allocator {
 
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
         let new = unsafe { Layout::from_size_align_unchecked(size, old.align()) };
-        match (class_of(old), class_of(new)) {
+        match (grains(old), grains(new)) {
             (None, None) => unsafe { System.realloc(block, old, size) },
             (from, to) if from == to => block,
             _ => unsafe {
@@ -118,23 +116,5 @@ unsafe impl GlobalAlloc for Allocator {
                 moved
             },
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_size_gets_an_aligned_class_that_holds_it() {
-        let mut sizes = [0; CLASSES];
-        for wanted in 1..=LARGEST {
-            let (class, size) = class_of(Layout::from_size_align(wanted, 8).unwrap()).unwrap();
-            assert!(
-                size >= wanted && size % GRAIN == 0 && [0, size].contains(&std::mem::replace(&mut sizes[class], size))
-            );
-        }
-        assert_eq!(class_of(Layout::from_size_align(LARGEST + 1, 8).unwrap()), None);
-        assert_eq!(class_of(Layout::from_size_align(64, 64).unwrap()), None);
     }
 }

@@ -244,12 +244,12 @@ impl Run<'_> {
         context: &Context,
         symbols: &SymbolTable,
     ) -> Result<(wavec_elf::Function, Usage), Error> {
-        let Unit { generic, mut code, kernel, mut provenance, .. } = self.function_passes(id, function, context)?;
+        let Unit { mut code, kernel, mut provenance, .. } = self.function_passes(id, function, context)?;
         let (globals, text) = (
             symbols.indices(&code.symbols),
             self.options.emit == Emit::Assembly || self.options.provenance || self.options.line_table,
         );
-        let (subject, kernel) = (format!("`{}`", generic.symbol.name), code.kernel.then_some(kernel));
+        let (subject, kernel) = (format!("`{}`", code.name), code.kernel.then_some(kernel));
         let encoded =
             self.step("encode", &subject, || wavec_finish::emit(&mut code, context.target, kernel, &globals, text))?;
         if self.options.provenance {

@@ -1,6 +1,7 @@
 //! The pipeline. A pass is one row; the driver times, dumps and verifies each.
 
 use std::fmt::Write;
+use std::mem::take;
 
 use wavec_base::Result;
 use wavec_ir::{self as ir, Flags, Op};
@@ -10,7 +11,7 @@ use {wavec_finish as finish, wavec_flow as flow, wavec_legalize as legalize, wav
 
 use crate::Options;
 
-/// One function on its way through the pipeline.
+/// One function on its way through the pipeline. The last pass to read a form frees it.
 #[derive(Default)]
 pub struct Unit {
     pub id: ir::FunctionId,
@@ -101,13 +102,13 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "slow-paths"     OPTIONAL Legal    opt::branch_around_slow_paths(&mut u.generic);
     "move-code"      OPTIONAL Legal    opt::move_code(&mut u.generic, &cx.for_opt());
     "prepare"        REQUIRED Legal    u.uniformity = flow::prepare(&mut u.generic, cx.target.wave_size());
-    "select"         REQUIRED Machine  (u.machine, u.kernel) = wavec_select::select(cx.module, cx.plan, u.id, &u.generic, &u.uniformity, cx.target)?;
+    "select"         REQUIRED Machine  (u.machine, u.kernel) = wavec_select::select(cx.module, cx.plan, u.id, &take(&mut u.generic), &u.uniformity, cx.target)?;
     "wave"           REQUIRED Machine  flow::transform_to_wave(&mut u.machine, cx.target);
     "dead-code"      REQUIRED Machine  wavec_regalloc::remove_dead_code(&mut u.machine);
     "pack"           OPTIONAL Machine  wavec_select::pack_floats(&mut u.machine, cx.target);
     "schedule"       OPTIONAL Machine  _ = wavec_sched::schedule(&mut u.machine, cx.target);
     "allocate"       REQUIRED Physical u.code = wavec_regalloc::allocate(&u.machine, cx.target, cx.options.verify)?;
-    "inline-asm"     REQUIRED Physical finish::expand_assembly(&mut u.code, &u.machine, cx.target)?;
+    "inline-asm"     REQUIRED Physical finish::expand_assembly(&mut u.code, &take(&mut u.machine), cx.target)?;
     "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, cx.target);
     "lay-out"        OPTIONAL Physical finish::lay_out(&mut u.code, cx.target);
     "shrink"         OPTIONAL Physical finish::shrink(&mut u.code, cx.target);

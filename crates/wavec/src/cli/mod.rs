@@ -33,6 +33,7 @@ const EXAMPLES: &str = "Examples:
   wavec run kernel.hsaco --kernel add --grid 4 --block 256 --out results a.npy b.npy i32:1000";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile LLVM IR
     Compile(compile::Args),
