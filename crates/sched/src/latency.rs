@@ -19,8 +19,6 @@ const MAX_CANDIDATES: usize = 6;
 const LDS_RESERVE: i32 = 8;
 /// Loads of second halves are ready long before they can start, and must not hide the loads behind them.
 const MAX_LDS_CANDIDATES: usize = 24;
-/// How long a wait at the start of a block is taken to last.
-const LEFT_OVER: u32 = 24;
 /// The slots of work that may wait for LDS. More only delays other instructions, and overflows the counter.
 const LDS_BACKLOG: u32 = 32;
 
@@ -69,11 +67,6 @@ impl LatencyScheduler {
         progress.start(graph);
         (self.limit, self.cursor, self.clock, self.free_at, self.peak) = (limit, 0, 0, [0; Needs::COUNT], 0);
         self.lds_idle_at = 0;
-        if !graph.keeps_first {
-            // What earlier blocks have started may be under way still.
-            self.free_at[Needs::LdsDrained as usize] = LEFT_OVER;
-            self.free_at[Needs::AllDrained as usize] = 2 * LEFT_OVER;
-        }
         self.measure(graph);
         self.classify(graph);
         self.ready.clear();

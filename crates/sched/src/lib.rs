@@ -220,7 +220,10 @@ impl Scheduler<'_> {
         let enough = (self.context.target.max_waves() * ENOUGH_WAVES.0).div_ceil(ENOUGH_WAVES.1);
         let has_barrier = |block: &&Block| {
             let is_barrier = |inst: &Inst| matches!(inst.op(), Some(Op::S_BARRIER | Op::S_BARRIER_WAIT));
-            function.blocks[**block].loop_depth > 0 && function.blocks[**block].insts.iter().any(is_barrier)
+            let data = &function.blocks[**block];
+            // A WMMA takes the whole vector unit, so more registers would let nothing run beside it.
+            let has_wmma = || self.context.target.has(Feature::Wave32Support) && Contents::of(&data.insts).matrix;
+            data.loop_depth > 0 && data.insts.iter().any(is_barrier) && !has_wmma()
         };
         let mut room = self.budget.room_for_waves(waves);
         let longest = reordered.iter().filter(has_barrier).max_by_key(|&&block| function.blocks[block].insts.len());

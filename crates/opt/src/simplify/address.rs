@@ -195,6 +195,21 @@ impl Simplifier<'_> {
                 sum.terms.truncate(mark);
                 sum.may_wrap = may_wrap;
             }
+            Op::Sub => {
+                let (mark, constant) = (sum.terms.len(), sum.constant);
+                let is_exact = extend.is_none() || extend == Some(Op::SExt) && inst.flags.has(Flags::NSW);
+                // Only a constant that the minuend gives up is worth it. Neighbouring accesses then share the difference.
+                let [from, taken] = self.function.operands(value);
+                if is_exact && self.function[from].op != Op::Const && self.plus_constant(from).is_some() {
+                    let may_wrap = sum.may_wrap;
+                    if self.collect(sum, from, extend, scale) && sum.constant != constant {
+                        self.push_difference(sum, mark, taken, extend, scale);
+                        return true;
+                    }
+                    sum.terms.truncate(mark);
+                    (sum.constant, sum.may_wrap) = (constant, may_wrap);
+                }
+            }
             Op::Xor => {
                 let source = self.arg(value, 0);
                 let flipped = self.constant_arg(value, 1).unwrap_or(0);
@@ -211,6 +226,18 @@ impl Simplifier<'_> {
         }
         self.push_term(sum, value, extend, scale);
         false
+    }
+
+    /// Takes `taken` from the terms from `mark` on.
+    fn push_difference(&mut self, sum: &mut Sum, mark: usize, taken: Value, extend: Option<Op>, scale: i64) {
+        sum.may_wrap = true;
+        match sum.terms[mark..] {
+            [only] if extend.is_none() && only.extend.is_none() && only.scale == scale => {
+                let difference = self.binary(Op::Sub, only.value, taken, Flags::NONE);
+                sum.terms[mark] = self.term(difference, None, scale);
+            }
+            _ => self.push_term(sum, taken, extend, scale.wrapping_neg()),
+        }
     }
 
     /// Treats the terms from `mark` on as an earlier address did. `whole` is their sum, unless they would be opened.
@@ -321,6 +348,11 @@ impl Simplifier<'_> {
             }
             let scaled = match (unscaled.expect("a run has a term"), run[0].scale) {
                 (value, 1) => value,
+                (value, scale) if scale < 0 && scale.unsigned_abs().is_power_of_two() => {
+                    let size = self.binary_constant(Op::Mul, value, scale.unsigned_abs(), Flags::NONE);
+                    let zero = self.constant_like(value, 0);
+                    self.binary(Op::Sub, zero, size, Flags::NONE)
+                }
                 (value, scale) => self.binary_constant(Op::Mul, value, scale as u64, Flags::NONE),
             };
             total = Some(self.add_to(total, scaled));
