@@ -40,6 +40,7 @@ const ENOUGH_WAVES: (u32, u32) = (3, 8);
 const WAVE_WORTH: u32 = 8;
 /// Shorter blocks have nothing to gain.
 const MIN_BLOCK: usize = 3;
+const MIN_ARITHMETIC: usize = 8;
 /// How many instructions a load's unused registers are held for, at most.
 const MAX_HOLD: usize = 256;
 
@@ -119,7 +120,8 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
     let arithmetic_stalls = target.has(Feature::Wave32Support);
     for block in function.blocks.keys() {
         let contents = Contents::of(&function.blocks[block].insts);
-        if is_movable(function, block) && (contents.loads || contents.matrix || arithmetic_stalls) {
+        let is_long = function.blocks[block].insts.len() >= MIN_ARITHMETIC;
+        if is_movable(function, block) && (contents.loads || contents.matrix || arithmetic_stalls && is_long) {
             let peak = to_registers(peaks[block.index()]);
             let is_hot = function.blocks[block].loop_depth > 0
                 && (contents.matrix || contents.loads && reordered.contains(&block))

@@ -114,7 +114,8 @@ pub struct Traits {
 }
 
 /// Latencies in issue slots: one cycle where a SIMD issues every cycle, and four elsewhere. Those of memory are rough
-/// figures for a cache hit; those of arithmetic are the distances that spare a stall or an `s_nop`.
+/// figures for a cache hit; those of arithmetic are the distances that spare a stall or an `s_nop`. A scalar load counts as
+/// far shorter than it is: arithmetic that filled its wait would hold up the vector loads that depend on it.
 struct Latencies {
     salu: u16,
     valu: u16,
@@ -125,10 +126,9 @@ struct Latencies {
     vmem: u16,
 }
 
-const EVERY_CYCLE: Latencies =
-    Latencies { salu: 2, valu: 5, valu_to_scalar: 5, trans: 9, smem: 40, lds: 56, vmem: 320 };
+const EVERY_CYCLE: Latencies = Latencies { salu: 2, valu: 5, valu_to_scalar: 5, trans: 9, smem: 6, lds: 56, vmem: 320 };
 const EVERY_FOURTH: Latencies =
-    Latencies { salu: 1, valu: 1, valu_to_scalar: 3, trans: 2, smem: 20, lds: 16, vmem: 128 };
+    Latencies { salu: 1, valu: 1, valu_to_scalar: 3, trans: 2, smem: 3, lds: 16, vmem: 128 };
 /// A 16x16x16 WMMA of 16-bit floats, before gfx12 and from it on.
 const WMMA_SLOTS: [u16; 2] = [32, 16];
 /// LDS moves 128 bytes a cycle for all the SIMDs that share it, which leaves each a dword per lane in two slots.

@@ -172,7 +172,9 @@ impl Selector<'_> {
             WorkitemIdX | WorkitemIdY | WorkitemIdZ => self.workitem_id(intrinsic as usize),
             WorkgroupIdX if in_trap_registers => trap_register(9),
             // An id that is not enabled arrives as zero.
-            WorkgroupIdY if in_trap_registers && self.out.kernel && !self.needs.has(Needs::WORKGROUP_Z) => trap_register(7),
+            WorkgroupIdY if in_trap_registers && self.out.kernel && !self.needs.has(Needs::WORKGROUP_Z) => {
+                trap_register(7)
+            }
             WorkgroupIdY if in_trap_registers => self.binary(Binary::And, trap_register(7), imm(0xffff)),
             WorkgroupIdZ if in_trap_registers => self.binary(Binary::LShr, trap_register(7), imm(16)),
             WorkgroupIdX | WorkgroupIdY | WorkgroupIdZ => {

@@ -1,5 +1,7 @@
 //! Loads, stores and atomics.
 
+use std::ops::Range;
+
 use wavec_ir::{AccessFlags, AddressSpace, Flags, Intrinsic, Op, Rmw, Type, Value};
 use wavec_isa::Op::{self as Hw, *};
 use wavec_isa::{Feature, Mods};
@@ -103,9 +105,10 @@ impl Selector<'_> {
         } else if bytes < 4 {
             self.narrow_load(value);
         } else {
-            let mut words = Words::new();
-            for start in (0..bytes).step_by(16) {
-                let (size, mut address) = ((bytes - start).min(16), self.address(value, start));
+            let (mut words, wanted) = (Words::new(), self.bytes_wanted(value));
+            words.resize(wanted.start as usize / 4, Operand::Undef(1));
+            for start in wanted.clone().step_by(16) {
+                let (size, mut address) = ((wanted.end - start).min(16), self.address(value, start));
                 let op = match self.two_lds_addresses(value, size, &mut address) {
                     true => [DS_LOAD_2ADDR_B32, DS_LOAD_2ADDR_B64][size as usize / 16],
                     false => LOADS[address.family as usize][column(size)],
@@ -115,11 +118,22 @@ impl Selector<'_> {
                 words.extend((0..size as u8 / 4).map(|index| word_of(result, index)));
             }
             if self.feeds_scalar_work(value) {
-                words.iter_mut().for_each(|word| *word = self.in_scalar(*word, 1));
+                words.iter_mut().filter(|word| word.temp().is_some()).for_each(|word| *word = self.in_scalar(*word, 1));
             }
+            words.resize(bytes as usize / 4, Operand::Undef(1));
             self.define_words(value, &words);
         }
         self.order_after(value);
+    }
+
+    /// The part of a load that is read, if that is one word or an aligned pair. Unread words would not only waste
+    /// bandwidth: whatever took their registers would have to wait for the load.
+    fn bytes_wanted(&self, load: Value) -> Range<u32> {
+        let is_plain = self.ir[load].op == Op::Load && self.ir.access(load).is_simple();
+        match self.usage.words_read(load).filter(|_| is_plain) {
+            Some(words @ (1 | 2 | 4 | 8 | 3 | 12)) => 4 * words.trailing_zeros()..4 * (words.ilog2() + 1),
+            _ => 0..self.ty(load).bytes(),
+        }
     }
 
     /// Whether a load gives all lanes one index or pointer, from which more uniform values follow.

@@ -24,8 +24,8 @@ pub struct Usage {
     pub loads_to_lds: bool,
     /// The number of each call's last result that is read, if past the first.
     last_results: FxHashMap<Value, u32>,
-    /// For an image load, the mask of the words that unmerges take from it, and how many unmerges there are.
-    texel_pieces: FxHashMap<Value, (u8, u32)>,
+    /// For a short load, the mask of the words that unmerges and truncations take from it, and how many of those there are.
+    pieces: Vec<(u8, u8)>,
 }
 
 impl Usage {
@@ -40,7 +40,7 @@ impl Usage {
             parameters: FxHashMap::default(),
             loads_to_lds: false,
             last_results: FxHashMap::default(),
-            texel_pieces: FxHashMap::default(),
+            pieces: vec![(0, 0); count],
         };
         let mut merges = Vec::new();
         let any_divergent_loop = shape.loops.iter().any(|it| uniformity.loop_is_divergent(shape.loops.header(it)));
@@ -70,11 +70,19 @@ impl Usage {
                 }
                 match function[value].op {
                     Op::Merge => merges.push(value),
-                    Op::Unmerge if function[function.arg(value, 0)].op == Op::TexelLoad => {
-                        let (words, count) = usage.texel_pieces.entry(function.arg(value, 0)).or_default();
-                        let (first, end) = (function[value].imm, function[value].imm + function[value].ty.bits());
-                        (first / 32..end.div_ceil(32)).for_each(|word| *words |= 1 << word);
-                        *count += 1;
+                    op @ (Op::Unmerge | Op::Trunc) => {
+                        let (load, first) =
+                            (function.arg(value, 0), if op == Op::Trunc { 0 } else { function[value].imm });
+                        let ty = function[load].ty;
+                        if matches!(function[load].op, Op::Load | Op::TexelLoad)
+                            && ty.bits() <= 128
+                            && !(op == Op::Trunc && ty.is_vector())
+                        {
+                            let (words, count) = &mut usage.pieces[load.index()];
+                            (first / 32..(first + function[value].ty.bits()).div_ceil(32))
+                                .for_each(|word| *words |= 1 << word);
+                            *count = count.saturating_add(1);
+                        }
                     }
                     Op::LoadToLds | Op::BufferLoadToLds => {
                         usage.loads_to_lds |= !function[value].flags.has(wavec_ir::Flags::UNTRACKED);
@@ -128,9 +136,10 @@ impl Usage {
         self.count(value) == 1
     }
 
-    /// The mask of an image load's words that are read, unless something reads it whole.
+    /// The mask of a short load's words that are read, unless something reads it whole.
     pub fn words_read(&self, load: Value) -> Option<u8> {
-        self.texel_pieces.get(&load).filter(|pieces| pieces.1 == self.count(load)).map(|pieces| pieces.0)
+        let (words, count) = self.pieces[load.index()];
+        (count > 0 && u32::from(count) == self.count(load)).then_some(words)
     }
 
     /// The value itself if only terminators use it, or nothing.
