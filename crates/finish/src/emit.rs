@@ -12,10 +12,12 @@ use wavec_mach::{Block, Terminator};
 
 use crate::branches::branches;
 use crate::long_jumps::LongJumps;
-use crate::relay::relay_far_branches;
+use crate::relay::{check_relays, relay_far_branches};
 
 /// Firmware that preloads arguments skips this much at the start of a kernel.
 const PRELOAD_HEADER_BYTES: usize = 256;
+/// About as many instructions as a branch can span.
+const MOST_ITEMS_IN_REACH: usize = 22_000;
 /// The offset that [`Feature::Offset3fBug`] forbids.
 const BAD_OFFSET: i64 = 0x3f;
 
@@ -29,9 +31,12 @@ pub fn emit(
     text: bool,
 ) -> Result<Function> {
     let (mut lengthened, mut long_jumps, mut starts) = (false, None, Vec::new());
+    // Code that may need relays is measured until its branches have settled, and only then encoded.
+    let mut is_dry = code.blocks.values().map(|block| block.items.len()).sum::<usize>() > MOST_ITEMS_IN_REACH;
     loop {
-        let (out, long) = (Function::default(), long_jumps.as_ref());
-        let mut emitter = Emitter { code, target, globals, text, out, program_counter: 0, long, starts: &starts };
+        let (out, long, text) = (Function::default(), long_jumps.as_ref(), text && !is_dry);
+        let mut emitter =
+            Emitter { code, target, globals, text, is_dry, out, program_counter: 0, long, starts: &starts };
         if let Some(kernel) = kernel.as_ref().filter(|kernel| kernel.inputs.preloaded_words > 0) {
             emitter.preload_header(&kernel.inputs)?;
         }
@@ -40,22 +45,22 @@ pub fn emit(
         let moved = std::mem::replace(&mut starts, new_starts) != starts;
         if offsets.iter().any(|&(_, _, offset)| i16::try_from(offset).is_err()) {
             assert!(!std::mem::replace(&mut lengthened, true), "a branch of {} is still out of range", code.name);
-            let original = code.clone();
-            if let Err(refusal) = relay_far_branches(code, target) {
-                *code = original;
-                long_jumps = Some(
-                    kernel
-                        .as_mut()
-                        .and_then(|kernel| LongJumps::plan(code, kernel, &offsets, target))
-                        .ok_or(refusal)?,
-                );
+            match check_relays(code, &starts) {
+                Ok(()) => {
+                    relay_far_branches(code, target);
+                    is_dry = false;
+                }
+                Err(refusal) => {
+                    let planned = kernel.as_mut().and_then(|kernel| LongJumps::plan(code, kernel, &offsets, target));
+                    long_jumps = Some(planned.ok_or(refusal)?);
+                }
             }
             continue;
         }
         // Padding only lengthens branches, so each can have the bad offset just once.
         let is_bad = |&&(_, _, offset): &&(Block, Block, i64)| offset == BAD_OFFSET && target.has(Feature::Offset3fBug);
         let mut bad = offsets.iter().filter(is_bad).peekable();
-        if bad.peek().is_none() && !(moved && long_jumps.is_some()) {
+        if bad.peek().is_none() && !std::mem::take(&mut is_dry) && !(moved && long_jumps.is_some()) {
             return Ok(Function { kernel: kernel.map(Box::new), ..out });
         }
         bad.for_each(|(block, ..)| {
@@ -76,6 +81,8 @@ struct Emitter<'a> {
     target: &'a Target,
     globals: &'a [u32],
     text: bool,
+    /// Ordinary instructions only take up their room.
+    is_dry: bool,
     out: Function,
     /// What the last `s_getpc_b64` gave, as an offset into the function.
     program_counter: usize,
@@ -188,6 +195,11 @@ impl Emitter<'_> {
 
     #[inline]
     fn inst(&mut self, inst: &Inst) -> Result<()> {
+        if self.is_dry {
+            let bytes = &mut self.out.code.bytes;
+            bytes.resize(bytes.len() + wavec_isa::size(self.target, inst) as usize, 0);
+            return Ok(());
+        }
         wavec_isa::encode(self.target, inst, &mut self.out.code.bytes)?;
         self.line(|target, out| wavec_isa::print(target, inst, out));
         Ok(())

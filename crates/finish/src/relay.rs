@@ -28,7 +28,37 @@ const TERMINATOR_BYTES: u32 = 16;
 /// The pieces of blocks that make up one stretch, with their numbers.
 type Stretch = Vec<(Block, CodeBlock)>;
 
-pub fn relay_far_branches(code: &mut Code, target: &Target) -> Result<()> {
+/// Refuses code in which some island might need too many relays. `starts` are the blocks' places in bytes.
+pub fn check_relays(code: &Code, starts: &[usize]) -> Result<()> {
+    // For each far target, the first and the last block between which relays may lead to it.
+    let mut spans: Vec<_> = (0..code.blocks.len()).map(|block| (block, block)).collect();
+    for (block, contents) in &code.blocks {
+        let end = starts.get(block.index() + 1).unwrap_or(&starts[block.index()]);
+        // A branch over less than half a stretch needs no relay, however the stretches are cut.
+        let is_far = |next: &Block| starts[next.index()].abs_diff(*end) > STRETCH_BYTES as usize / 2;
+        for next in contents.terminator.successors().filter(is_far) {
+            let span = &mut spans[next.index()];
+            *span = (span.0.min(block.index()), span.1.max(block.index()));
+        }
+    }
+    let mut changes = vec![0isize; spans.len() + 1];
+    for (first, last) in spans.into_iter().filter(|span| span.0 != span.1) {
+        changes[first] += 1;
+        changes[last + 1] -= 1;
+    }
+    let mut passing = 0;
+    for change in changes {
+        passing += change;
+        if passing > MOST_RELAYS as isize {
+            let message = format!("function {} has more than {MOST_RELAYS} far branch targets at one place", code.name);
+            return Err(Diagnostic::new(message));
+        }
+    }
+    Ok(())
+}
+
+/// Needs code that [`check_relays`] accepts.
+pub fn relay_far_branches(code: &mut Code, target: &Target) {
     let mut count = code.blocks.len() as u32;
     let mut stretches = cut(std::mem::take(&mut code.blocks), &mut count, target);
     let mut homes = vec![0; count as usize];
@@ -55,10 +85,6 @@ pub fn relay_far_branches(code: &mut Code, target: &Target) -> Result<()> {
             });
         }
     }
-    if islands.iter().any(|island| island.len() > MOST_RELAYS) {
-        let message = format!("function {} has more than {MOST_RELAYS} far branch targets at one place", code.name);
-        return Err(Diagnostic::new(message));
-    }
 
     let mut numbers = vec![Block(0); count as usize];
     for (stretch, island) in stretches.into_iter().zip(islands) {
@@ -69,13 +95,12 @@ pub fn relay_far_branches(code: &mut Code, target: &Target) -> Result<()> {
         }
     }
     code.blocks.values_mut().for_each(|block| block.terminator.map_successors(|next| numbers[next.index()]));
-    Ok(())
 }
 
 /// Cuts the code into stretches. Further pieces of a block get numbers from `count` on.
 fn cut(blocks: PrimaryMap<Block, CodeBlock>, count: &mut u32, target: &Target) -> Vec<Stretch> {
     let (mut stretches, mut stretch, mut bytes) = (Vec::new(), Stretch::new(), 0);
-    for (mut block, contents) in blocks {
+    for (mut block, mut contents) in blocks {
         let (mut start, mut clause_left) = (0, 0u64);
         for position in 0..=contents.items.len() {
             let item = contents.items.get(position);
@@ -96,7 +121,8 @@ fn cut(blocks: PrimaryMap<Block, CodeBlock>, count: &mut u32, target: &Target) -
                 None => clause_left.saturating_sub(1),
             };
         }
-        stretch.push((block, CodeBlock { items: contents.items[start..].to_vec(), ..contents }));
+        contents.items.drain(..start);
+        stretch.push((block, contents));
     }
     stretches.push(stretch);
     stretches

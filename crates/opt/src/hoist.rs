@@ -37,7 +37,7 @@ pub(crate) struct Hoister<'a> {
 impl<'a> Hoister<'a> {
     pub fn new(function: &'a mut Function, shape: &'a Shape, wave_size: u32) -> Self {
         let (uniformity, uses) = (Uniformity::new(function, shape, wave_size), function.use_counts());
-        let table = numbering::Table::with_capacity(0);
+        let table = numbering::Table::with_capacity(0, 0);
         Hoister { function, shape, uniformity, uses, gains: Vec::new(), needed: BitSet::default(), table }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Hoister<'a> {
         let is_pure = self.function.effect(value) == Effect::Pure;
         let entry = is_pure.then(|| self.table.find_or_insert(self.function, value, preheader.0)).flatten();
         match entry
-            .map(|entry| self.table.value(entry))
+            .map(|entry| *self.table.value_mut(entry))
             .filter(|&old| self.function[value].flags.has(self.function[old].flags))
         {
             Some(old) => {

@@ -2,6 +2,9 @@
 //!
 //! It is never scoped: in dominator preorder, an entry that does not dominate the current block never will again, so
 //! the caller overwrites it.
+//!
+//! An instruction is first sought among a few entries that belong to its newest operand. Those were touched a moment
+//! ago, while a place in a large hash table is a cache miss. The hash table takes what overflows.
 
 use wavec_ir::{Function, Value};
 
@@ -14,42 +17,54 @@ struct Entry {
     value: Value,
 }
 
+/// The entries that belong to each value.
+const NEAR: usize = 2;
+/// Marks an index into `Table::far`.
+const FAR: usize = 1 << (usize::BITS - 1);
+
 pub(crate) struct Table {
-    entries: Vec<Entry>,
-    count: usize,
+    near: Vec<Entry>,
+    far: Vec<Entry>,
+    far_count: usize,
 }
 
 impl Table {
-    pub fn with_capacity(count: usize) -> Table {
-        Table { entries: vec![Entry::default(); (count * 2).next_power_of_two().max(64)], count: 0 }
+    /// For about `count` instructions, whose operands are mostly among the first `values`.
+    pub fn with_capacity(count: usize, values: usize) -> Table {
+        let far = vec![Entry::default(); (count / 2).next_power_of_two().max(64)];
+        Table { near: vec![Entry::default(); values * NEAR], far, far_count: 0 }
     }
 
-    pub fn value(&self, entry: usize) -> Value {
-        self.entries[entry].value
-    }
-
-    pub fn set_value(&mut self, entry: usize, value: Value) {
-        self.entries[entry].value = value;
+    pub fn value_mut(&mut self, entry: usize) -> &mut Value {
+        if entry & FAR == 0 { &mut self.near[entry].value } else { &mut self.far[entry & !FAR].value }
     }
 
     /// The entry of an equal instruction, or `None` after adding this one.
     #[inline]
     pub fn find_or_insert(&mut self, function: &Function, value: Value, salt: u32) -> Option<usize> {
-        if self.count * 4 >= self.entries.len() * 3 {
+        let (hash, newest) = hash(function, value, salt);
+        let is_equal =
+            |entry: &Entry| entry.hash == hash && entry.salt == salt && are_equal(function, entry.value, value);
+        for index in newest * NEAR..(newest * NEAR + NEAR).min(self.near.len()) {
+            if self.near[index].hash == 0 {
+                self.near[index] = Entry { hash, salt, value };
+                return None;
+            } else if is_equal(&self.near[index]) {
+                return Some(index);
+            }
+        }
+        if self.far_count * 4 >= self.far.len() * 3 {
             self.grow();
         }
-        let hash = hash(function, value, salt);
         let mut index = hash as usize;
         loop {
-            index &= self.entries.len() - 1;
-            let entry = &mut self.entries[index];
-            if entry.hash == 0 {
-                *entry = Entry { hash, salt, value };
-                self.count += 1;
+            index &= self.far.len() - 1;
+            if self.far[index].hash == 0 {
+                self.far[index] = Entry { hash, salt, value };
+                self.far_count += 1;
                 return None;
-            }
-            if entry.hash == hash && entry.salt == salt && are_equal(function, entry.value, value) {
-                return Some(index);
+            } else if is_equal(&self.far[index]) {
+                return Some(index | FAR);
             }
             index += 1;
         }
@@ -57,14 +72,14 @@ impl Table {
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![Entry::default(); self.entries.len() * 2];
+        let larger = vec![Entry::default(); self.far.len() * 4];
         let mask = larger.len() - 1;
-        for entry in std::mem::replace(&mut self.entries, larger).into_iter().filter(|entry| entry.hash != 0) {
+        for entry in std::mem::replace(&mut self.far, larger).into_iter().filter(|entry| entry.hash != 0) {
             let mut index = entry.hash as usize & mask;
-            while self.entries[index].hash != 0 {
+            while self.far[index].hash != 0 {
                 index = (index + 1) & mask;
             }
-            self.entries[index] = entry;
+            self.far[index] = entry;
         }
     }
 }
@@ -80,22 +95,23 @@ fn detail(function: &Function, value: Value) -> u64 {
     }
 }
 
+/// Also returns the number of the newest operand.
 #[inline]
-fn hash(function: &Function, value: Value, salt: u32) -> u32 {
+fn hash(function: &Function, value: Value, salt: u32) -> (u32, usize) {
     let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let inst = &function[value];
     let mut hash =
         mix(inst.op as u64 | u64::from(inst.ty.bits()) << 8 | u64::from(salt) << 32, detail(function, value));
-    let mut args = function.args(value).map(|arg| u64::from(arg.0));
+    let (mut args, mut newest) = (function.args(value).map(|arg| u64::from(arg.0)), 0);
     if inst.op.is_commutative()
         && let (Some(a), Some(b)) = (args.next(), args.next())
     {
-        hash = mix(hash, a.min(b) << 32 | a.max(b));
+        (hash, newest) = (mix(hash, a.min(b) << 32 | a.max(b)), a.max(b));
     }
     for arg in args {
-        hash = mix(hash, arg);
+        (hash, newest) = (mix(hash, arg), newest.max(arg));
     }
-    (hash >> 32) as u32 | 1 << 31
+    ((hash >> 32) as u32 | 1 << 31, newest as usize)
 }
 
 fn are_equal(function: &Function, a: Value, b: Value) -> bool {

@@ -153,7 +153,16 @@ impl Webs<'_> {
         });
 
         let mut moved = vec![false; self.parents.len()];
+        // A tick at which no AGPR is left, which turns most further webs down at once.
+        let mut full = None;
         for lives in order {
+            if full.is_some_and(|tick| lives.iter().any(|life| life.1.contains(&tick))) {
+                continue;
+            }
+            if let Some(tick) = lives.iter().flat_map(|life| life.1.clone()).find(|&tick| agprs_left[tick] == 0) {
+                full = Some(tick);
+                continue;
+            }
             let add = |counts: &mut [i32], sign: i32| {
                 lives.iter().for_each(|(_, ticks, dwords)| {
                     counts[ticks.clone()].iter_mut().for_each(|count| *count += sign * dwords)

@@ -6,13 +6,13 @@ use wavec_mach::{Function, Terminator};
 use crate::Shape;
 
 /// The most later blocks that may have a mask of their own at one place. More would not stay in registers anyway.
-const MAX_MASKS: usize = 32;
+const MAX_MASKS: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rejoin {
     /// Lanes collect in a mask as they are sent here.
     Pending,
-    /// So many blocks may have lanes waiting that a mask for each would make liveness quadratic. Lanes record the block's
+    /// So many blocks may have lanes waiting that a mask for each would not fit the registers. Lanes record the block's
     /// number instead, in one mask for each bit.
     Numbered,
     /// All lanes of this dominator arrive, so a copy of its EXEC is all that is needed.

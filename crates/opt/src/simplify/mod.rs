@@ -106,7 +106,7 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
         depth: 0,
         uses,
         known: KnownBits::default(),
-        table: numbering::Table::with_capacity(size),
+        table: numbering::Table::with_capacity(size, function.value_count()),
         plumbing: pieces::Plumbing::default(),
         memory: memory::History::new(function),
         addresses: address::Cache::default(),
@@ -352,11 +352,11 @@ impl Simplifier<'_> {
         if let Some(salt) = salt
             && let Some(entry) = self.table.find_or_insert(self.function, value, salt)
         {
-            let old = self.table.value(entry);
+            let old = *self.table.value_mut(entry);
             if self.make_available(old) && self.share_flags(old, value) {
                 return old;
             }
-            self.table.set_value(entry, value);
+            *self.table.value_mut(entry) = value;
         }
         self.function[value].block = self.block;
         self.listed.push(value);
