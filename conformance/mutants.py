@@ -55,7 +55,8 @@ def mutate(text: str) -> str:
 def judge(job: tuple[str, str]) -> str | None:
     text, cpu = job
     done = attempt("timeout", "20", WAVEC, "check", "-", "--target", cpu, "--verify", "-j1", text=text)
-    is_fine = done.returncode in (0, 1) and not re.search(r"error: \d+ findings?$", done.stderr)
+    findings = re.findall(r"(?m)^-: (?!the emulator does not model)", done.stderr)
+    is_fine = done.returncode in (0, 1) and not findings
     return None if is_fine else f"status {done.returncode} on {cpu}: {done.stderr[:300]}\n{text}"
 
 

@@ -238,9 +238,11 @@ impl<'a> Cursor<'a> {
 
     /// One byte of a string or character constant.
     pub fn character(&mut self) -> Option<u8> {
-        let mut next = || Some(self.byte(0)).filter(|&byte| byte != END).inspect(|_| self.position += 1);
-        let escaped = match next()? {
-            b'\\' => next().filter(u8::is_ascii)?,
+        // A bad escape does not leave the cursor inside a character.
+        let mut next =
+            |most| Some(self.byte(0)).filter(|&byte| byte != END && byte <= most).inspect(|_| self.position += 1);
+        let escaped = match next(u8::MAX)? {
+            b'\\' => next(0x7f)?,
             byte => return Some(byte),
         };
         let (radix, most) = match escaped {

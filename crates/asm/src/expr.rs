@@ -179,10 +179,11 @@ impl Symbols {
                 result.map_err(|message| error_at(start, message))
             }
             b'\'' => {
-                cursor.position += 1;
-                let value = cursor.character().filter(|_| cursor.byte(0) == b'\'');
-                cursor.position += 1;
-                value.map(|value| Expr::Const(value.into())).ok_or_else(|| error_at(start, "bad character constant"))
+                let mut ahead = Cursor { position: start + 1, ..*cursor };
+                let value = ahead.character().filter(|_| ahead.byte(0) == b'\'');
+                let value = value.ok_or_else(|| error_at(start, "bad character constant"))?;
+                cursor.position = ahead.position + 1;
+                Ok(Expr::Const(value.into()))
             }
             _ => self.named(cursor, depth),
         }

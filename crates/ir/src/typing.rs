@@ -214,7 +214,7 @@ impl Bindings {
             [letter @ b'A'..=b'Z'] => {
                 let fits = match letter {
                     b'F' => ty.is_float() && !ty.is_vector(),
-                    b'I' | b'J' => is_integer(ty),
+                    b'I' | b'J' => matches!(ty, Type::I8 | Type::I16 | Type::I32 | Type::I64),
                     b'P' => return is_address(ty),
                     b'W' => ty == Type::I32 || ty == Type::I64,
                     _ => ty != Type::VOID,
@@ -280,6 +280,15 @@ fn matrix_fits(function: &Function, value: Value, matrix: &Matrix, args: &[Type]
         _ => return false,
     };
     if c != function[value].ty || !constants.iter().all(|&index| is_constant(function, value, index)) {
+        return false;
+    }
+    // The broadcast controls `cbsz`, `abid` and `blgp` must fit their fields.
+    let controls = if matches!(matrix.family, MatrixFamily::Mfma | MatrixFamily::SparseMfma) { constants } else { &[] };
+    if controls
+        .iter()
+        .zip([8, 16, 8])
+        .any(|(&index, end)| function.as_constant(function.arg(value, index)) >= Some(end))
+    {
         return false;
     }
     let (m, k, blocks) = (u32::from(matrix.m), u32::from(matrix.k), u32::from(matrix.blocks));

@@ -150,6 +150,7 @@ impl Context {
             "llvm.global_ctors" => self.structors.extend(value.map(|list| (".init_array", list))),
             "llvm.global_dtors" => self.structors.extend(value.map(|list| (".fini_array", list))),
             other if other.starts_with("llvm.") => {}
+            _ if global.space.pointer_bits() > 64 => refuse!("a variable cannot lie in a buffer's address space"),
             _ => {
                 let (size, align) = match (ty, value) {
                     (Ty::Unsized, None) => (0, 1),
