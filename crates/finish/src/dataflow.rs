@@ -6,7 +6,7 @@
 
 use wavec_isa::Inst;
 use wavec_mach::Block;
-use wavec_mach::code::{Code, CodeBlock, Item};
+use wavec_mach::code::{Code, Item};
 
 pub trait State: Clone {
     /// Makes `self` at least as cautious as `other`, and says whether that changed it.
@@ -68,7 +68,7 @@ impl Edits {
     }
 }
 
-pub fn solve<S: State>(code: &mut Code, entry: S, mut simulate: impl FnMut(Block, &CodeBlock, &mut S, &mut Edits)) {
+pub fn solve<S: State>(code: &mut Code, entry: S, mut simulate: impl FnMut(&Code, Block, &mut S, &mut Edits)) {
     let count = code.blocks.len();
     let mut starts: Vec<Option<S>> = vec![None; count];
     let mut edits = vec![Edits::default(); count];
@@ -83,7 +83,7 @@ pub fn solve<S: State>(code: &mut Code, entry: S, mut simulate: impl FnMut(Block
             let Some(mut state) = starts[index].clone() else { continue };
             let block = Block(index as u32);
             edits[index].0.clear();
-            simulate(block, &code.blocks[block], &mut state, &mut edits[index]);
+            simulate(code, block, &mut state, &mut edits[index]);
             for next in code.blocks[block].terminator.successors().map(Block::index) {
                 let changed = match &mut starts[next] {
                     Some(start) => start.join(&state),

@@ -155,11 +155,24 @@ impl Effects {
                 _ => {}
             }
         }
-        let plain = matches!(inst.form, Form::Short | Form::Vop3) && inst.mods.op_sel == 0;
-        if !(plain && info.unit == Unit::Valu && !info.has(Flags::READS_M0)) {
+        let plain = matches!(inst.form, Form::Short | Form::Vop3 | Form::DualX | Form::DualY) && inst.mods.op_sel == 0;
+        let is_arithmetic = matches!(info.unit, Unit::Valu | Unit::Trans)
+            || info.unit == Unit::Salu && !info.has(Flags::SIDE_EFFECT | Flags::WRITES_M0);
+        if !(plain && is_arithmetic && !info.has(Flags::READS_M0)) {
             effects.add_hidden_operands(inst, target);
         }
         effects
+    }
+
+    /// Of the item at `index`, with its other half if it starts a dual-issue pair.
+    #[inline]
+    pub fn at(items: &[Item], index: usize, target: &Target) -> Effects {
+        let effects = Effects::of(&items[index].inst, target);
+        if items[index].inst.form == Form::DualX {
+            effects.joined(&Effects::of(&items[index + 1].inst, target))
+        } else {
+            effects
+        }
     }
 
     #[inline]
@@ -286,11 +299,6 @@ impl Footprint {
 /// Each instruction's position and effects. A dual-issue pair counts as one instruction, at its first half.
 #[inline]
 pub fn instructions<'a>(items: &'a [Item], target: &'a Target) -> impl Iterator<Item = (usize, &'a Item, Effects)> {
-    items.iter().enumerate().filter(|(_, item)| item.inst.form != Form::DualY).map(move |(index, item)| {
-        let mut effects = Effects::of(&item.inst, target);
-        if item.inst.form == Form::DualX {
-            effects = effects.joined(&Effects::of(&items[index + 1].inst, target));
-        }
-        (index, item, effects)
-    })
+    let firsts = items.iter().enumerate().filter(|(_, item)| item.inst.form != Form::DualY);
+    firsts.map(move |(index, item)| (index, item, Effects::at(items, index, target)))
 }

@@ -20,7 +20,7 @@ mod timeline;
 
 use wavec_isa::{Feature, Inst, Op, Target};
 use wavec_mach::Block;
-use wavec_mach::code::{Code, CodeBlock};
+use wavec_mach::code::Code;
 
 use crate::branches::branches;
 use crate::dataflow::{self, Edits, State};
@@ -49,7 +49,8 @@ pub fn resolve_hazards(code: &mut Code, target: &Target) {
                 timeline.issue(&actor, &rules);
             }
         };
-    let simulate = |block: Block, contents: &CodeBlock, state: &mut (Timeline, Events), edits: &mut Edits| {
+    let simulate = |code: &Code, block: Block, state: &mut (Timeline, Events), edits: &mut Edits| {
+        let contents = &code.blocks[block];
         for (position, item, effects) in instructions(&contents.items, target) {
             step(position, &item.inst, &effects, state, edits);
         }

@@ -13,11 +13,11 @@
 //! Needs: waits and hazard padding in place, since neither may lie inside a clause. Linear time.
 //! Source: "Instruction Clauses" and "ALU Instruction Software Scheduling" in the RDNA 3 manual.
 
-use wavec_isa::{Extra, Feature, Flags, Inst, Op, Target, Unit};
+use wavec_isa::{Extra, Feature, Flags, Form, Inst, Op, Target, Unit};
 use wavec_mach::code::{Code, Item};
 
 use crate::dataflow::Edits;
-use crate::effects::{EXEC, Effects, Scalars, Span, instructions};
+use crate::effects::{EXEC, Effects, Scalars, Span};
 
 /// Longer clauses starve other waves, and gfx11 and gfx12 mishandle them.
 const MAX_CLAUSE: usize = 32;
@@ -42,9 +42,8 @@ pub fn add_hints(code: &mut Code, target: &Target) {
     for items in code.blocks.values_mut().map(|block| &mut block.items) {
         let mut clause_end = 0;
         delays.open = None;
-        for (position, item, effects) in instructions(items, target) {
-            if effects.is_memory()
-                && position >= clause_end
+        for (position, item) in items.iter().enumerate().filter(|(_, item)| item.inst.form != Form::DualY) {
+            if position >= clause_end
                 && let Some(kind) = clause_kind(item, target)
             {
                 let run = items[position..].iter().take(MAX_CLAUSE);
@@ -56,7 +55,7 @@ pub fn add_hints(code: &mut Code, target: &Target) {
                 }
             }
             if target.has(Feature::DelayAlu) {
-                delays.step(position, &effects, target, &mut edits);
+                delays.step(position, &Effects::at(items, position, target), target, &mut edits);
             }
         }
         edits.apply(items);
@@ -82,6 +81,7 @@ fn clause_kind(item: &Item, target: &Target) -> Option<(Unit, Flags, bool)> {
 #[derive(Clone, Copy, Default)]
 struct InFlight {
     vectors: [Span; 2],
+    digest: u64,
     scalars: Scalars,
     /// The time from which it can be read without a stall.
     ready: u32,
@@ -102,10 +102,12 @@ struct Delays {
 /// How far back the newest unfinished result that `effects` reads is. It and all older ones then count as finished.
 #[inline]
 fn await_result(results: &mut [InFlight], effects: &Effects, now: u32) -> Option<i64> {
+    if results[0].ready <= now {
+        return None;
+    }
     let needed = |result: &InFlight| {
         result.scalars & effects.scalar_reads & !EXEC != 0
-            || effects.reads_span(result.vectors[0])
-            || !result.vectors[1].is_empty() && effects.reads_span(result.vectors[1])
+            || result.digest & effects.read_digest != 0 && result.vectors.iter().any(|&span| effects.reads_span(span))
     };
     let position = results.iter().take_while(|result| result.ready > now).position(needed)?;
     results[position].ready = 0;
@@ -115,7 +117,8 @@ fn await_result(results: &mut [InFlight], effects: &Effects, now: u32) -> Option
 #[inline]
 fn record<const N: usize>(results: &mut [InFlight; N], effects: &Effects, ready: u32) {
     results.copy_within(..N - 1, 1);
-    results[0] = InFlight { vectors: effects.writes, scalars: effects.scalar_writes, ready };
+    results[0] =
+        InFlight { vectors: effects.writes, digest: effects.write_digest, scalars: effects.scalar_writes, ready };
 }
 
 impl Delays {

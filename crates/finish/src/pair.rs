@@ -33,7 +33,9 @@ pub fn pair(code: &mut Code, target: &Target) {
     for items in code.blocks.values_mut().map(|block| &mut block.items) {
         slots.clear();
         slots.extend((0..).zip(&*items).map(|(index, item)| Slot { index, odd: parity(item), fence: is_fence(item) }));
-        if ![false, true].iter().all(|&odd| slots.iter().any(|slot| slot.odd == Some(odd))) {
+        let leads = |slot: &Slot| slot.odd.is_some() && !is_second_only(items[slot.index as usize].inst.op);
+        if ![false, true].iter().all(|&odd| slots.iter().any(|slot| slot.odd == Some(odd))) || !slots.iter().any(leads)
+        {
             continue;
         }
         effects.clear();
@@ -79,9 +81,11 @@ fn parity(item: &Item) -> Option<bool> {
 fn pair_head(window: &mut [Slot], items: &mut [Item], effects: &mut [Effects], target: &Target) -> bool {
     let Some(odd) = window[0].odd else { return false };
     let first = window[0].index as usize;
+    // Nothing past the last possible partner matters.
+    let Some(last) = window.iter().rposition(|slot| slot.odd == Some(!odd)) else { return false };
     // The head cannot sink past this slot.
     let mut limit = None;
-    for position in 1..window.len() {
+    for position in 1..=last {
         let (slot, second) = (window[position], window[position].index as usize);
         let (head, other) = (&effects[first], &effects[second]);
         // A partner that rose above a load might wait for an earlier one, and so delay it.
@@ -114,6 +118,10 @@ fn pair_head(window: &mut [Slot], items: &mut [Item], effects: &mut [Effects], t
     false
 }
 
+fn is_second_only(op: Op) -> bool {
+    matches!(op, Op::V_ADD_NC_U32 | Op::V_LSHLREV_B32 | Op::V_AND_B32)
+}
+
 fn shares_a_bank(a: &Inst, b: &Inst) -> bool {
     let bank = |operand: Operand| operand.reg().filter(|reg| reg.is_vector()).map(|reg| reg.index % 4);
     (0..2).any(|index| bank(a.srcs[index]).is_some_and(|first| bank(b.srcs[index]) == Some(first)))
@@ -137,7 +145,7 @@ fn arrange(first: &Inst, second: &Inst, second_overwrites: bool, target: &Target
         if shares_a_bank(a, b) && !(a.op == Op::V_MOV_B32 && b.op == Op::V_MOV_B32) {
             continue;
         }
-        for (x, y, first_is_x) in [(a, b, true), (b, a, false)] {
+        for (x, y, first_is_x) in [(a, b, true), (b, a, false)].into_iter().filter(|(x, ..)| !is_second_only(x.op)) {
             let (x, y) = (x.with_form(Form::DualX), y.with_form(Form::DualY));
             if (first_is_x || !second_overwrites) && can_pair(target, &x, &y) {
                 return Some((x, y, first_is_x));

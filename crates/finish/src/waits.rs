@@ -18,12 +18,15 @@
 mod counts;
 mod pending;
 
-use wavec_isa::{Counter, Feature, Flags, Inst, Op, Target, Unit};
-use wavec_mach::code::{Code, CodeBlock, Item};
+use std::cell::OnceCell;
+
+use wavec_isa::{Counter, Feature, Flags, Form, Inst, Op, Target, Unit};
+use wavec_mach::code::{Code, Item};
 use wavec_mach::{Block, Memory, Terminator};
 
 use crate::dataflow::{self, Edits};
-use crate::effects::{EXEC, Effects, Footprint, Span, instructions};
+use crate::effects::{EXEC, Effects, Footprint, Span};
+use crate::layout::is_pure;
 use counts::COUNTERS;
 pub use counts::Wait;
 use pending::{Claim, Pending};
@@ -43,7 +46,7 @@ pub fn insert_waits(code: &mut Code, target: &Target) {
         deallocates: code.kernel
             && target.has(Feature::VgprDeallocation)
             && target.waves_for_vgprs(code.usage.vgprs) < target.max_waves(),
-        loops: inner_loops(code, target),
+        loops: inner_loops(code),
     };
     let mut entry = Pending::default();
     if !code.kernel {
@@ -52,7 +55,7 @@ pub fn insert_waits(code: &mut Code, target: &Target) {
             .filter(|&counter| target.counter_max(counter) > 0)
             .for_each(|counter| entry.saturate(counter));
     }
-    dataflow::solve(code, entry, |block, contents, pending, edits| pass.simulate(block, contents, pending, edits));
+    dataflow::solve(code, entry, |code, block, pending, edits| pass.simulate(code, block, pending, edits));
 }
 
 struct Waits<'a> {
@@ -72,26 +75,63 @@ struct Waits<'a> {
 /// Such waits go in front of the loop.
 struct InnerLoop {
     header: Block,
-    loads: Footprint,
-    others: Footprint,
+    latch: Block,
+    /// Of its memory instructions, and of the others.
+    footprints: OnceCell<[Footprint; 2]>,
 }
 
-fn inner_loops(code: &Code, target: &Target) -> Vec<InnerLoop> {
+impl InnerLoop {
+    fn footprints(&self, code: &Code, target: &Target) -> &[Footprint; 2] {
+        self.footprints.get_or_init(|| {
+            let mut footprints = [Footprint::default(); 2];
+            for item in (self.header.0..=self.latch.0).flat_map(|block| &code.blocks[Block(block)].items) {
+                let effects = Effects::of(&item.inst, target);
+                footprints[usize::from(!effects.is_memory())].add(&effects);
+            }
+            footprints
+        })
+    }
+}
+
+fn inner_loops(code: &Code) -> Vec<InnerLoop> {
     let mut loops = Vec::new();
     let mut free_from = Block(0);
     for (latch, contents) in code.blocks.iter() {
-        let Some(header) = contents.terminator.successors().find(|next| (free_from..=latch).contains(next)) else {
-            continue;
-        };
-        let mut found = InnerLoop { header, loads: Footprint::default(), others: Footprint::default() };
-        for item in (header.0..=latch.0).flat_map(|block| &code.blocks[Block(block)].items) {
-            let effects = Effects::of(&item.inst, target);
-            if effects.is_memory() { &mut found.loads } else { &mut found.others }.add(&effects);
+        if let Some(header) = contents.terminator.successors().find(|next| (free_from..=latch).contains(next)) {
+            loops.push(InnerLoop { header, latch, footprints: OnceCell::new() });
+            free_from = Block(latch.0 + 1);
         }
-        loops.push(found);
-        free_from = Block(latch.0 + 1);
     }
     loops
+}
+
+/// A quick test that settles most arithmetic.
+#[inline]
+fn needs_no_wait(item: &Item, pending: &Pending) -> bool {
+    use Op::*;
+    let is_plain = match item.inst.op.info().unit {
+        Unit::Salu => {
+            is_pure(item)
+                && !matches!(item.inst.op, S_SETPC_B64 | S_SWAPPC_B64 | S_CALL_B64)
+                && !is_message(item.inst.op)
+        }
+        unit => unit.is_valu(),
+    };
+    is_plain && !pending.claims_registers() && !pending.is_disordered(Counter::Export)
+}
+
+/// Instructions other than scalar loads that the scalar memory counter tracks.
+fn is_message(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        S_SENDMSG
+            | S_SENDMSGHALT
+            | S_SENDMSG_RTN_B32
+            | S_SENDMSG_RTN_B64
+            | S_BARRIER_SIGNAL_ISFIRST
+            | S_GET_BARRIER_STATE
+    )
 }
 
 fn all_but_stores() -> impl Iterator<Item = Counter> {
@@ -99,12 +139,16 @@ fn all_but_stores() -> impl Iterator<Item = Counter> {
 }
 
 impl Waits<'_> {
-    fn simulate(&self, block: Block, contents: &CodeBlock, pending: &mut Pending, edits: &mut Edits) {
-        let mut wait = Wait::NONE;
+    fn simulate(&self, code: &Code, block: Block, pending: &mut Pending, edits: &mut Edits) {
+        let (contents, mut wait) = (&code.blocks[block], Wait::NONE);
         if block == Block(0) && !self.kernel {
             pending.await_counters(&mut wait, all_but_stores());
         }
-        for (position, item, effects) in instructions(&contents.items, self.target) {
+        for (position, item) in contents.items.iter().enumerate() {
+            if item.inst.form == Form::DualY || wait == Wait::NONE && needs_no_wait(item, pending) {
+                continue;
+            }
+            let effects = Effects::at(&contents.items, position, self.target);
             if item.memory.has(Memory::MARK) {
                 match item.inst.srcs[0].constant().unwrap_or(0) & 0xffff {
                     count if count == Memory::NEW_MARK.into() => pending.mark(),
@@ -141,8 +185,10 @@ impl Waits<'_> {
 
         let end = contents.items.len();
         for next in contents.terminator.successors().filter(|&next| next > block) {
-            if let Ok(index) = self.loops.binary_search_by_key(&next, |found| found.header) {
-                self.await_loop_inputs(&self.loops[index], pending, &mut wait);
+            if pending.claims_registers()
+                && let Ok(index) = self.loops.binary_search_by_key(&next, |found| found.header)
+            {
+                self.await_loop_inputs(self.loops[index].footprints(code, self.target), pending, &mut wait);
             }
         }
         self.flush(&mut wait, end, pending, edits);
@@ -202,8 +248,7 @@ impl Waits<'_> {
         }
     }
 
-    fn await_loop_inputs(&self, inner: &InnerLoop, pending: &Pending, wait: &mut Wait) {
-        let InnerLoop { loads, others, .. } = inner;
+    fn await_loop_inputs(&self, [loads, others]: &[Footprint; 2], pending: &Pending, wait: &mut Wait) {
         if (loads.scalar_reads | others.scalar_reads | others.scalar_writes) & !loads.scalar_writes & pending.scalars
             != 0
         {
@@ -217,15 +262,11 @@ impl Waits<'_> {
     }
 
     fn issue(&self, item: &Item, effects: &Effects, pending: &mut Pending) {
-        use Op::*;
         match effects.unit {
             Unit::Lds => self.issue_lds(item, effects, pending),
             Unit::Export => issue_export(effects, pending),
             unit if unit.is_vmem() => self.issue_vector_memory(item, effects, pending),
-            unit if unit == Unit::Smem
-                || matches!(effects.op, S_SENDMSG | S_SENDMSGHALT | S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64)
-                || matches!(effects.op, S_BARRIER_SIGNAL_ISFIRST | S_GET_BARRIER_STATE) =>
-            {
+            unit if unit == Unit::Smem || is_message(effects.op) => {
                 pending.issue_uncounted(self.scalar);
                 pending.disorder(self.scalar);
                 pending.scalars |= effects.scalar_writes;

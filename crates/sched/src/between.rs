@@ -9,7 +9,7 @@
 
 use rustc_hash::FxHashMap;
 use wavec_base::{BitSet, Dominators};
-use wavec_isa::{Flags, Target, Unit};
+use wavec_isa::{Flags, OpInfo, Target, Unit};
 use wavec_mach::{Bank, Block, Function, Inst, Memory, Opcode, Operand, Temp};
 use wavec_regalloc::Pressure;
 
@@ -83,6 +83,12 @@ fn own_result(function: &Function, inst: &Inst) -> Option<Temp> {
     defs.next().filter(|&temp| !is_shared && defs.next().is_none() && function.bank(temp) == Bank::Vector)
 }
 
+/// Vector arithmetic that writes only its results.
+fn is_plain_arithmetic(inst: &Inst) -> bool {
+    let is_plain = |info: &OpInfo| info.unit == Unit::Valu && !info.has(Flags::WRITES_EXEC | Flags::SIDE_EFFECT);
+    inst.opcode == Opcode::Collect || inst.op().is_some_and(|op| is_plain(op.info()))
+}
+
 /// For each block, the first one after its innermost loop.
 fn loop_ends(function: &Function) -> Vec<Block> {
     let (mut ends, mut open) = (vec![NOWHERE; function.blocks.len()], Vec::<Block>::new());
@@ -118,11 +124,14 @@ fn sink(
         let mut insts = std::mem::take(&mut function.blocks[block].insts);
         insts.reverse();
         insts.retain(|inst| {
-            let traits = Traits::of(function, target, inst);
+            let first = function.defs(inst).first().and_then(|def| def.temp());
+            let to = first.map_or(block, |temp| needed_in[temp.index()]);
+            let may_move = to > block && to < loop_ends[block.index()] && own_result(function, inst).is_some();
+            let is_arithmetic = first.is_some() && inst.memory == Memory::NONE && is_plain_arithmetic(inst);
+            let traits =
+                if is_arithmetic && !may_move { Traits::default() } else { Traits::of(function, target, inst) };
             traits.writes.indices().for_each(|channel| writers[channel] = block);
-            let to = own_result(function, inst).map_or(block, |temp| needed_in[temp.index()]);
-            let moves = to > block
-                && to < loop_ends[block.index()]
+            let moves = may_move
                 && function.blocks[to].loop_depth == function.blocks[block].loop_depth
                 && !traits.reads.has(Channels::M0)
                 && (traits.reads | traits.writes).indices().all(|channel| to <= writers[channel])
@@ -130,7 +139,8 @@ fn sink(
                 && wants(function, inst, traits.role, [block, to], &last_reads);
             let place = if moves { to } else { block };
             for temp in vector_sources(function, inst).map(Temp::index) {
-                needed_in[temp] = if needed_in[temp] == NOWHERE { place } else { lanes.common(needed_in[temp], place) };
+                let is_first = needed_in[temp] == NOWHERE || needed_in[temp] == place;
+                needed_in[temp] = if is_first { place } else { lanes.common(needed_in[temp], place) };
                 last_reads[temp] = last_reads[temp].max(place);
             }
             sunk.extend(moves.then_some((to, *inst)));
@@ -160,6 +170,34 @@ pub fn sink_lds_loads(function: &mut Function, target: &Target, peaks: &[Pressur
     })
 }
 
+/// The temporaries that depend on loads, unless no such arithmetic is first read beyond further loads.
+fn waiting_values(function: &Function, loading: &[Block], is_load: impl Fn(&Inst) -> bool) -> Option<BitSet> {
+    let (mut waits, mut may_gain) = (BitSet::with_capacity(function.temps.len()), false);
+    // The block of each such result that nothing has read yet.
+    let mut unread = vec![NOWHERE; function.temps.len()];
+    for (block, data) in function.blocks.iter().skip(loading[0].index()) {
+        for (index, inst) in data.phis.iter().chain(&data.insts).enumerate() {
+            let (is_phi, mut source_waits) = (index < data.phis.len(), false);
+            for temp in function.sources(inst).iter().filter_map(|source| source.temp()) {
+                if waits.contains(temp.index()) {
+                    source_waits = true;
+                    let home = std::mem::replace(&mut unread[temp.index()], NOWHERE);
+                    may_gain |= home < block && !is_phi && any_within(loading, Block(home.0 + 1), block);
+                }
+            }
+            if let Some(result) = function.defs(inst).first().and_then(|def| def.temp())
+                && (source_waits || is_load(inst))
+            {
+                waits.insert(result.index());
+                if !is_phi && !is_load(inst) && function.bank(result) == Bank::Vector {
+                    unread[result.index()] = block;
+                }
+            }
+        }
+    }
+    may_gain.then_some(waits)
+}
+
 /// Keeps each block's peak within `limit`.
 pub fn delay_waits(function: &mut Function, target: &Target, peaks: &[Pressure], limit: [i32; 3]) -> bool {
     let is_load = |inst: &Inst| inst.op().is_some_and(|op| op.info().unit.is_vmem()) && !inst.def_range().is_empty();
@@ -168,17 +206,7 @@ pub fn delay_waits(function: &mut Function, target: &Target, peaks: &[Pressure],
     if loading.len() < 2 {
         return false;
     }
-    let mut waits = BitSet::with_capacity(function.temps.len());
-    for inst in function.blocks.values().flat_map(|data| data.phis.iter().chain(&data.insts)) {
-        let source_waits = || {
-            function.sources(inst).iter().filter_map(|source| source.temp()).any(|temp| waits.contains(temp.index()))
-        };
-        if let Some(result) =
-            function.defs(inst).first().and_then(|def| def.temp()).filter(|_| is_load(inst) || source_waits())
-        {
-            waits.insert(result.index());
-        }
-    }
+    let Some(waits) = waiting_values(function, &loading, is_load) else { return false };
     let free = |peak: &Pressure| if peak.sgprs as i32 > limit[0] { i32::MIN / 2 } else { limit[1] - peak.vgprs as i32 };
     let (mut free, mut extended): (Vec<i32>, _) = (peaks.iter().map(free).collect(), BitSet::default());
     sink(function, target, |function, inst, role, [from, to], last_reads| {

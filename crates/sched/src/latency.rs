@@ -50,6 +50,7 @@ pub struct LatencyScheduler {
     profile: [Vec<i32>; 3],
     /// A bit for each ready node, in the words of its queue.
     ready: Vec<[u64; 4]>,
+    ready_counts: [u32; 4],
     limit: Registers,
     reserve: i32,
     cursor: u32,
@@ -71,9 +72,8 @@ impl LatencyScheduler {
         self.classify(graph);
         self.ready.clear();
         self.ready.resize(graph.len().div_ceil(64) as usize, [0; 4]);
-        for node in (0..graph.len()).filter(|&node| progress.is_ready(node)) {
-            self.ready[node as usize / 64][self.timings[node as usize].queue as usize] |= 1 << (node % 64);
-        }
+        self.ready_counts = [0; 4];
+        (0..graph.len()).filter(|&node| progress.is_ready(node)).for_each(|node| self.enqueue(node));
         if graph.keeps_first {
             self.place(graph, progress, 0);
         }
@@ -83,6 +83,15 @@ impl LatencyScheduler {
         }
         let units = [Needs::MatrixUnit, Needs::VectorUnit, Needs::LdsDrained];
         units.into_iter().fold(self.clock, |end, unit| end.max(self.free_at[unit as usize]))
+    }
+
+    /// It may be queued already.
+    #[inline]
+    fn enqueue(&mut self, node: u32) {
+        let queue = self.timings[node as usize].queue as usize;
+        let word = &mut self.ready[node as usize / 64][queue];
+        self.ready_counts[queue] += (!*word >> (node % 64) & 1) as u32;
+        *word |= 1 << (node % 64);
     }
 
     fn measure(&mut self, graph: &Graph) {
@@ -153,6 +162,9 @@ impl LatencyScheduler {
             if best.0 == self.clock && best.1 <= queue as u8 {
                 break;
             }
+            if self.ready_counts[queue as usize] == 0 {
+                continue;
+            }
             let end = graph.len().min(self.cursor + window);
             let mut left = if queue == Queue::Lds { MAX_LDS_CANDIDATES } else { MAX_CANDIDATES };
             'queue: for word in self.cursor / 64..end.div_ceil(64) {
@@ -219,10 +231,10 @@ impl LatencyScheduler {
                 *at = done_at.max(*at);
             }
         }
-        self.ready[node as usize / 64][self.timings[node as usize].queue as usize] &= !(1 << (node % 64));
-        progress.place(graph, node, |ready| {
-            self.ready[ready as usize / 64][self.timings[ready as usize].queue as usize] |= 1 << (ready % 64);
-        });
+        let queue = self.timings[node as usize].queue as usize;
+        self.ready[node as usize / 64][queue] &= !(1 << (node % 64));
+        self.ready_counts[queue] -= 1;
+        progress.place(graph, node, |ready| self.enqueue(ready));
         self.peak = self.peak.max(progress.live[VECTOR]);
         while self.cursor < graph.len() && progress.is_placed(self.cursor) {
             self.cursor += 1;

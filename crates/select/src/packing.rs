@@ -9,6 +9,7 @@
 //! the vectorizer that unoptimized input has not seen. Needs no dead code. One hash lookup for each candidate.
 
 use rustc_hash::FxHashMap;
+use wavec_base::BitSet;
 use wavec_isa::Op::{self as Hw, *};
 use wavec_isa::{Flags, Form, Mods, Reg, Target};
 use wavec_mach::{Bank, Block, Function, Inst, Memory, Opcode, Operand, Part};
@@ -23,6 +24,8 @@ struct Packer<'a> {
     renamed: Vec<Option<Part>>,
     /// The block's instructions that could be low halves, by their positions.
     lows: FxHashMap<Shape, usize>,
+    /// Their results.
+    may_grow: BitSet,
     /// The pairs whose low register holds an operand for both lanes, and the copies that make them, with their positions.
     broadcasts: FxHashMap<Operand, (Part, usize)>,
     copies: Vec<(usize, Inst)>,
@@ -32,8 +35,8 @@ pub fn pack_floats(function: &mut Function, target: &Target) {
     if !target.supports(V_PK_MUL_F32) {
         return;
     }
-    let (renamed, lows, broadcasts, copies) = Default::default();
-    let mut packer = Packer { function, target, renamed, lows, broadcasts, copies };
+    let (renamed, lows, may_grow, broadcasts, copies) = Default::default();
+    let mut packer = Packer { function, target, renamed, lows, may_grow, broadcasts, copies };
     packer.function.blocks.keys().for_each(|block| packer.pack_block(block));
     if !packer.renamed.is_empty() {
         for index in 0..packer.function.operands.len() {
@@ -94,7 +97,14 @@ impl Packer<'_> {
                     insts[low] = self.join([&insts[low], &inst], low, (op, neg, lower), sources);
                     continue;
                 }
-                self.lows.insert((op, neg, sources), kept);
+                let has_neighbour = |part: Part| {
+                    part.offset % 2 == 0 && part.offset + 1 < self.function.temps[part.temp].dwords
+                        || self.may_grow.contains(part.temp.index())
+                };
+                if sources.iter().filter_map(|&source| self.vector(source)).any(has_neighbour) {
+                    self.lows.insert((op, neg, sources), kept);
+                    self.may_grow.insert(self.function.defs(&inst)[0].temp().expect("a result").index());
+                }
             } else if !self.lows.is_empty() && self.is_boundary(&inst) {
                 self.lows = FxHashMap::default();
             }

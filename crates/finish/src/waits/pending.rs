@@ -62,6 +62,11 @@ impl Claim {
 }
 
 impl Pending {
+    #[inline]
+    pub fn claims_registers(&self) -> bool {
+        self.digest != 0 || self.scalars != 0
+    }
+
     pub fn outstanding(&self, counter: Counter) -> u8 {
         self.queues[counter as usize].outstanding
     }
