@@ -41,6 +41,15 @@ impl fmt::Display for Finding {
 
 /// Checks every kernel and every other function.
 pub fn check(code_object: &CodeObject) -> Result<Vec<Finding>> {
+    check_on(code_object, Hardware::of)
+}
+
+/// Like [`check`], with the hazards too that a source states and `llc` 22 does not guard.
+pub fn check_strictly(code_object: &CodeObject) -> Result<Vec<Finding>> {
+    check_on(code_object, Hardware::strictly)
+}
+
+fn check_on(code_object: &CodeObject, hardware_of: fn(&Target) -> Hardware) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let mut target = code_object.object.target()?;
     let symbols = code_object.object.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Function);
@@ -51,22 +60,23 @@ pub fn check(code_object: &CodeObject) -> Result<Vec<Finding>> {
     };
     for kernel in &code_object.kernels {
         target = code_object.target_of(kernel)?;
-        let hardware = Hardware::of(&target);
+        let hardware = hardware_of(&target);
         let preloads = hardware.preloads_arguments && kernel.descriptor.get(Directive::KernargPreloadLength) > 0;
         let entries = [kernel.entry, kernel.entry.wrapping_add(if preloads { PRELOAD_HEADER_BYTES } else { 0 })];
         let allocation = Allocation::of(&kernel.descriptor, &hardware);
         findings.extend(check_function(
             code_object,
             &kernel.name,
-            target,
+            (target, &hardware),
             Some(allocation),
             &entries,
             end_of(kernel.entry),
         ));
     }
     let kernels: BTreeSet<u64> = code_object.kernels.iter().map(|kernel| kernel.entry).collect();
+    let hardware = hardware_of(&target);
     for (&entry, symbol) in functions.iter().filter(|(entry, _)| !kernels.contains(entry)) {
-        findings.extend(check_function(code_object, &symbol.name, target, None, &[entry], end_of(entry)));
+        findings.extend(check_function(code_object, &symbol.name, (target, &hardware), None, &[entry], end_of(entry)));
     }
     if !findings.is_empty() {
         let lines = wavec_elf::LineTable::of(&code_object.object);
@@ -103,12 +113,11 @@ struct Checker<'a> {
 fn check_function(
     code_object: &CodeObject,
     name: &str,
-    target: Target,
+    (target, hardware): (Target, &Hardware),
     allocation: Option<Allocation>,
     entries: &[u64],
     end: Option<u64>,
 ) -> Vec<Finding> {
-    let hardware = &Hardware::of(&target);
     let mut checker = Checker {
         program: Program::new(code_object, target, hardware, allocation.unwrap_or(Allocation::EVERYTHING), entries[0]),
         hardware,

@@ -1,9 +1,7 @@
 //! Branches, barriers, modes and messages.
 
-use wavec_launch::Memory;
-
 use crate::FaultKind;
-use crate::host::Host;
+use crate::executor::Device;
 use crate::instruction::{Instruction, scalar};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::wave::{Junk, Mode, Status, Step, Trap, Wave};
@@ -62,10 +60,24 @@ impl Barrier {
 
 pub struct Context<'a> {
     pub barrier: &'a mut Barrier,
-    pub memory: &'a mut Memory,
-    pub host: &'a mut Host,
-    /// The instructions executed so far, which stands in for every clock.
-    pub clock: u64,
+    pub device: &'a mut Device,
+    pub steps: u64,
+}
+
+impl Context<'_> {
+    fn require_one_thread(&self) -> Step {
+        if self.device.is_fork { unsupported("the host or a clock on several threads".into()) } else { Ok(()) }
+    }
+
+    /// The instructions executed so far stand in for every clock.
+    fn clock(&self) -> Step<u64> {
+        self.require_one_thread().map(|()| self.steps)
+    }
+
+    fn sleep(&mut self) -> Step {
+        self.require_one_thread()?;
+        self.device.host.serve(&mut self.device.memory)
+    }
 }
 
 /// Runs with the wave's program counter already at the next instruction.
@@ -154,7 +166,7 @@ pub fn of(name: &str) -> Option<Control> {
             context.barrier.signal(wave).map(drop)
         },
         "s_barrier_signal" | "s_barrier_signal_isfirst" | "s_barrier_wait" => split_barrier,
-        "s_sleep" | "s_sleep_var" => |_, _, context| context.host.serve(context.memory),
+        "s_sleep" | "s_sleep_var" => |_, _, context| context.sleep(),
         _ if has_no_effect(name) => |_, _, _| Ok(()),
         _ => return state(name),
     })
@@ -182,7 +194,7 @@ fn state(name: &str) -> Option<Control> {
         "s_denorm_mode" => |wave, instruction, _| set_bits(&mut wave.mode.0, 4, 4, instruction.immediate() as u32),
         "s_getreg_b32" => get_register,
         "s_setreg_b32" | "s_setreg_imm32_b32" => set_register,
-        "s_memtime" | "s_memrealtime" => |wave, instruction, context| give(wave, instruction, context.clock),
+        "s_memtime" | "s_memrealtime" => |wave, instruction, context| give(wave, instruction, context.clock()?),
         "s_get_waveid_in_workgroup" => |wave, instruction, _| give(wave, instruction, wave.id.into()),
         "s_sendmsg" => |wave, instruction, _| {
             // Only the end of the program may follow, so nothing needs the values any more.
@@ -192,7 +204,7 @@ fn state(name: &str) -> Option<Control> {
             Ok(())
         },
         "s_sendmsg_rtn_b32" | "s_sendmsg_rtn_b64" => |wave, instruction, context| match instruction.immediate() {
-            GET_REALTIME => give(wave, instruction, context.clock),
+            GET_REALTIME => give(wave, instruction, context.clock()?),
             message => unsupported(format!("message {message}")),
         },
         "s_set_gpr_idx_on" | "s_set_gpr_idx_idx" | "s_set_gpr_idx_mode" | "s_set_gpr_idx_off" => set_indexing,
@@ -234,7 +246,7 @@ fn get_register(wave: &mut Wave, instruction: &Instruction, context: &mut Contex
         MODE => wave.mode.0,
         MEMORY_BASES => (SHARED_APERTURE >> 32 | PRIVATE_APERTURE >> 48) as u32,
         FLAT_SCRATCH_LO | FLAT_SCRATCH_HI => wave.scalars[usize::from(scalar::FLAT_SCRATCH) + (id & 1) as usize],
-        SHADER_CYCLES => context.clock as u32,
+        SHADER_CYCLES => context.clock()? as u32,
         _ if STATUS_REGISTERS.contains(&id) => 0,
         _ => return unsupported(format!("hardware register {id}")),
     };

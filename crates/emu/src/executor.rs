@@ -13,7 +13,7 @@ use crate::memory::{Lds, Scratch, Spaces, Watch};
 use crate::program::{Action, Program};
 use crate::rules::{Footprint, HazardCache, Reach, Unit};
 use crate::valu::Buffers;
-use crate::wave::{Junk, Mode, Step, Trap, Wave};
+use crate::wave::{Junk, Mode, Status, Step, Trap, Wave};
 
 /// What all workgroups share.
 pub struct Device {
@@ -23,6 +23,14 @@ pub struct Device {
     pub host: Host,
     pub junk: Junk,
     pub watch: Option<Box<Watch>>,
+    /// It belongs to one of several threads, so it has no host and no clock.
+    pub is_fork: bool,
+}
+
+impl Device {
+    pub fn fork(&mut self) -> Device {
+        Device { memory: self.memory.fork(), host: Host::default(), watch: None, is_fork: true, ..*self }
+    }
 }
 
 /// What the waves of a workgroup share.
@@ -76,13 +84,36 @@ impl<'a> Executor<'a> {
         }
     }
 
+    /// Runs the wave until it stops or the count of steps reaches `end`. A trap comes with its program counter.
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        wave: &mut Wave,
+        shared: &mut Shared,
+        device: &mut Device,
+        end: u64,
+    ) -> Result<(), (Box<Trap>, u64)> {
+        while wave.status == Status::Running && self.steps < end {
+            let pc = wave.pc;
+            let index = self.step(wave, shared, device).map_err(|trap| (trap, pc))?;
+            self.retire(index);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn retire(&mut self, index: u32) {
+        self.program.decoded[index as usize].executed += 1;
+        self.steps += 1;
+    }
+
     /// Checks and executes the wave's next instruction, and returns its index.
     #[inline(always)]
     pub fn step(&mut self, wave: &mut Wave, shared: &mut Shared, device: &mut Device) -> Step<u32> {
         let hardware = self.hardware;
-        let index = self.program.index_at(wave.pc.wrapping_sub(self.dispatch.load_address))?;
+        let (index, size) = self.program.fetch(wave.pc.wrapping_sub(self.dispatch.load_address))?;
         let decoded = &self.program.decoded[index as usize];
-        wave.pc += u64::from(decoded.size);
+        wave.pc += u64::from(size);
         let is_indexed = decoded.is_relative || wave.mode.has(Mode::GPR_INDEXING);
         let indexed = if is_indexed { self.index_registers(wave, index)? } else { None };
 
@@ -102,14 +133,9 @@ impl<'a> Executor<'a> {
                 first.execute(wave, instruction, hardware, buffers);
                 partner.0.commit(wave, &partner.1, hardware, partner_buffers);
             }
-            Action::Matrix(matrix) => matrix.execute(wave, instruction, &mut self.matrix_buffers),
+            Action::Matrix(matrix) => matrix.execute(wave, instruction, hardware, &mut self.matrix_buffers),
             Action::Control(control) => {
-                let Device { memory, host, .. } = device;
-                control(
-                    wave,
-                    instruction,
-                    &mut Context { barrier: &mut shared.barrier, memory, host, clock: self.steps },
-                )?;
+                control(wave, instruction, &mut Context { barrier: &mut shared.barrier, device, steps: self.steps })?;
             }
             Action::Memory(access) => {
                 let (bytes, limit) = (&mut shared.scratch[wave.id as usize], self.dispatch.scratch_bytes);
@@ -132,6 +158,18 @@ impl<'a> Executor<'a> {
             shared.lds.complete_fills(wave.id, wave.counters.completed_loads());
         }
         Ok(index)
+    }
+
+    /// Adds the instructions that another thread has executed, by address and count, unless together they would fault.
+    pub fn count(&mut self, executed: &[(u64, u64)]) -> bool {
+        let steps = self.steps + executed.iter().map(|&(_, count)| count).sum::<u64>();
+        let indices: Step<Vec<u32>> = executed.iter().map(|&(address, _)| self.program.index_at(address)).collect();
+        let (Ok(indices), true) = (indices, steps <= self.dispatch.launch.step_limit) else { return false };
+        for (index, (_, count)) in indices.into_iter().zip(executed) {
+            self.program.decoded[index as usize].executed += count;
+        }
+        self.steps = steps;
+        true
     }
 
     /// The instruction with the registers that M0 selects, if it differs.

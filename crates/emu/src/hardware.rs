@@ -5,6 +5,8 @@
 
 use wavec_isa::Target;
 
+use crate::simd::Simd;
+
 /// Which table of matrix wait states and pass counts applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatrixCore {
@@ -120,6 +122,8 @@ impl Rates {
 #[derive(Clone, Debug)]
 pub struct Hardware {
     pub rates: Rates,
+    /// What the host has to emulate it with.
+    pub simd: Simd,
 
     // Registers and dispatch.
     pub high_half: HighHalf,
@@ -179,6 +183,8 @@ pub struct Hardware {
     pub stores_hold_data: bool,
 
     // Hazards and errata. The rules say what each means.
+    /// The hazards that `llc` 22 does not guard count too.
+    pub strict: bool,
     pub manual_wait_states: bool,
     pub setreg_wait_states: u8,
     /// The bits of `s_nop`'s operand that count.
@@ -197,6 +203,8 @@ pub struct Hardware {
     pub trans_use_hazard: bool,
     pub wave64_forwarding_hazards: bool,
     pub sgpr_read_hazard: bool,
+    pub status_read_hazard: bool,
+    pub runs_in_halves: bool,
 }
 
 /// The major, minor and stepping number in a name such as `gfx90a` or `gfx10-3-generic`.
@@ -229,6 +237,7 @@ impl Hardware {
         let rdna1 = major == 10 && minor == 1;
         Hardware {
             rates: Rates::of(version, matrix_core, wave_size),
+            simd: Simd::of_host(),
             high_half: match major {
                 ..=8 => HighHalf::Zeroed,
                 9 => HighHalf::KeptByOpSel,
@@ -301,6 +310,7 @@ impl Hardware {
             loads_write_in_order: major <= 11,
             stores_hold_data: major == 6,
 
+            strict: false,
             manual_wait_states: major <= 9,
             setreg_wait_states: if major <= 7 { 1 } else { 2 },
             nop_mask: if major <= 7 { 7 } else { 15 },
@@ -322,6 +332,22 @@ impl Hardware {
             trans_use_hazard: major == 11 && minor == 0,
             wave64_forwarding_hazards: major == 11 && wave_size == 64,
             sgpr_read_hazard: major >= 12,
+            status_read_hazard: major >= 12,
+            runs_in_halves: major >= 10 && wave_size == 64,
+        }
+    }
+
+    /// For [`crate::check_strictly`].
+    pub fn strictly(target: &Target) -> Hardware {
+        let hardware = Hardware::of(target);
+        // Generic code must suit the slowest matrix core of its family.
+        let may_be_cdna4 = hardware.matrix_core == MatrixCore::Cdna3 && target.name().ends_with("generic");
+        Hardware {
+            strict: true,
+            matrix_core: if may_be_cdna4 { MatrixCore::Cdna4 } else { hardware.matrix_core },
+            // LLVM's pull request 183839 extends it beyond gfx90a.
+            shift64_last_register_bug: hardware.unified_vgprs,
+            ..hardware
         }
     }
 }

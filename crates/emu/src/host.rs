@@ -9,9 +9,10 @@ use wavec_elf::CodeObject;
 use wavec_launch::{Access, Memory};
 
 use crate::FaultKind;
+use crate::lanes::lanes_of;
 use crate::memory::memory_fault;
 use crate::printf;
-use crate::wave::{Step, Trap, lanes_of};
+use crate::wave::{Step, Trap};
 
 /// A power of two, and more than the waves that run at a time.
 const PACKETS: u64 = 256;
@@ -156,7 +157,7 @@ impl Host {
     /// Prints what the kernel left in the printf buffer.
     pub fn finish(&mut self, memory: &Memory) {
         if let Some((&[a, b, c, d, ..], records)) =
-            self.printf_buffer.and_then(|at| memory.rest(at).split_first_chunk::<8>())
+            self.printf_buffer.and_then(|at| memory.read_up_to(at, usize::MAX).split_first_chunk::<8>())
         {
             let used = (u32::from_le_bytes([a, b, c, d]) as usize).min(records.len());
             printf::print_records(&records[..used], &self.formats, &mut self.output);

@@ -158,6 +158,8 @@ pub struct Modifiers {
     pub image: Option<Box<ImageControls>>,
     /// The truth table of `v_bitop3`, or the outcomes for which a comparison holds.
     pub truth_table: u8,
+    /// The mnemonic spells out "minimum" or "maximum".
+    pub propagates_nans: bool,
     pub cbsz: u8,
     pub abid: u8,
     pub blgp: u8,

@@ -7,8 +7,9 @@
 //! ```text
 //! loader ──▶ machine ──▶ executor ──▶ program: decodes each instruction once, into
 //!               │                       ├─ an action: salu, control, valu, matrix or memory
-//!               ▼                       └─ a footprint, which is all that the rules see
-//!             tools: trace, sanitizer, timing model
+//!               │                       └─ a footprint, which is all that the rules see
+//!               ├─▶ threads: more machines, on forks of the memory
+//!               └─▶ tools: trace, sanitizer, timing model
 //! ```
 
 mod check;
@@ -19,6 +20,7 @@ mod float;
 mod hardware;
 mod host;
 mod instruction;
+mod lanes;
 mod loader;
 mod lower;
 mod machine;
@@ -31,13 +33,14 @@ mod rules;
 mod salu;
 mod simd;
 mod statistics;
+mod threads;
 mod tools;
 mod valu;
 mod wave;
 
 use std::io::Write;
 
-pub use check::{Finding, check};
+pub use check::{Finding, check, check_strictly};
 use executor::Device;
 pub use fault::{Error, Fault, FaultKind};
 pub use statistics::Statistics;
@@ -58,6 +61,8 @@ pub struct Options {
     pub weak_memory: Option<u64>,
     /// Fills in [`Statistics::timing`].
     pub model_time: bool,
+    /// The most threads to use; 0 means one for each core. No result depends on it. The options above use one.
+    pub threads: usize,
 }
 
 /// Runs a kernel, and drops what it prints. The buffers in `arguments` hold their final contents afterwards, also
@@ -83,6 +88,7 @@ pub fn run_with(
         host: host::Host::default(),
         junk: wave::Junk::Usual,
         watch: None,
+        is_fork: false,
     };
     let mut dispatch = |launch: &Launch, arguments: &mut [Argument]| {
         let dispatch = loader::Dispatch::new(code_object, launch, arguments, &mut device)?;

@@ -87,6 +87,7 @@ fn modifiers(inst: &Inst, target: &isa::Target) -> Step<Modifiers> {
     let plain_halves = !info.has(Flags::PACKED | Flags::MIX) && info.unit != isa::Unit::Matrix;
     let compared = name.split('_').nth(2).and_then(relation).filter(|_| name[1..].starts_with("_cmp"));
     Ok(Modifiers {
+        propagates_nans: name.contains("imum"),
         neg: mods.neg,
         abs: mods.abs,
         neg_hi: if plain_halves { mods.neg } else { mods.neg_hi },

@@ -1,18 +1,22 @@
 //! Dispatches workgroups, and gives their waves turns.
 
 use std::io::Write;
+use std::ops::Range;
 
 use wavec_base::Diagnostic;
 
 use crate::executor::{Device, Executor, Workgroup};
+use crate::lanes::lanes_of;
 use crate::loader::Dispatch;
 use crate::memory::{Client, Space, UNITS, Watch, WeakMemory};
 use crate::random::Random;
+use crate::simd::vectorized;
+use crate::threads::{self, Guess};
 use crate::tools::races::{Accessor, Races, WorkgroupClocks};
 use crate::tools::timing::Recorder;
 use crate::tools::trace;
 use crate::tools::twin::Twin;
-use crate::wave::{Junk, Status, Step, Trap, Wave, lanes_of};
+use crate::wave::{Junk, Status, Step, Trap, Wave};
 use crate::{Error, Fault, FaultKind, Options, Statistics};
 
 /// A wave's turn is long, so that it runs far ahead of the others and a missing barrier shows. It does end, so that
@@ -25,8 +29,8 @@ struct Sanitizer {
     clocks: Vec<WorkgroupClocks>,
 }
 
-struct Machine<'a> {
-    executor: Executor<'a>,
+pub struct Machine<'a> {
+    pub executor: Executor<'a>,
     device: &'a mut Device,
     options: &'a Options,
     output: &'a mut dyn Write,
@@ -34,6 +38,8 @@ struct Machine<'a> {
     recorder: Option<Recorder>,
     /// Shuffles the turns in the weak-memory mode.
     random: Option<Random>,
+    /// How many workgroups run at a time.
+    slots: usize,
 }
 
 pub fn run(
@@ -42,38 +48,15 @@ pub fn run(
     options: &Options,
     output: &mut dyn Write,
 ) -> Result<Statistics, Error> {
-    let slots = if options.weak_memory.is_some() { UNITS / 2 } else { 1 };
-    let twin = |junk| {
-        let device = Device {
-            image: device.image,
-            memory: device.memory.clone(),
-            host: device.host.clone(),
-            junk,
-            watch: Some(Box::default()),
-        };
-        Twin { device, workgroups: (0..slots).map(|_| None).collect() }
-    };
-    let sanitizer = options.sanitize.then(|| Sanitizer {
-        twins: vec![twin(Junk::Inverted), twin(Junk::Zero)],
-        races: Races::default(),
-        clocks: (0..slots).map(|_| WorkgroupClocks::default()).collect(),
-    });
-    if options.sanitize || options.model_time || options.trace || options.weak_memory.is_some() {
-        let weak =
-            options.weak_memory.map(|seed| WeakMemory::new(&dispatch.hardware, dispatch.splits_workgroups(), seed));
-        device.watch = Some(Box::new(Watch { weak, ..Watch::default() }));
-    }
-    let (recorder, random) =
-        (options.model_time.then(Recorder::default), options.weak_memory.map(|seed| Random::new(!seed)));
-    let mut machine =
-        Machine { executor: Executor::new(dispatch), device, options, output, sanitizer, recorder, random };
-    let workgroups = machine.run_grid(slots)?;
+    let mut machine = Machine::new(dispatch, device, options, output);
+    let threads = machine.run_all()?;
     if let Some(weak) = machine.device.watch.as_mut().and_then(|watch| watch.weak.as_mut()) {
         weak.finish(&mut machine.device.memory);
     }
     machine.device.host.finish(&machine.device.memory);
     machine.print_host_output()?;
-    let mut statistics = Statistics::new(&machine.executor, workgroups);
+    let mut statistics =
+        Statistics { threads, ..Statistics::new(&machine.executor, dispatch.launch.workgroup_count()) };
     statistics.timing = machine.recorder.and_then(|recorder| recorder.model(dispatch, &machine.executor.program));
     Ok(statistics)
 }
@@ -82,22 +65,72 @@ fn output_error(error: std::io::Error) -> Error {
     Diagnostic::new(format!("cannot write the output: {error}")).into()
 }
 
-impl Machine<'_> {
-    /// Runs `slots` workgroups at a time, and returns how many there were.
-    fn run_grid(&mut self, slots: usize) -> Result<u64, Error> {
-        let dispatch = self.executor.dispatch;
-        let (mut ids, mut started) = (dispatch.launch.workgroups(), 0);
+impl<'a> Machine<'a> {
+    pub fn new(
+        dispatch: &'a Dispatch,
+        device: &'a mut Device,
+        options: &'a Options,
+        output: &'a mut dyn Write,
+    ) -> Self {
+        let slots = if options.weak_memory.is_some() { UNITS / 2 } else { 1 };
+        let twin = |junk| {
+            let device = Device {
+                image: device.image,
+                memory: device.memory.clone(),
+                host: device.host.clone(),
+                junk,
+                watch: Some(Box::default()),
+                is_fork: false,
+            };
+            Twin { device, workgroups: (0..slots).map(|_| None).collect() }
+        };
+        let sanitizer = options.sanitize.then(|| Sanitizer {
+            twins: vec![twin(Junk::Inverted), twin(Junk::Zero)],
+            races: Races::default(),
+            clocks: (0..slots).map(|_| WorkgroupClocks::default()).collect(),
+        });
+        if options.sanitize || options.model_time || options.trace || options.weak_memory.is_some() {
+            let weak =
+                options.weak_memory.map(|seed| WeakMemory::new(&dispatch.hardware, dispatch.splits_workgroups(), seed));
+            device.watch = Some(Box::new(Watch { weak, ..Watch::default() }));
+        }
+        let (recorder, random) =
+            (options.model_time.then(Recorder::default), options.weak_memory.map(|seed| Random::new(!seed)));
+        Machine { executor: Executor::new(dispatch), device, options, output, sanitizer, recorder, random, slots }
+    }
+
+    /// Runs every workgroup, and returns on how many threads.
+    fn run_all(&mut self) -> Result<usize, Error> {
+        let (mut left, mut threads) = (0..self.executor.dispatch.launch.workgroup_count(), 1);
+        if self.options.threads != 1 && self.device.watch.is_none() {
+            while self.executor.steps < threads::STEPS_PER_THREAD
+                && let Some(number) = left.next()
+            {
+                self.run_grid(number..number + 1, None)?;
+            }
+            if let useful @ 2.. = threads::useful(&self.executor, &self.device.memory, &left, self.options.threads) {
+                threads = threads::run(&mut self.executor, self.device, &mut left, useful).max(1);
+            }
+        }
+        self.run_grid(left, None).map(|()| threads)
+    }
+
+    /// Runs the workgroups with these numbers. It gives up once the `guess` proves wrong.
+    pub fn run_grid(&mut self, mut numbers: Range<u64>, guess: Option<Guess>) -> Result<(), Error> {
+        let (dispatch, slots) = (self.executor.dispatch, self.slots);
         let mut resident: Vec<Option<Workgroup>> = (0..slots).map(|_| None).collect();
         let mut turns: Vec<(usize, u32)> =
             (0..slots).flat_map(|slot| (0..dispatch.waves_in_workgroup()).map(move |wave| (slot, wave))).collect();
         loop {
+            if guess.is_some_and(|guess| guess.is_wrong(&self.device.memory)) {
+                return Err(Diagnostic::new("these workgroups depend on earlier ones").into());
+            }
             resident.iter_mut().for_each(|slot| _ = slot.take_if(|workgroup| workgroup.shared.barrier.live_waves == 0));
             if resident.iter().all(Option::is_none) {
                 self.executor.hazards.trim();
             }
             for (slot, workgroup) in resident.iter_mut().enumerate().filter(|(_, workgroup)| workgroup.is_none()) {
-                *workgroup = ids.next().map(|id| self.start(slot, id, started));
-                started += u64::from(workgroup.is_some());
+                *workgroup = numbers.next().map(|number| self.start(slot, number));
             }
             if let Some(random) = &mut self.random {
                 (1..turns.len()).for_each(|index| turns.swap(index, random.below(index as u64 + 1) as usize));
@@ -114,7 +147,7 @@ impl Machine<'_> {
                     .flatten()
                     .flat_map(|workgroup| workgroup.waves.iter().map(|wave| (workgroup.id, wave)));
                 let Some((id, wave)) = waves.into_iter().find(|(_, wave)| wave.status == Status::AtBarrier) else {
-                    return Ok(started);
+                    return Ok(());
                 };
                 let message = "the barrier can never complete: every wave is waiting, and not all have signalled it";
                 return Err(self.fault(*Trap::new(FaultKind::Barrier, message), id, wave, wave.pc - 4));
@@ -122,8 +155,9 @@ impl Machine<'_> {
         }
     }
 
-    fn start(&mut self, slot: usize, id: [u32; 3], number: u64) -> Workgroup {
+    fn start(&mut self, slot: usize, number: u64) -> Workgroup {
         let dispatch = self.executor.dispatch;
+        let id = dispatch.launch.workgroup(number);
         if let Some(sanitizer) = &mut self.sanitizer {
             sanitizer.clocks[slot] = WorkgroupClocks::new(dispatch.waves_in_workgroup());
             for twin in &mut sanitizer.twins {
@@ -148,26 +182,15 @@ impl Machine<'_> {
             let wave = workgroup.number * u64::from(dispatch.waves_in_workgroup()) + u64::from(id);
             watch.client = Client { unit: slot * 2 + usize::from(second_unit), wave };
         }
-        let mut outcome = Ok(());
-        while wave.status == Status::Running && self.executor.steps < end {
-            let pc = wave.pc;
-            let mut step = self.executor.step(wave, &mut workgroup.shared, self.device);
-            if let (Ok(index), Some(_)) = (&step, &self.device.watch) {
-                if self.options.trace {
-                    let line = trace::line(&self.executor.program, workgroup.id, wave, *index);
-                    writeln!(self.output, "{line}").map_err(output_error)?;
-                }
-                step = self.observe(wave, slot, workgroup.shared.barrier.phase(), *index).and(step);
+        let outcome = match self.device.watch {
+            Some(_) => self.run_observed(workgroup, slot, id, end),
+            None => {
+                let (executor, shared) = (&mut self.executor, &mut workgroup.shared);
+                vectorized!(dispatch.hardware.simd, executor.run(wave, shared, self.device, end))
+                    .map_err(|(trap, pc)| self.fault(*trap, workgroup.id, wave, pc))
             }
-            match step {
-                Ok(index) => self.executor.program.decoded[index as usize].executed += 1,
-                Err(trap) => {
-                    outcome = Err(self.fault(*trap, workgroup.id, wave, pc));
-                    break;
-                }
-            }
-            self.executor.steps += 1;
-        }
+        };
+        let wave = &workgroup.waves[id as usize];
         self.print_host_output()?;
         if wave.status == Status::Running && self.executor.steps == dispatch.launch.step_limit {
             let message = format!("the kernel has not ended after {} wave instructions", self.executor.steps);
@@ -176,8 +199,25 @@ impl Machine<'_> {
         outcome
     }
 
+    /// [`Executor::run`], with the tools that are on.
+    fn run_observed(&mut self, workgroup: &mut Workgroup, slot: usize, id: u32, end: u64) -> Result<(), Error> {
+        let wave = &mut workgroup.waves[id as usize];
+        while wave.status == Status::Running && self.executor.steps < end {
+            let pc = wave.pc;
+            let step = self.executor.step(wave, &mut workgroup.shared, self.device);
+            let index = step.map_err(|trap| self.fault(*trap, workgroup.id, wave, pc))?;
+            if self.options.trace {
+                let line = trace::line(&self.executor.program, workgroup.id, wave, index);
+                writeln!(self.output, "{line}").map_err(output_error)?;
+            }
+            let observed = self.observe(wave, slot, workgroup.shared.barrier.phase(), index);
+            observed.map_err(|trap| self.fault(*trap, workgroup.id, wave, pc))?;
+            self.executor.retire(index);
+        }
+        Ok(())
+    }
+
     /// Shows the instruction that has just run to the tools that are on.
-    #[inline(never)]
     fn observe(&mut self, wave: &Wave, slot: usize, barrier_phase: u64, index: u32) -> Step {
         let (Device { memory, watch: Some(watch), .. }, executor) = (&mut *self.device, &mut self.executor) else {
             return Ok(());
@@ -203,8 +243,7 @@ impl Machine<'_> {
                     } else {
                         memory.describe(address)
                     };
-                    let [x, y, z] =
-                        dispatch.launch.workgroups().nth((earlier.wave / waves) as usize).unwrap_or_default();
+                    let [x, y, z] = dispatch.launch.workgroup(earlier.wave / waves);
                     let (other, wave) = (executor.program.describe(earlier.instruction), earlier.wave % waves);
                     let message = format!(
                         "data race at {place}: nothing orders this after {other} in workgroup {x},{y},{z}, wave {wave}"

@@ -4,14 +4,16 @@
 //! sums are rounded. Here 32- and 64-bit inputs take one fused multiply-add for each step along K, and narrower ones
 //! are summed in double precision and rounded once. All lanes take part, whatever EXEC holds.
 
+use smallvec::SmallVec;
 use wavec_isa::MatrixShape;
 
-use crate::float::{Bf16, F16, Float, Format, Round, power_of_two};
+use crate::float::{Float, Format, Round, power_of_two, widen_half};
 use crate::hardware::{Hardware, MatrixCore};
 use crate::instruction::{Instruction, Modifiers, Operand};
+use crate::lanes::Lanes;
 use crate::rules::MatrixTiming;
 use crate::simd::vectorized;
-use crate::wave::{Lanes, Wave};
+use crate::wave::Wave;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Element {
@@ -46,20 +48,31 @@ impl Element {
         }
     }
 
-    /// The element at bit `at` of every lane.
+    /// The element at bit `at` of each lane that `values` has a place for.
     #[inline(always)]
-    fn decode_lanes(self, registers: &[Lanes], at: u32) -> [f64; 64] {
-        let (words, shift, mut values) = (&registers[at as usize / 32], at % 32, [0.0; 64]);
-        let lanes = values.iter_mut().zip(words);
-        match self {
-            Element::Float(Format::F32) => lanes.for_each(|(value, &word)| *value = f32::from_bits(word).into()),
-            Element::Float(Format::BF16) => {
-                lanes.for_each(|(value, word)| *value = Bf16((word >> shift) as u16).wide())
+    fn decode_lanes(self, registers: &[Lanes], at: u32, values: &mut [f64]) {
+        #[inline(always)]
+        fn convert(words: &Lanes, values: &mut [f64], decode: impl Fn(u32) -> f32) {
+            for (values, &words) in values.as_chunks_mut::<32>().0.iter_mut().zip(words.as_chunks::<32>().0) {
+                for lane in 0..32 {
+                    values[lane] = decode(words[lane]).into();
+                }
             }
-            Element::Float(Format::F16) => lanes.for_each(|(value, word)| *value = F16((word >> shift) as u16).wide()),
-            _ => values = std::array::from_fn(|lane| self.decode(item(registers, lane, at, self.bits()))),
         }
-        values
+        let (words, shift) = (&registers[at as usize / 32], at % 32);
+        match self {
+            Element::Float(Format::F32) => convert(words, values, f32::from_bits),
+            Element::Float(Format::BF16) => convert(words, values, |word| f32::from_bits(word >> shift << 16)),
+            Element::Float(Format::F16) => convert(words, values, |word| widen_half(word >> shift)),
+            _ => self.decode_rare_lanes(registers, at, values),
+        }
+    }
+
+    #[inline(never)]
+    fn decode_rare_lanes(self, registers: &[Lanes], at: u32, values: &mut [f64]) {
+        for (lane, value) in values.iter_mut().enumerate() {
+            *value = self.decode(item(registers, lane, at, self.bits()));
+        }
     }
 
     #[inline]
@@ -95,17 +108,72 @@ pub struct Matrix {
     /// `cbsz` and `blgp` move lanes, and do not mean formats or negation.
     broadcasts: bool,
     flushes: bool,
-    /// [`Matrix::place`] for each result and run of lanes.
-    places: Vec<(usize, usize)>,
+    tiles: Vec<Tile>,
+    /// [`Matrix::starts`] for A and B.
+    starts: [Vec<usize>; 2],
 }
 
-/// A and B, indexed by `k` and then by the lane that holds the start of that row or column.
-type Factor = Vec<[f64; 64]>;
+/// Up to four results in a run of lanes: the row of A behind each, and the first column of B, which they share.
+#[derive(Clone, Copy, Debug)]
+struct Tile {
+    rows: [u8; 4],
+    column: u8,
+}
+
+/// How a sum is kept before and after a product is added.
+trait Sum: Copy {
+    fn widened(self) -> f64;
+    fn narrowed(value: f64) -> Self;
+}
+
+impl Sum for f64 {
+    #[inline(always)]
+    fn widened(self) -> f64 {
+        self
+    }
+
+    #[inline(always)]
+    fn narrowed(value: f64) -> f64 {
+        value
+    }
+}
+
+/// An `f32` in a register.
+impl Sum for u32 {
+    #[inline(always)]
+    fn widened(self) -> f64 {
+        f32::from_bits(self).into()
+    }
+
+    #[inline(always)]
+    fn narrowed(value: f64) -> u32 {
+        (value as f32).to_bits()
+    }
+}
+
+/// A number in every lane.
+type Numbers = [f64; 64];
+
+#[derive(Default)]
+struct Buffer(Vec<f64>);
+
+impl Buffer {
+    /// Room for `count` numbers in every lane, aligned to the host's cache lines. It holds whatever it held.
+    #[inline(always)]
+    fn with_room(&mut self, count: usize) -> &mut [Numbers] {
+        if self.0.len() < count * 64 + 8 {
+            self.0.resize(count * 64 + 8, 0.0);
+        }
+        let padding = self.0.as_ptr().align_offset(64).min(8);
+        &mut self.0[padding..].as_chunks_mut().0[..count]
+    }
+}
 
 #[derive(Default)]
 pub struct MatrixBuffers {
-    factors: [Factor; 2],
-    result: Vec<Lanes>,
+    /// The elements of A and B, in the order of their registers.
+    factors: [Buffer; 2],
+    sums: Buffer,
 }
 
 /// `bits` bits of a lane's registers, from bit `at`.
@@ -125,26 +193,6 @@ fn source_lane(modifiers: &Modifiers, index: usize, lane: usize) -> usize {
         (_, 2) => lane % 32 + 32,
         (_, 3) => (lane + 16) % 64,
         (_, row) => lane % 16 + 16 * usize::from(row & 3),
-    }
-}
-
-/// Adds a row of A times some columns of B to `sums`, `N` columns at a time so that they stay in the host's registers.
-#[inline(always)]
-fn multiply<const N: usize>(
-    sums: &mut [f64],
-    a: &Factor,
-    b: &Factor,
-    row: usize,
-    column: usize,
-    step: impl Fn(f64, f64, f64) -> f64,
-) {
-    for (index, sums) in sums.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-        let mut totals = *sums;
-        for (a, b) in a.iter().zip(b) {
-            let (factor, terms) = (a[row], &b[column + index * N..][..N]);
-            totals.iter_mut().zip(terms).for_each(|(total, &term)| *total = step(factor, term, *total));
-        }
-        *sums = totals;
     }
 }
 
@@ -184,10 +232,11 @@ impl Matrix {
             scaled: name.contains("scale"),
             broadcasts: family == "mfma" && !matches!(last, "f8f6f4" | "f64"),
             flushes: hardware.matrix_core == MatrixCore::Cdna2 && inputs[0].bits() == 16,
-            places: Vec::new(),
+            tiles: Vec::new(),
+            starts: Default::default(),
         };
-        let groups = lanes / matrix.size;
-        matrix.places = (0..32 * groups).map(|at| matrix.place(at / groups, at % groups, groups)).collect();
+        matrix.tiles = matrix.tiles(lanes);
+        matrix.starts = [0, 1].map(|index| matrix.starts(index, lanes));
         Some(matrix)
     }
 
@@ -202,49 +251,133 @@ impl Matrix {
         !self.sparse && self.size * self.depth == 2048 && self.inputs.iter().any(|input| input.bits() == 8)
     }
 
-    pub fn execute(&self, wave: &mut Wave, instruction: &Instruction, buffers: &mut MatrixBuffers) {
-        vectorized(
-            #[inline(always)]
-            || self.compute(wave, instruction, buffers),
-        );
+    pub fn execute(
+        &self,
+        wave: &mut Wave,
+        instruction: &Instruction,
+        hardware: &Hardware,
+        buffers: &mut MatrixBuffers,
+    ) {
+        vectorized!(hardware.simd, self.compute(wave, instruction, buffers));
     }
 
     #[inline(always)]
     fn compute(&self, wave: &mut Wave, instruction: &Instruction, buffers: &mut MatrixBuffers) {
-        for index in 0..2 {
-            self.gather(wave, instruction, index, &mut buffers.factors[index]);
+        let [a, b] = &mut buffers.factors;
+        let mut factors: [&[f64]; 2] = [&[]; 2];
+        for (index, buffer) in [a, b].into_iter().enumerate() {
+            factors[index] = self.gather(wave, instruction, index, buffer).as_flattened();
         }
-        let (modifiers, [a, b]) = (&instruction.modifiers, &buffers.factors);
-        let addend = instruction.sources[if self.sparse { 3 } else { 2 }];
-        let (bits, groups) = (self.result.bits(), wave.lanes / self.size);
+        let (modifiers, result) = (&instruction.modifiers, instruction.results[0]);
+        let (addend, bits) = (instruction.sources[if self.sparse { 3 } else { 2 }], self.result.bits());
+        let (lanes, is_modified) =
+            (wave.lanes, self.flushes || self.negates(modifiers, 2, false) || self.negates(modifiers, 2, true));
+        if self.result == Element::Float(Format::F32) && self.has_wide_tiles() && !is_modified {
+            // The usual case works in the result's registers.
+            match (addend, result) {
+                _ if addend == result => {}
+                (Operand::Vector { first, count }, Operand::Vector { first: to, .. }) => {
+                    wave.vectors.copy_within(usize::from(first)..usize::from(first) + usize::from(count), to.into());
+                }
+                _ => {
+                    let constant = wave.word(addend);
+                    wave.registers_mut(result).as_flattened_mut().fill(constant);
+                }
+            }
+            return self.multiply::<4, 16, _>(wave.registers_mut(result), factors, lanes, f64::mul_add);
+        }
         let (stride, first_bit) = match self.layout {
             Layout::ReplicatedWmma if bits == 16 => (32, u32::from(modifiers.op_sel >> 2 & 1) * 16),
             _ => (bits, 0),
         };
-        buffers.result.clear();
-        buffers.result.extend_from_slice(wave.registers(instruction.results[0]));
-        for index in 0..buffers.result.len() * 32 / stride as usize {
-            let at = first_bit + index as u32 * stride;
-            let mut sums = self.addends(wave, addend, modifiers, at);
-            for group in 0..groups {
-                let (row, column) = self.places[index * groups + group];
-                self.accumulate(&mut sums[group * self.size..][..self.size], a, b, row, column);
+        let sums = buffers.sums.with_room(result.count() * 32 / stride as usize);
+        for (sums, index) in sums.iter_mut().zip(0..) {
+            self.addends(wave, addend, modifiers, first_bit + index * stride, &mut sums[..lanes]);
+        }
+        match self.inputs[0] {
+            _ if self.has_wide_tiles() => self.multiply::<4, 16, _>(sums, factors, lanes, f64::mul_add),
+            Element::Float(Format::F32) => {
+                self.multiply::<1, 4, _>(sums, factors, lanes, |a, b, sum| {
+                    (a as f32).mul_add(b as f32, sum as f32).into()
+                });
             }
-            if self.result == Element::Float(Format::F32) && !self.flushes {
-                buffers.result[index].iter_mut().zip(&sums).for_each(|(word, &sum)| *word = (sum as f32).to_bits());
-                continue;
-            }
-            for (lane, &sum) in sums[..wave.lanes].iter().enumerate() {
-                let raw = self.result.encode(self.flushed(sum, Format::F32), modifiers.clamp);
-                let word = &mut buffers.result[at as usize / 32][lane];
-                *word =
-                    if bits == 16 { *word & !(0xffff << (at % 32)) | (raw as u32) << (at % 32) } else { raw as u32 };
-                if bits == 64 {
-                    buffers.result[at as usize / 32 + 1][lane] = (raw >> 32) as u32;
+            _ => self.multiply::<1, 4, _>(sums, factors, lanes, f64::mul_add),
+        }
+        for (sums, index) in sums.iter().zip(0..) {
+            self.encode(&sums[..lanes], wave.registers_mut(result), first_bit + index * stride, modifiers.clamp);
+        }
+    }
+
+    /// Whether a tile is four results in 16 lanes, and not one in four.
+    fn has_wide_tiles(&self) -> bool {
+        self.size >= 16 && self.inputs[0] != Element::Float(Format::F32)
+    }
+
+    /// In the order of [`Matrix::multiply`], for the most results that a lane can have.
+    fn tiles(&self, lanes: usize) -> Vec<Tile> {
+        let (height, width) = if self.has_wide_tiles() { (4, 16) } else { (1, 4) };
+        let tile = |first: usize, lane: usize| {
+            let place = |row: usize| self.place(first + row, lane / self.size, lanes / self.size);
+            Tile { rows: [0, 1, 2, 3].map(|row| place(row).0 as u8), column: (place(0).1 + lane % self.size) as u8 }
+        };
+        (0..32).step_by(height).flat_map(|first| (0..lanes).step_by(width).map(move |lane| tile(first, lane))).collect()
+    }
+
+    /// Adds the product to `sums`, in tiles that stay in the host's registers. `step` may be fused, as products of
+    /// narrow inputs are exact.
+    #[inline(always)]
+    fn multiply<const ROWS: usize, const COLUMNS: usize, S: Sum>(
+        &self,
+        sums: &mut [[S; 64]],
+        [a, b]: [&[f64]; 2],
+        lanes: usize,
+        step: impl Fn(f64, f64, f64) -> f64,
+    ) {
+        let mut steps = SmallVec::<[(&Numbers, &Numbers); 32]>::new();
+        for (&a_start, &b_start) in self.starts[0].iter().zip(&self.starts[1]) {
+            steps.push(
+                a[a_start..].first_chunk().zip(b[b_start..].first_chunk()).expect("a factor ends with spare room"),
+            );
+        }
+        let steps = &steps[..];
+        for (sums, tiles) in sums.as_chunks_mut::<ROWS>().0.iter_mut().zip(self.tiles.chunks(lanes / COLUMNS)) {
+            for (run, &Tile { rows, column }) in tiles.iter().enumerate().take(64 / COLUMNS) {
+                let mut totals = [[0.0; COLUMNS]; ROWS];
+                for row in 0..ROWS {
+                    for (total, sum) in totals[row].iter_mut().zip(sums[row].as_chunks::<COLUMNS>().0[run]) {
+                        *total = sum.widened();
+                    }
+                }
+                for (factors, terms) in steps {
+                    let terms = terms.as_chunks::<COLUMNS>().0[usize::from(column % 64) / COLUMNS];
+                    for row in 0..ROWS {
+                        let factor = factors[usize::from(rows[row] % 64)];
+                        for (total, term) in totals[row].iter_mut().zip(terms) {
+                            *total = step(factor, term, *total);
+                        }
+                    }
+                }
+                for row in 0..ROWS {
+                    for (sum, total) in sums[row].as_chunks_mut::<COLUMNS>().0[run].iter_mut().zip(totals[row]) {
+                        *sum = S::narrowed(total);
+                    }
                 }
             }
         }
-        wave.registers_mut(instruction.results[0]).copy_from_slice(&buffers.result);
+    }
+
+    /// Writes one result of each lane at bit `at` of its registers.
+    #[inline(never)]
+    fn encode(&self, sums: &[f64], registers: &mut [Lanes], at: u32, clamp: bool) {
+        let bits = self.result.bits();
+        for (lane, &sum) in sums.iter().enumerate() {
+            let raw = self.result.encode(self.flushed(sum, Format::F32), clamp);
+            let word = &mut registers[at as usize / 32][lane];
+            *word = if bits == 16 { *word & !(0xffff << (at % 32)) | (raw as u32) << (at % 32) } else { raw as u32 };
+            if bits == 64 {
+                registers[at as usize / 32 + 1][lane] = (raw >> 32) as u32;
+            }
+        }
     }
 
     #[inline]
@@ -269,27 +402,16 @@ impl Matrix {
     }
 
     #[inline(always)]
-    fn addends(&self, wave: &Wave, addend: Operand, modifiers: &Modifiers, at: u32) -> [f64; 64] {
-        let bits = self.result.bits();
-        let mut values = match wave.registers(addend) {
-            [] => [self.result.decode(wave.uniform(addend) & u64::MAX >> (64 - bits)); 64],
-            registers => self.result.decode_lanes(registers, at),
-        };
-        if self.layout != Layout::Mfma && self.negates(modifiers, 2, true) {
-            values = values.map(f64::abs);
+    fn addends(&self, wave: &Wave, addend: Operand, modifiers: &Modifiers, at: u32, values: &mut [f64]) {
+        match wave.registers(addend) {
+            [] => values.fill(self.result.decode(wave.uniform(addend) & u64::MAX >> (64 - self.result.bits()))),
+            registers => self.result.decode_lanes(registers, at, values),
         }
-        if self.negates(modifiers, 2, false) { values.map(|value| -value) } else { values }
-    }
-
-    #[inline(always)]
-    fn accumulate(&self, sums: &mut [f64], a: &Factor, b: &Factor, row: usize, column: usize) {
-        match self.inputs[0] {
-            Element::Float(Format::F64) => multiply::<4>(sums, a, b, row, column, f64::mul_add),
-            Element::Float(Format::F32) => {
-                multiply::<4>(sums, a, b, row, column, |a, b, sum| (a as f32).mul_add(b as f32, sum as f32).into());
-            }
-            _ if self.size == 4 => multiply::<4>(sums, a, b, row, column, |a, b, sum| sum + a * b),
-            _ => multiply::<16>(sums, a, b, row, column, |a, b, sum| sum + a * b),
+        if self.layout != Layout::Mfma && self.negates(modifiers, 2, true) {
+            values.iter_mut().for_each(|value| *value = value.abs());
+        }
+        if self.negates(modifiers, 2, false) {
+            values.iter_mut().for_each(|value| *value = -*value);
         }
     }
 
@@ -313,63 +435,82 @@ impl Matrix {
         }
     }
 
+    /// How many steps along K the registers of A or B hold, and how many elements each lane has.
+    fn extent(&self, index: usize, lanes: usize) -> (usize, usize) {
+        let stored = self.depth >> usize::from(self.sparse && index == 0);
+        (stored, (stored * self.size * self.blocks / lanes).max(32 / self.inputs[index].bits() as usize))
+    }
+
+    /// For each step along K, where [`Matrix::gather`] puts the first row of A or column of B: 64 times the element,
+    /// plus the lane.
+    fn starts(&self, index: usize, lanes: usize) -> Vec<usize> {
+        let ((stored, count), width) = (self.extent(index, lanes), self.size * self.blocks);
+        // With eight registers of whole bytes, the second four hold the second half of K.
+        let is_halved = self.layout == Layout::Mfma && count * self.inputs[index].bits() as usize == 256;
+        let (run, span) = if is_halved { (count / 2, stored / 2) } else { (count, stored) };
+        let start = |k: usize| match self.sparse && index == 0 {
+            true => (count + k) * 64,
+            false => (k / span * run + k % run) * 64 + k % span / run * width,
+        };
+        (0..self.depth).map(start).collect()
+    }
+
     /// Reads A or B.
     #[inline(always)]
-    fn gather(&self, wave: &Wave, instruction: &Instruction, index: usize, factor: &mut Factor) {
+    fn gather<'a>(
+        &self,
+        wave: &Wave,
+        instruction: &Instruction,
+        index: usize,
+        buffer: &'a mut Buffer,
+    ) -> &'a [Numbers] {
         let (modifiers, element) = (&instruction.modifiers, self.inputs[index]);
-        let (registers, bits) = (wave.registers(instruction.sources[index]), element.bits());
-        let compressed = self.sparse && index == 0;
-        let (stored, width) = (self.depth >> usize::from(compressed), self.size * self.blocks);
-        let count = (stored * width / wave.lanes).max(32 / bits as usize);
-        // With eight registers of whole bytes, the second four hold the second half of K.
-        let halved = self.layout == Layout::Mfma && count * bits as usize == 256;
+        let (registers, (_, count)) = (wave.registers(instruction.sources[index]), self.extent(index, wave.lanes));
+        let is_compressed = self.sparse && index == 0;
+        let factor = buffer.with_room(count + if is_compressed { self.depth } else { 0 } + 1);
+        for (values, at) in factor[..count].iter_mut().zip(0..) {
+            element.decode_lanes(registers, at * element.bits(), &mut values[..wave.lanes]);
+            if self.broadcasts && modifiers.cbsz | modifiers.blgp != 0 {
+                *values = std::array::from_fn(|lane| values[source_lane(modifiers, index, lane)]);
+            }
+            if let (Element::Float(format), true) = (element, self.flushes) {
+                values.iter_mut().for_each(|value| *value = self.flushed(*value, format));
+            }
+            if self.negates(modifiers, index, at % 2 == 1) {
+                values.iter_mut().for_each(|value| *value = -*value);
+            }
+        }
+        if is_compressed {
+            self.expand(wave, instruction, factor);
+        }
+        if self.scaled {
+            self.scale(wave, instruction, index, factor);
+        }
+        factor
+    }
+
+    /// Puts a whole A after the elements of a sparse one.
+    fn expand(&self, wave: &Wave, instruction: &Instruction, factor: &mut [Numbers]) {
+        let (modifiers, indices) = (&instruction.modifiers, wave.registers(instruction.sources[2]));
+        let ((stored, count), width) = (self.extent(0, wave.lanes), self.size * self.blocks);
         let set = match self.layout {
             Layout::Mfma if modifiers.cbsz & 3 == 0 => modifiers.abid,
             Layout::Mfma => 0,
             _ => modifiers.op_sel,
         };
-        if compressed {
-            factor.clear();
-        }
-        factor.resize(self.depth, [0.0; 64]);
-
-        for at in 0..count {
-            let mut values = element.decode_lanes(registers, at as u32 * bits);
-            if self.broadcasts && modifiers.cbsz | modifiers.blgp != 0 {
-                values = std::array::from_fn(|lane| values[source_lane(modifiers, index, lane)]);
+        let (elements, whole) = factor.split_at_mut(count);
+        whole.fill([0.0; 64]);
+        for (at, values) in elements.iter().enumerate() {
+            let position = (usize::from(set) * count + at) as u32 * 2 % 32;
+            for (lane, value) in values.iter().enumerate().take(stored / count * width) {
+                let k = lane / width * count + at;
+                whole[k / 2 * 4 + item(indices, lane, position, 2) as usize][lane % width] += value;
             }
-            if let (Element::Float(format), true) = (element, self.flushes) {
-                values = values.map(|value| self.flushed(value, format));
-            }
-            if self.negates(modifiers, index, at % 2 == 1) {
-                values = values.map(|value| -value);
-            }
-            for (group, values) in values.chunks_exact(width).take(stored / count).enumerate() {
-                let k = group * count + at;
-                if compressed {
-                    let (indices, position) =
-                        (wave.registers(instruction.sources[2]), (usize::from(set) * count + at) as u32 * 2 % 32);
-                    for (row, value) in values.iter().enumerate() {
-                        factor[k / 2 * 4 + item(indices, group * width + row, position, 2) as usize][row] += value;
-                    }
-                } else {
-                    let k = if halved {
-                        at / (count / 2) * (stored / 2) + group * (count / 2) + at % (count / 2)
-                    } else {
-                        k
-                    };
-                    let rows = factor[k].as_chunks_mut::<16>().0;
-                    rows.iter_mut().zip(values.as_chunks().0).for_each(|(row, values)| *row = *values);
-                }
-            }
-        }
-        if self.scaled {
-            self.scale(wave, instruction, index, factor);
         }
     }
 
     /// Each run of 32 along K has its own power of two.
-    fn scale(&self, wave: &Wave, instruction: &Instruction, index: usize, factor: &mut Factor) {
+    fn scale(&self, wave: &Wave, instruction: &Instruction, index: usize, factor: &mut [Numbers]) {
         let (modifiers, operand) = (&instruction.modifiers, instruction.sources[3 + index]);
         let byte = (modifiers.op_sel >> index & 1) + (modifiers.op_sel_hi >> index & 1) * 2;
         let shift = if operand.count() == 0 { 23 } else { byte * 8 };
@@ -377,7 +518,8 @@ impl Matrix {
             255 => f64::NAN,
             exponent => power_of_two(i32::from(exponent) - 127),
         });
-        for (k, values) in factor.iter_mut().enumerate() {
+        for (k, start) in self.starts[index].iter().enumerate() {
+            let values = &mut factor.as_flattened_mut()[*start..][..self.size];
             values.iter_mut().zip(&scales[k / 32 * self.size..]).for_each(|(value, scale)| *value *= scale);
         }
     }

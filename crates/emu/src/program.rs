@@ -152,9 +152,9 @@ pub struct Program<'a> {
     code_object: &'a CodeObject,
     target: Target,
     hardware: &'a Hardware,
-    /// The address of the code's first word, and for each word 1 more than the index of its instruction, or 0.
+    /// The address of the code's first word, and for each word its instruction's index and size, or zeros.
     start: u64,
-    indices: Vec<u32>,
+    indices: Vec<(u32, u8)>,
     pub decoded: Vec<Decoded>,
     pub footprints: Vec<Footprint>,
     pub registers: RegisterUse,
@@ -173,22 +173,28 @@ impl<'a> Program<'a> {
         let code = code_object.segments.iter().filter(|segment| segment.executable).find(holds_entry);
         let (start, words) = code.map_or((0, 0), |segment| (segment.address, segment.bytes.len() / 4));
         let registers = RegisterUse { allocation, named_sgprs: 0, special_sgprs: 0 };
-        let (indices, decoded, footprints) = (vec![0; words], Vec::new(), Vec::new());
+        let (indices, decoded, footprints) = (vec![(0, 0); words], Vec::new(), Vec::new());
         Program { code_object, target, hardware, start, indices, decoded, footprints, registers }
     }
 
     /// The index of the instruction at `address`.
-    #[inline]
     pub fn index_at(&mut self, address: u64) -> Step<u32> {
+        Ok(self.fetch(address)?.0)
+    }
+
+    /// The same, with its size.
+    #[inline(always)]
+    pub fn fetch(&mut self, address: u64) -> Step<(u32, u8)> {
         // Rotating sends a misaligned address out of range.
         let word = address.wrapping_sub(self.start).rotate_right(2) as usize;
         match self.indices.get(word) {
-            Some(0) => {
+            Some((_, 0)) => {
+                let index = self.decoded.len();
                 self.add(address)?;
-                self.indices[word] = self.decoded.len() as u32;
-                Ok(self.indices[word] - 1)
+                self.indices[word] = (index as u32, self.decoded[index].size);
+                Ok(self.indices[word])
             }
-            Some(index) => Ok(index - 1),
+            Some(&known) => Ok(known),
             None => Err(Trap::new(FaultKind::Decoding, "the program counter is outside the code")),
         }
     }

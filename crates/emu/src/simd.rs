@@ -1,20 +1,82 @@
 //! Lets loops over lanes use the host's widest vector instructions.
 
-/// Runs `work`, compiled a second time for AVX2 and FMA where the host has them. Results are the same either way.
-///
-/// Only what is inlined into `work` gains, so the closure must be `#[inline(always)]`.
-/// Together with reading sources in place, this took Triton's softmax from 10 to 14 million wave instructions a second.
-#[inline(always)]
-pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+#[derive(Clone, Copy, Debug)]
+enum Level {
+    Baseline,
     #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-        #[target_feature(enable = "avx2,fma")]
-        fn wide<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[allow(unsafe_code)]
-        // SAFETY: the host has both features.
-        return unsafe { wide(work) };
-    }
-    work()
+    Avx2,
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    Avx512,
 }
+
+/// Vector instructions that the host is known to have.
+#[derive(Clone, Copy, Debug)]
+pub struct Simd(Level);
+
+impl Simd {
+    pub fn of_host() -> Simd {
+        #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") {
+                let is_wider = has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
+                return Simd(if is_wider { Level::Avx512 } else { Level::Avx2 });
+            }
+        }
+        Simd(Level::Baseline)
+    }
+
+    /// Runs `work`, which is compiled once for each level. Results are the same on all.
+    ///
+    /// Only what is inlined into `work` gains, so the closure must be `#[inline(always)]`. `output` is passed
+    /// apart, which tells the host's compiler that nothing else points into it.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn run<T, R>(self, output: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+        match self.0 {
+            Level::Baseline => baseline(output, work),
+            // SAFETY: `of_host` alone makes this level, and has found each of its features.
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            Level::Avx2 => unsafe { avx2(output, work) },
+            // SAFETY: as above.
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            Level::Avx512 => unsafe { avx512(output, work) },
+        }
+    }
+}
+
+#[inline(never)]
+fn baseline<T, R>(output: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+    work(output)
+}
+
+#[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+fn avx2<T, R>(output: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+    work(output)
+}
+
+#[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
+fn avx512<T, R>(output: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+    work(output)
+}
+
+/// [`Simd::run`] on an expression, which is always inlined.
+macro_rules! vectorized {
+    ($simd:expr, $output:ident => $body:expr) => {
+        $simd.run(
+            $output,
+            #[inline(always)]
+            |$output| $body,
+        )
+    };
+    ($simd:expr, $body:expr) => {
+        $simd.run(
+            &mut (),
+            #[inline(always)]
+            |()| $body,
+        )
+    };
+}
+pub(crate) use vectorized;

@@ -14,6 +14,8 @@ pub struct Statistics {
     pub workgroups: u64,
     pub waves: u64,
     pub instructions: u64,
+    /// How many threads shared the work.
+    pub threads: usize,
     /// The size of the instructions that ran at least once.
     pub code_bytes: u64,
     /// With [`crate::Options::model_time`], unless the first workgroups ran for over 16 million instructions.

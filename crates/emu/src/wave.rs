@@ -2,10 +2,8 @@
 
 use crate::float::{Format, Round};
 use crate::instruction::{Operand, scalar};
+use crate::lanes::{Lanes, blend};
 use crate::rules::{Counters, StateId};
-
-/// One vector register. A wave of 32 lanes uses the first half.
-pub type Lanes = [u32; 64];
 
 /// What uninitialized state holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,49 +32,13 @@ impl Junk {
 
     /// Grows `bytes`, which are whole words, to `size`.
     pub fn extend(self, bytes: &mut Vec<u8>, size: usize) {
-        bytes
-            .extend((bytes.len() as u32 / 4..size.div_ceil(4) as u32).flat_map(|place| self.word(place).to_le_bytes()));
+        let start = bytes.len() / 4;
+        bytes.resize(size.next_multiple_of(4), 0);
+        for (word, place) in bytes.as_chunks_mut().0[start..].iter_mut().zip(start as u32..) {
+            *word = self.word(place).to_le_bytes();
+        }
         bytes.truncate(size);
     }
-}
-
-/// The numbers of the set bits of `mask`.
-pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
-
-/// Each lane's bit within its half of the wave. Testing against a table vectorizes where shifting does not.
-const LANE_BITS: [u32; 32] = {
-    let (mut bits, mut lane) = ([0; 32], 0);
-    while lane < 32 {
-        bits[lane] = 1 << lane;
-        lane += 1;
-    }
-    bits
-};
-
-#[inline(always)]
-pub fn expand_mask(mask: u64) -> Lanes {
-    let mut lanes = [0; 64];
-    for lane in 0..32 {
-        (lanes[lane], lanes[lane + 32]) = (mask as u32 & LANE_BITS[lane], (mask >> 32) as u32 & LANE_BITS[lane]);
-    }
-    lanes
-}
-
-/// The mask of the lanes that hold 1; the others hold 0.
-#[inline(always)]
-pub fn collect_mask(flags: &Lanes) -> u64 {
-    let (mut low, mut high) = (0, 0);
-    for lane in 0..32 {
-        low |= flags[lane].wrapping_neg() & LANE_BITS[lane];
-        high |= flags[lane + 32].wrapping_neg() & LANE_BITS[lane];
-    }
-    u64::from(low) | u64::from(high) << 32
 }
 
 /// The MODE register.
@@ -198,7 +160,7 @@ impl Wave {
     }
 
     /// The value of an operand that is the same in all lanes.
-    #[inline]
+    #[inline(always)]
     pub fn uniform(&self, operand: Operand) -> u64 {
         match operand {
             Operand::Scalar { first, count: 1 } => self.scalars[usize::from(first)].into(),
@@ -226,7 +188,7 @@ impl Wave {
     }
 
     /// The `index`th register of a vector operand; a uniform operand in every lane.
-    #[inline]
+    #[inline(always)]
     pub fn register(&self, operand: Operand, index: usize) -> Lanes {
         match operand {
             Operand::Vector { first, .. } => self.vectors[usize::from(first) + index],
@@ -256,16 +218,7 @@ impl Wave {
     pub fn write_lanes(&mut self, operand: Operand, index: usize, values: &Lanes, enabled: u64) {
         let everywhere = enabled == self.all_lanes();
         let Some(register) = self.registers_mut(operand).get_mut(index) else { return };
-        if everywhere {
-            *register = *values;
-        } else if enabled.count_ones() <= 8 {
-            lanes_of(enabled).for_each(|lane| register[lane] = values[lane]);
-        } else {
-            let masks = expand_mask(enabled);
-            for lane in 0..64 {
-                register[lane] ^= (register[lane] ^ values[lane]) & u32::from(masks[lane] != 0).wrapping_neg();
-            }
-        }
+        *register = if everywhere { *values } else { blend(enabled, values, register) };
     }
 }
 

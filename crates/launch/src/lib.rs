@@ -62,10 +62,19 @@ impl Launch {
         (1..3).rev().find(|&d| self.grid[d] > 1 || self.block[d] > 1).map_or(1, |d| d as u16 + 1)
     }
 
-    /// The id of every workgroup, with x changing fastest.
-    pub fn workgroups(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
-        let [nx, ny, nz] = self.grid;
-        (0..nz).flat_map(move |z| (0..ny).flat_map(move |y| (0..nx).map(move |x| [x, y, z])))
+    /// It saturates, far beyond what any step limit lets run.
+    pub fn workgroup_count(&self) -> u64 {
+        self.grid.iter().fold(1, |count, &groups| count.saturating_mul(groups.into()))
+    }
+
+    /// The id of the workgroup that is dispatched as `number`, with x changing fastest.
+    pub fn workgroup(&self, number: u64) -> [u32; 3] {
+        let [nx, ny, _] = self.grid.map(u64::from);
+        [number % nx, number / nx % ny, number / (nx * ny)].map(|id| id as u32)
+    }
+
+    pub fn workgroups(&self) -> impl Iterator<Item = [u32; 3]> {
+        (0..self.workgroup_count()).map(|number| self.workgroup(number))
     }
 
     /// The id of the work-item at `index` in its workgroup. Waves take consecutive indices.

@@ -3,11 +3,14 @@
 //! Each region has a 16 GiB slot of the address space to itself, so a stray address never lands in a neighbour, and
 //! a lookup is one shift. A region lies across a multiple of 4 GiB, so a carry lost in address arithmetic faults.
 
+mod fork;
+
 use std::fmt;
 
 use wavec_base::{Diagnostic, Result};
 
 use crate::Argument;
+use fork::{Bytes, Usage};
 
 const SLOT_BITS: u32 = 34;
 /// Low slots stay empty, so that null pointers and truncated addresses fault.
@@ -29,11 +32,13 @@ pub enum Access {
 struct Region {
     name: String,
     base: u64,
-    bytes: Vec<u8>,
+    bytes: Bytes,
     /// How many of the first bytes cannot be written.
     protected: usize,
     /// The index of the argument that these bytes came from.
     argument: Option<usize>,
+    /// Only in a fork.
+    usage: Option<Usage>,
 }
 
 /// A refused access, described for the user.
@@ -63,7 +68,14 @@ impl Memory {
     pub fn allocate(&mut self, name: impl Into<String>, bytes: Vec<u8>, access: Access) -> Result<u64> {
         let base = self.next_base(bytes.len(), PAGE_SIZE)?;
         let protected = if access == Access::ReadOnly { bytes.len() } else { 0 };
-        self.regions.push(Region { name: name.into(), base, bytes, protected, argument: None });
+        self.regions.push(Region {
+            name: name.into(),
+            base,
+            bytes: Bytes::Own(bytes),
+            protected,
+            argument: None,
+            usage: None,
+        });
         Ok(base)
     }
 
@@ -73,8 +85,8 @@ impl Memory {
             Argument::Bytes(bytes) => Ok(bytes.clone()),
             Argument::Buffer(bytes) => {
                 let base = self.next_base(bytes.len(), BUFFER_ALIGNMENT)?;
-                let (name, bytes) = (format!("the buffer of argument {index}"), std::mem::take(bytes));
-                self.regions.push(Region { name, base, bytes, protected: 0, argument: Some(index) });
+                let (name, bytes) = (format!("the buffer of argument {index}"), Bytes::Own(std::mem::take(bytes)));
+                self.regions.push(Region { name, base, bytes, protected: 0, argument: Some(index), usage: None });
                 Ok(base.to_le_bytes().to_vec())
             }
         };
@@ -83,37 +95,53 @@ impl Memory {
 
     /// Moves the buffers back into the arguments that `bind` took them from.
     pub fn unbind(self, arguments: &mut [Argument]) {
-        for region in self.regions {
+        for mut region in self.regions {
             if let Some(index) = region.argument {
-                arguments[index] = Argument::Buffer(region.bytes);
+                arguments[index] = Argument::Buffer(region.bytes.take());
             }
         }
     }
 
     #[inline]
     pub fn read(&self, address: u64, size: usize) -> Result<&[u8], MemoryFault> {
-        self.rest(address).get(..size).ok_or_else(|| self.fault("read", address, size))
+        let bytes = self.read_up_to(address, size);
+        if bytes.len() == size { Ok(bytes) } else { Err(self.fault("read", address, size)) }
     }
 
-    /// The bytes at `address`, to be changed.
+    /// Like [`Memory::read`], but it stops at the end of the region. Outside every region there are no bytes.
+    #[inline]
+    pub fn read_up_to(&self, address: u64, size: usize) -> &[u8] {
+        let Some((region, offset)) = self.locate(address) else { return &[] };
+        let range = offset..offset.saturating_add(size).min(region.bytes.len());
+        region.usage.iter().for_each(|usage| usage.read(&range));
+        &region.bytes[range]
+    }
+
+    /// The bytes at `address`, to be overwritten.
     #[inline]
     pub fn write(&mut self, address: u64, size: usize) -> Result<&mut [u8], MemoryFault> {
-        match self.region(address) {
-            Some(region)
-                if self.rest(address).len() >= size.max(1) && address >= region.base + region.protected as u64 =>
-            {
-                let offset = (address - region.base) as usize;
-                Ok(&mut self.regions[Self::slot(address)].bytes[offset..offset + size])
-            }
-            _ => Err(self.fault("write", address, size)),
-        }
+        self.write_pieces(address, size, std::iter::once(0), size)
     }
 
-    /// The bytes from `address` to the end of its region; none if it is in no region.
+    /// The bytes at `address`, of which `piece_size` are to be overwritten at each of the offsets in `pieces`.
     #[inline]
-    pub fn rest(&self, address: u64) -> &[u8] {
-        let in_region = |region: &Region| usize::try_from(address.wrapping_sub(region.base)).ok();
-        self.region(address).and_then(|region| region.bytes.get(in_region(region)?..)).unwrap_or_default()
+    pub fn write_pieces(
+        &mut self,
+        address: u64,
+        size: usize,
+        pieces: impl Iterator<Item = usize>,
+        piece_size: usize,
+    ) -> Result<&mut [u8], MemoryFault> {
+        let is_allowed =
+            |(region, offset): &(&Region, usize)| *offset >= region.protected && size <= region.bytes.len() - offset;
+        let Some((_, offset)) = self.locate(address).filter(is_allowed) else {
+            return Err(self.fault("write", address, size));
+        };
+        let Region { bytes, usage, .. } = &mut self.regions[Self::slot(address)];
+        if let Some(usage) = usage {
+            pieces.for_each(|at| usage.write(offset + at..offset + at + piece_size, bytes.len()));
+        }
+        Ok(&mut bytes.for_writing()[offset..offset + size])
     }
 
     /// Makes the first `size` bytes of the region at `address` read-only, once they have been filled.
@@ -146,11 +174,19 @@ impl Memory {
         self.regions.get(Self::slot(address))
     }
 
+    /// The region that holds the byte at `address`, and its offset there.
+    #[inline]
+    fn locate(&self, address: u64) -> Option<(&Region, usize)> {
+        let region = self.region(address)?;
+        let offset = address.wrapping_sub(region.base);
+        (offset < region.bytes.len() as u64).then_some((region, offset as usize))
+    }
+
     #[cold]
     fn fault(&self, verb: &str, address: u64, size: usize) -> MemoryFault {
         let reason = match self.region(address) {
             None => "is outside every buffer".to_owned(),
-            Some(region) if self.rest(address).len() >= size.max(1) => {
+            Some(region) if self.read_up_to(address, size.max(1)).len() >= size.max(1) => {
                 format!("is in {}, which is read-only", region.name)
             }
             Some(Region { name, base, bytes, .. }) => {

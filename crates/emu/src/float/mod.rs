@@ -184,7 +184,7 @@ narrow_float!(Bf16, Format::BF16, |bits| f32::from_bits(bits << 16));
 
 /// [`Format::decode`] for a half, without branches.
 #[inline(always)]
-fn widen_half(bits: u32) -> f32 {
+pub fn widen_half(bits: u32) -> f32 {
     let magnitude = bits & 0x7fff;
     let widened = match magnitude {
         ..0x400 => (magnitude as i32 as f32 / (1 << 24) as f32).to_bits(),
@@ -246,7 +246,7 @@ pub fn fma<F: Float>(a: F, b: F, c: F, round: Round) -> F {
 }
 
 /// The unfused multiply-add, which never keeps denormals.
-#[inline]
+#[inline(always)]
 pub fn mad<F: Float>(a: F, b: F, c: F, round: Round) -> F {
     add(mul(a.flushed(), b.flushed(), round).flushed(), c.flushed(), round).flushed()
 }
@@ -300,26 +300,24 @@ pub enum NanRule {
 
 #[inline(always)]
 pub fn min<F: Float>(a: F, b: F, rule: NanRule) -> F {
-    let ordered = if a.host() < b.host() || (a.host() == b.host() && a.negative()) { a } else { b };
+    let ordered = if (a.host() < b.host()) | (a.host() == b.host()) & a.negative() { a } else { b };
     resolve_nans(ordered, a, b, rule)
 }
 
 #[inline(always)]
 pub fn max<F: Float>(a: F, b: F, rule: NanRule) -> F {
-    let ordered = if a.host() > b.host() || (a.host() == b.host() && b.negative()) { a } else { b };
+    let ordered = if (a.host() > b.host()) | (a.host() == b.host()) & b.negative() { a } else { b };
     resolve_nans(ordered, a, b, rule)
 }
 
 #[inline(always)]
 fn resolve_nans<F: Float>(ordered: F, a: F, b: F, rule: NanRule) -> F {
-    match rule {
-        _ if !(a.nan() | b.nan()) => ordered,
-        NanRule::IgnoreQuiet | NanRule::Propagate if a.signalling() => a.quieted(),
-        NanRule::IgnoreQuiet | NanRule::Propagate if b.signalling() => b.quieted(),
-        _ if a.nan() && (b.nan() || rule == NanRule::Propagate) => a.quieted(),
-        _ if a.nan() || rule == NanRule::Propagate => b,
-        _ => a,
-    }
+    // Written without early exits, so that it vectorizes.
+    let (heeds_signals, propagates) = (rule != NanRule::Ignore, rule == NanRule::Propagate);
+    let mut result = if b.nan() { if propagates { b } else { a } } else { ordered };
+    result = if a.nan() { if b.nan() | propagates { a.quieted() } else { b } } else { result };
+    result = if heeds_signals & b.signalling() { b.quieted() } else { result };
+    if heeds_signals & a.signalling() { a.quieted() } else { result }
 }
 
 pub fn median<F: Float>(a: F, b: F, c: F, rule: NanRule) -> F {
@@ -386,6 +384,15 @@ mod tests {
             assert!(half.wide().to_bits() == exact.to_bits() || (exact.is_nan() && half.wide().is_nan()));
             assert_eq!(F16::of(exact).0, if half.nan() { half.quieted().0 } else { half.0 });
         }
+    }
+
+    #[test]
+    fn the_vectorized_exponential_rounds_like_the_hosts() {
+        let edges = [0.0, -149.0, -150.0, 127.0, 128.0, 1e30, f64::INFINITY, f64::NEG_INFINITY];
+        for x in (-20_000..20_000).map(|step| f64::from(step as f32 * 0.007_93)).chain(edges) {
+            assert_eq!(special::exp2(x) as f32, x.exp2() as f32, "{x}");
+        }
+        assert!(special::exp2(f64::NAN).is_nan());
     }
 
     #[test]

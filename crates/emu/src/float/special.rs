@@ -7,24 +7,16 @@ fn division_scale<F: Float>() -> i32 {
     if F::FORMAT == Format::F64 { 128 } else { 64 }
 }
 
+/// Whether they are so far from the ends of the range that [`div_scale`] and [`div_fixup`] have nothing to mend.
+#[inline(always)]
+pub fn are_moderate<F: Float, const N: usize>(values: [F; N]) -> bool {
+    let is_moderate = |value: &F| (value.exponent_field() - F::FORMAT.bias).abs() < F::FORMAT.bias / 3;
+    values.iter().fold(true, |all, value| all & is_moderate(value))
+}
+
 /// Scales `value`, which is the numerator or the denominator, so that no step of the division is denormal.
 /// The flag tells [`div_fmas`] that the quotient came out scaled.
-#[inline(always)]
 pub fn div_scale<F: Float>(value: F, denominator: F, numerator: F) -> (F, bool) {
-    if is_moderate(denominator) & is_moderate(numerator) {
-        (value, false)
-    } else {
-        scale_extremes(value, denominator, numerator)
-    }
-}
-
-/// Whether it is so far from the ends of the range that dividing it, or by it, needs no care.
-#[inline(always)]
-fn is_moderate<F: Float>(value: F) -> bool {
-    (value.exponent_field() - F::FORMAT.bias).abs() < F::FORMAT.bias / 3
-}
-
-fn scale_extremes<F: Float>(value: F, denominator: F, numerator: F) -> (F, bool) {
     let (n, d, scale) = (numerator.wide(), denominator.wide(), division_scale::<F>());
     let scaled = |by: i32| ldexp(value, by, Round::NearestEven);
     let scaled_if = |which: f64, by: i32| (if value.wide() == which { scaled(by) } else { value }, true);
@@ -55,16 +47,14 @@ pub fn div_fmas<F: Float>(a: F, b: F, c: F, scaled: bool, round: Round) -> F {
     propagate(scaled_fma(a, b, c, direction * division_scale::<F>(), round), [a, b, c])
 }
 
+/// [`div_fixup`] of operands that [`are_moderate`].
 #[inline(always)]
-pub fn div_fixup<F: Float>(quotient: F, denominator: F, numerator: F, round: Round) -> F {
-    if is_moderate(quotient) & is_moderate(denominator) & is_moderate(numerator) {
-        let sign = (numerator.bits() ^ denominator.bits()) & F::FORMAT.sign_mask();
-        return F::of_bits(quotient.bits() & !F::FORMAT.sign_mask() | sign);
-    }
-    fix_extremes(quotient, denominator, numerator, round)
+pub fn signed_quotient<F: Float>([quotient, denominator, numerator]: [F; 3]) -> F {
+    let sign = (numerator.bits() ^ denominator.bits()) & F::FORMAT.sign_mask();
+    F::of_bits(quotient.bits() & !F::FORMAT.sign_mask() | sign)
 }
 
-fn fix_extremes<F: Float>(quotient: F, denominator: F, numerator: F, round: Round) -> F {
+pub fn div_fixup<F: Float>(quotient: F, denominator: F, numerator: F, round: Round) -> F {
     let (n, d) = (numerator.wide().abs(), denominator.wide().abs());
     let sign = if numerator.negative() != denominator.negative() { -1.0 } else { 1.0 };
     let gap = numerator.exponent_field() - denominator.exponent_field();
@@ -101,9 +91,10 @@ pub fn fract<F: Float>(a: F, round: Round) -> F {
 ///
 /// The 32-bit forms never keep denormals. The 64-bit forms are good to about 23 bits and no more are given here,
 /// so that code which fails to refine them is caught.
-pub fn approximate<F: Float>(a: F, function: fn(f64) -> f64) -> F {
+#[inline(always)]
+pub fn approximate<F: Float>(a: F, function: impl Fn(f64) -> f64) -> F {
     let result = match F::FORMAT {
-        Format::F32 => F::of(function(a.flushed().wide())).flushed(),
+        Format::F32 => F::of_bits((function(a.flushed().wide()) as f32).bits()).flushed(),
         // No Newton step reaches the reciprocal of a significand of all ones from a rougher start. Division is
         // documented as correctly rounded, so hardware must give that one in full.
         Format::F64 if a.bits().trailing_ones() >= 52 => F::of(function(a.wide())),
@@ -111,6 +102,28 @@ pub fn approximate<F: Float>(a: F, function: fn(f64) -> f64) -> F {
         _ => F::of(function(a.wide())),
     };
     propagate(result, [a])
+}
+
+/// `2^x` for a result of 32 bits or fewer, to about 46 bits. Unlike the host's function, it vectorizes.
+#[inline(always)]
+pub fn exp2(x: f64) -> f64 {
+    // Adding this rounds to an integer, and leaves it in the last bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    const TAYLOR: [f64; 12] = {
+        let (mut terms, mut n) = ([1.0; 12], 1);
+        while n < terms.len() {
+            terms[n] = terms[n - 1] * std::f64::consts::LN_2 / n as f64;
+            n += 1;
+        }
+        terms
+    };
+    let bounded = x.clamp(-200.0, 200.0);
+    let whole = bounded + ROUNDER;
+    let (fraction, mut sum) = (bounded - (whole - ROUNDER), 0.0);
+    for &term in TAYLOR.iter().rev() {
+        sum = fraction.mul_add(sum, term);
+    }
+    sum * f64::from_bits(whole.to_bits().wrapping_add(1023) << 52)
 }
 
 /// The sine of `turns` whole turns.

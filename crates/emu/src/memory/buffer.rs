@@ -2,10 +2,12 @@
 //!
 //! Sources: "Buffer Addressing" in section 8.1.5 of the Vega manual, 9.1.5 of CDNA 3's and 9.4 of RDNA 3's.
 
-use super::spaces::{Place, SCRATCH_BASE, Spaces, memory_fault};
+use super::spaces::{SCRATCH_BASE, Spaces};
+use super::targets::{Swizzle, Targets, forbid};
 use super::transfer::{Registers, Transfer};
 use crate::hardware::{Hardware, ResourceLayout};
 use crate::instruction::{Instruction, Operand};
+use crate::lanes::per_lane;
 use crate::wave::{Step, Wave};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,53 +97,62 @@ pub fn scratch_resource(hardware: &Hardware, lanes: usize) -> [u32; 4] {
     [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32 | SWIZZLE_ENABLE, u32::MAX, flags]
 }
 
+#[inline(always)]
 pub fn execute(transfer: Transfer, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step {
     let ([address, resource, scalar_offset, data, _], modifiers) = (instruction.sources, &instruction.modifiers);
     let (resource, scalar_offset) = (Resource::read(wave, resource, spaces.hardware), wave.word(scalar_offset));
     let (check, layout) = (resource.check(instruction), spaces.hardware.resource_layout);
     let byte_limit = resource.records.saturating_sub(if layout == ResourceLayout::Gfx9 { 0 } else { scalar_offset });
-    let first = wave.register(address, 0);
-    let second = wave.registers(address).get(1).copied().unwrap_or(first);
+    let (first, second) = match wave.registers(address) {
+        [] => (&[0; 64], &[0; 64]),
+        [first, rest @ ..] => (first, rest.first().unwrap_or(first)),
+    };
     let lds_address = modifiers.to_lds.then(|| super::lds::fill_address(wave, instruction));
-    let registers = Registers { result: instruction.results[0], data, lds_address, ..Registers::default() };
-    let unit = transfer.bytes.min(4);
-    transfer.run(wave, spaces, registers, |lane| {
-        let index = if modifiers.idxen { first[lane] } else { 0 }.wrapping_add(if resource.adds_lane {
-            lane as u32
-        } else {
-            0
-        });
-        let lane_offset = if modifiers.offen { second[lane] } else { 0 };
-        let offset = lane_offset.wrapping_add(modifiers.offset as u32);
-        let pointer = if modifiers.addr64 { u64::from(first[lane]) | u64::from(second[lane]) << 32 } else { 0 };
-        let base = resource.base.wrapping_add(pointer).wrapping_add(scalar_offset.into());
-        let room = match check {
-            _ if resource.unbound && !modifiers.addr64 => 0,
-            RangeCheck::Bytes => byte_limit.saturating_sub(offset),
-            RangeCheck::Index | RangeCheck::IndexAndOffset if index >= resource.records => 0,
-            RangeCheck::IndexAndOffset => resource.stride.saturating_sub(offset),
-            RangeCheck::NotEmpty if resource.records == 0 => 0,
-            _ => u32::MAX,
-        };
-        let place = match resource.element {
-            None => Place::Global(base.wrapping_add(u64::from(index) * u64::from(resource.stride) + u64::from(offset))),
-            Some(_) if layout == ResourceLayout::Gfx6 && (lane_offset as i32) < 0 => {
-                return Err(memory_fault(
-                    "a negative offset register fails the range check before the offset is added",
-                ));
-            }
-            Some(element) => {
-                let (row, column) = (index / resource.index_stride, index % resource.index_stride);
-                let start =
-                    u64::from(row * resource.index_stride) * u64::from(resource.stride) + u64::from(column * element);
-                Place::Swizzled {
-                    base: base.wrapping_add(start),
-                    offset,
-                    element,
-                    pitch: element * resource.index_stride,
-                }
-            }
-        };
-        Ok((place, transfer.bytes.min(room as usize) & !(unit - 1)))
-    })
+    let registers = &Registers { result: instruction.results[0], data, lds_address, ..Registers::default() };
+    // All ones or zero. Masks vectorize where conditions might not.
+    let [has_index, has_offset, has_pointer, adds_lane] =
+        [modifiers.idxen, modifiers.offen, modifiers.addr64, resource.adds_lane].map(|it| u32::from(it).wrapping_neg());
+    let indices = per_lane(|lane| (first[lane] & has_index).wrapping_add(lane as u32 & adds_lane));
+    let offsets = per_lane(|lane| (second[lane] & has_offset).wrapping_add(modifiers.offset as u32));
+    let (offset_limit, index_limit) = match check {
+        _ if resource.unbound && !modifiers.addr64 => (Some(0), None),
+        RangeCheck::Bytes => (Some(byte_limit), None),
+        RangeCheck::Index => (None, Some(resource.records)),
+        RangeCheck::IndexAndOffset => (Some(resource.stride), Some(resource.records)),
+        RangeCheck::NotEmpty if resource.records == 0 => (Some(0), None),
+        RangeCheck::NotEmpty | RangeCheck::None => (None, None),
+    };
+    let (bytes, unit) = (transfer.bytes as u32, transfer.bytes.min(4) as u32);
+    let valid = per_lane(|lane| {
+        let room = offset_limit.map_or(bytes, |limit| limit.saturating_sub(offsets[lane]).min(bytes));
+        if index_limit.is_some_and(|limit| indices[lane] >= limit) { 0 } else { room & !(unit - 1) }
+    });
+    let (start, stride) = (resource.base.wrapping_add(scalar_offset.into()), u64::from(resource.stride));
+    let base = |lane: usize| {
+        start.wrapping_add(u64::from(first[lane] & has_pointer) | u64::from(second[lane] & has_pointer) << 32)
+    };
+    let Some(element) = resource.element else {
+        let addresses =
+            per_lane(|lane| base(lane).wrapping_add(u64::from(indices[lane]) * stride + u64::from(offsets[lane])));
+        return transfer.run(wave, spaces, registers, &Targets { valid: Some(&valid), ..Targets::global(&addresses) });
+    };
+    if layout == ResourceLayout::Gfx6 {
+        let is_negative = |lane: usize| ((second[lane] & has_offset) as i32) < 0;
+        forbid(
+            wave.exec(),
+            is_negative,
+            |_| "a negative offset register fails the range check before the offset is added",
+        )?;
+    }
+    let addresses = per_lane(|lane| {
+        let column = indices[lane] & (resource.index_stride - 1);
+        base(lane).wrapping_add(u64::from(indices[lane] - column) * stride + u64::from(column * element))
+    });
+    let swizzle = Swizzle { lanes: u64::MAX, offsets, element, pitch: element * resource.index_stride };
+    transfer.run(
+        wave,
+        spaces,
+        registers,
+        &Targets { addresses: &addresses, in_lds: 0, swizzle: Some(&swizzle), valid: Some(&valid) },
+    )
 }

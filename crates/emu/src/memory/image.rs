@@ -11,7 +11,8 @@ use crate::FaultKind;
 use crate::float::{F16, Float};
 use crate::hardware::{Hardware, ResourceLayout};
 use crate::instruction::{ImageControls, Instruction, Operand};
-use crate::wave::{Step, Trap, Wave, lanes_of};
+use crate::lanes::lanes_of;
+use crate::wave::{Step, Trap, Wave};
 
 const CHANNELS: [Channel; 5] = [Channel::Unorm8, Channel::Unsigned16, Channel::Integer32, Channel::F16, Channel::F32];
 const TYPE_2D: u32 = 9 << 28;

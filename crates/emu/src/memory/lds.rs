@@ -1,9 +1,11 @@
 //! The instructions of the local data share.
 
-use super::spaces::{Place, Spaces, memory_fault};
+use super::spaces::{Place, Spaces};
+use super::targets::{Targets, forbid};
 use super::transfer::{Direction, Registers, Transfer};
 use crate::instruction::{Instruction, Operand, scalar};
-use crate::wave::{Junk, Lanes, Step, Wave, lanes_of};
+use crate::lanes::{Lanes, lanes_of, per_lane, shuffle};
+use crate::wave::{Junk, Step, Wave};
 
 #[derive(Clone, Copy)]
 pub enum Operation {
@@ -50,6 +52,7 @@ impl Operation {
         Some(if stem.contains("2addr") { Operation::Double { transfer, scale } } else { Operation::Single(transfer) })
     }
 
+    #[inline(always)]
     pub fn execute(self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step {
         let ([address, data, second, ..], result) = (instruction.sources, instruction.results[0]);
         let (addresses, offset, exec) = (wave.register(address, 0), instruction.modifiers.offset as u32, wave.exec());
@@ -57,13 +60,13 @@ impl Operation {
         let named_lane = |lane: usize| lane & !reach | (addresses[lane].wrapping_add(offset) / 4) as usize & reach;
         match self {
             Operation::Single(transfer) => {
-                let by_lane = || std::array::from_fn(|lane| (wave.m0() & 0xffff) + lane as u32 * 4);
+                let by_lane = || per_lane(|lane| (wave.m0() & 0xffff) + lane as u32 * 4);
                 let addresses = if transfer.by_lane { by_lane() } else { addresses };
                 access(
                     transfer,
                     wave,
                     spaces,
-                    Registers { result, data, second, lds_address: None },
+                    &Registers { result, data, second, lds_address: None },
                     &addresses,
                     offset,
                 )?;
@@ -78,7 +81,7 @@ impl Operation {
                         }
                         none => none,
                     };
-                    let registers = Registers { result, data, ..Registers::default() };
+                    let registers = &Registers { result, data, ..Registers::default() };
                     access(transfer, wave, spaces, registers, &addresses, (offset >> (index * 8) & 0xff) * scale)?;
                 }
             }
@@ -104,43 +107,40 @@ impl Operation {
     }
 }
 
+#[inline(always)]
 fn access(
     transfer: Transfer,
     wave: &mut Wave,
     spaces: &mut Spaces,
-    registers: Registers,
-    addresses: &Lanes,
+    registers: &Registers,
+    bases: &Lanes,
     offset: u32,
 ) -> Step {
-    let (hardware, bytes, m0) = (spaces.hardware, transfer.bytes, wave.m0());
-    let needs_alignment = hardware.lds_needs_alignment || transfer.transposed_bits.is_some_and(|_| bytes == 8);
-    let has_limits = needs_alignment || hardware.m0_limits_lds;
-    transfer.run(wave, spaces, registers, |lane| {
-        let address = addresses[lane].wrapping_add(offset);
-        let complaint = match () {
-            _ if !has_limits => return Ok((Place::Lds(address), bytes)),
-            _ if needs_alignment && !Place::Lds(address).is_aligned(bytes.next_power_of_two()) => "is not aligned",
-            // The junk in an unset M0 is large, and would pass for a limit.
-            _ if hardware.m0_limits_lds && (address >= m0 || m0 == Junk::Usual.scalar(scalar::M0)) => {
-                "is beyond the limit in M0"
-            }
-            _ if hardware.lds_base_checked && (addresses[lane] as i32) < 0 => {
-                "has a negative base, which fails the bounds check"
-            }
-            _ => return Ok((Place::Lds(address), bytes)),
-        };
-        Err(memory_fault(format!("an access of {bytes} bytes at LDS address {address:#x} {complaint}")))
-    })
+    let addresses = per_lane(|lane| u64::from(bases[lane].wrapping_add(offset)));
+    let (hardware, bytes) = (spaces.hardware, transfer.bytes);
+    let message = |lane: usize, complaint| {
+        format!("an access of {bytes} bytes at LDS address {:#x} {complaint}", addresses[lane])
+    };
+    if hardware.lds_needs_alignment || transfer.transposed_bits.is_some_and(|_| bytes == 8) {
+        let low_bits = bytes.next_power_of_two() as u64 - 1;
+        forbid(wave.exec(), |lane| addresses[lane] & low_bits != 0, |lane| message(lane, "is not aligned"))?;
+    }
+    if hardware.m0_limits_lds {
+        // The junk in an unset M0 is large, and would pass for a limit.
+        let limit = if wave.m0() == Junk::Usual.scalar(scalar::M0) { 0 } else { wave.m0().into() };
+        forbid(wave.exec(), |lane| addresses[lane] >= limit, |lane| message(lane, "is beyond the limit in M0"))?;
+    }
+    if hardware.lds_base_checked {
+        let complaint = "has a negative base, which fails the bounds check";
+        forbid(wave.exec(), |lane| (bases[lane] as i32) < 0, |lane| message(lane, complaint))?;
+    }
+    transfer.run(wave, spaces, registers, &Targets { in_lds: u64::MAX, ..Targets::global(&addresses) })
 }
 
 /// Each active lane reads the lane that `source` names, or zero if that one is not `readable`.
+#[inline(always)]
 fn gather(wave: &mut Wave, result: Operand, values: &Lanes, readable: u64, source: impl Fn(usize) -> usize) {
-    let mut gathered = [0; 64];
-    for (lane, value) in gathered[..wave.lanes].iter_mut().enumerate() {
-        let source = source(lane) % 64;
-        *value = if readable >> source & 1 != 0 { values[source] } else { 0 };
-    }
-    wave.write_lanes(result, 0, &gathered, wave.exec());
+    wave.write_lanes(result, 0, &shuffle(values, readable, &per_lane(|lane| source(lane) as u8 % 64)), wave.exec());
 }
 
 /// The lane that `lane` reads under a pattern of `ds_swizzle_b32`.

@@ -6,9 +6,11 @@ mod atomic;
 mod buffer;
 mod flat;
 mod image;
+mod layout;
 mod lds;
 mod scalar;
 mod spaces;
+mod targets;
 mod transfer;
 mod watch;
 mod weak;
@@ -24,6 +26,7 @@ pub use weak::{Client, UNITS, WeakMemory};
 
 use crate::instruction::Instruction;
 use crate::rules::Reach;
+use crate::simd::vectorized;
 use crate::wave::{Step, Wave};
 
 /// What a memory instruction does.
@@ -55,12 +58,15 @@ impl Access {
     }
 
     pub fn execute(self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step<Reach> {
+        let simd = spaces.hardware.simd;
         match self {
             Access::Scalar { transfer, buffer } => scalar::execute(transfer, buffer, wave, instruction, spaces)?,
-            Access::Buffer(transfer) => buffer::execute(transfer, wave, instruction, spaces)?,
-            Access::Flat(transfer, segment) => return flat::execute(transfer, segment, wave, instruction, spaces),
+            Access::Buffer(transfer) => vectorized!(simd, buffer::execute(transfer, wave, instruction, spaces))?,
+            Access::Flat(transfer, segment) => {
+                return vectorized!(simd, flat::execute(transfer, segment, wave, instruction, spaces));
+            }
             Access::Image(operation) => operation.execute(wave, instruction, spaces)?,
-            Access::Lds(operation) => operation.execute(wave, instruction, spaces)?,
+            Access::Lds(operation) => vectorized!(simd, operation.execute(wave, instruction, spaces))?,
         }
         Ok(Reach::default())
     }

@@ -50,7 +50,7 @@ pub fn execute(
         }
     }
     for (word, bytes) in wave.scalars[words(instruction.results[0])].iter_mut().zip(bytes) {
-        *word = transfer.extended(u32::from_le_bytes(bytes));
+        *word = transfer.placement(false)(u32::from_le_bytes(bytes), 0);
     }
     Ok(())
 }

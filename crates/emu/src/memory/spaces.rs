@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use wavec_launch::Memory;
 
+use super::targets::Window;
 use super::watch::{Space, Watch};
 use crate::FaultKind;
 use crate::hardware::Hardware;
@@ -53,7 +54,7 @@ impl Place {
     }
 
     #[inline(always)]
-    fn space(self) -> Space {
+    pub fn space(self) -> Space {
         match self {
             Place::Lds(_) => Space::Lds,
             Place::Swizzled { base, .. } if SCRATCH_WINDOW.contains(&base) => Space::Private,
@@ -173,33 +174,39 @@ fn copy(to: &mut [u8], from: &[u8]) {
 }
 
 impl Spaces<'_> {
-    /// The bytes at `place`, if they lie together and reading them needs no further check.
+    /// The bytes of a window, if reading them needs no further check.
     #[inline(always)]
-    pub fn readable(&mut self, place: Place, size: usize) -> Option<&[u8]> {
-        match place {
-            Place::Global(address) => self.memory.rest(address).get(..size),
-            _ => self.writable(place, size).map(|bytes| &*bytes),
+    pub fn readable(&mut self, window: &Window) -> Option<&[u8]> {
+        match window.space {
+            Space::Global => {
+                Some(self.memory.read_up_to(window.start, window.length)).filter(|it| it.len() == window.length)
+            }
+            _ => self.writable(window, std::iter::empty(), 0).map(|bytes| &*bytes),
         }
     }
 
+    /// The same for writing `size` bytes at each of the `offsets`.
     #[inline(always)]
-    pub fn writable(&mut self, place: Place, size: usize) -> Option<&mut [u8]> {
-        match place {
-            Place::Global(address) => self.memory.write(address, size).ok(),
-            Place::Lds(address) if self.lds.fill_count == 0 => {
-                self.lds.bytes.get_mut(address as usize..address as usize + size)
-            }
-            Place::Swizzled { .. } if place.space() == Space::Private && place.run(0).1 >= size => {
-                self.scratch.run(place.run(0).0, size, self.junk).ok()
-            }
-            _ => None,
+    pub fn writable(
+        &mut self,
+        window: &Window,
+        offsets: impl Iterator<Item = usize>,
+        size: usize,
+    ) -> Option<&mut [u8]> {
+        let &Window { start, length, .. } = window;
+        match window.space {
+            Space::Global => self.memory.write_pieces(start, length, offsets, size).ok(),
+            Space::Lds if self.lds.fill_count > 0 => None,
+            Space::Lds => self.lds.bytes.get_mut(start as usize..)?.get_mut(..length),
+            Space::Private => self.scratch.run(start, length, self.junk).ok(),
         }
     }
+
     /// An aligned load cannot cross a page, so compilers let it run past the end of an object. What lies there is junk.
     #[inline(always)]
     pub fn read(&mut self, place: Place, data: &mut [u8]) -> Step {
         let available = match place {
-            Place::Global(address) => self.memory.rest(address),
+            Place::Global(address) => self.memory.read_up_to(address, data.len()),
             Place::Lds(address) => self.lds.rest(address, data.len())?,
             Place::Swizzled { .. } => {
                 return self

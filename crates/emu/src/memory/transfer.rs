@@ -1,10 +1,14 @@
 //! Moves each lane's data between registers and the place that its address selects.
 
 use super::atomic::{self, Atomic, Operands};
+use super::layout::Layout;
 use super::spaces::{Place, Spaces, memory_fault};
+use super::targets::{Target, Targets};
 use crate::float::Format;
 use crate::instruction::Operand;
-use crate::wave::{Lanes, Step, Wave, lanes_of};
+use crate::lanes::{Lanes, any_of, lanes_of};
+use crate::simd::vectorized;
+use crate::wave::{Step, Wave};
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -32,9 +36,6 @@ pub struct Transfer {
     pub by_lane: bool,
 }
 
-/// A lane's place, and how many of its bytes are within range. The others read as zero and are not written.
-pub type Target = (Place, usize);
-
 /// The registers of a vector access.
 #[derive(Clone, Copy, Default)]
 pub struct Registers {
@@ -48,46 +49,6 @@ pub struct Registers {
 
 fn pair(registers: &[Lanes], lane: usize, words: usize) -> u64 {
     registers.iter().take(words).rev().fold(0, |value, register| value << 32 | u64::from(register[lane]))
-}
-
-/// The usual case in a tight loop: `N` whole words that lie together, within bounds. It stops at the first lane that
-/// needs more care, and returns the lanes that are left.
-#[inline(always)]
-fn move_words<const N: usize, const LOADS: bool>(
-    wave: &mut Wave,
-    spaces: &mut Spaces,
-    operand: Operand,
-    target: &impl Fn(usize) -> Step<Target>,
-) -> u64 {
-    let mut remaining = wave.exec();
-    let Some(registers) = wave.registers_mut(operand).first_chunk_mut::<N>() else { return remaining };
-    while remaining != 0 {
-        let lane = remaining.trailing_zeros() as usize % 64;
-        let Ok((place, valid)) = target(lane) else { break };
-        if valid == 0 && LOADS {
-            registers.iter_mut().for_each(|register| register[lane] = 0);
-        } else if valid == N * 4
-            && LOADS
-            && let Some(bytes) = spaces.readable(place, N * 4)
-        {
-            registers
-                .iter_mut()
-                .zip(bytes.as_chunks().0)
-                .for_each(|(register, &word)| register[lane] = u32::from_le_bytes(word));
-        } else if valid == N * 4
-            && !LOADS
-            && let Some(bytes) = spaces.writable(place, N * 4)
-        {
-            registers
-                .iter()
-                .zip(bytes.as_chunks_mut().0)
-                .for_each(|(register, word)| *word = register[lane].to_le_bytes());
-        } else if valid != 0 {
-            break;
-        }
-        remaining &= remaining - 1;
-    }
-    remaining
 }
 
 impl Transfer {
@@ -134,47 +95,74 @@ impl Transfer {
         Some(transfer)
     }
 
-    /// A loaded word, extended from the access's size.
-    #[inline]
-    pub fn extended(&self, word: u32) -> u32 {
-        match (self.signed, self.bytes) {
-            (true, 1) => word as i8 as u32,
-            (true, 2) => word as i16 as u32,
-            _ => word,
-        }
+    /// Gives what a load leaves in a register, from the loaded word and the register's old value.
+    #[inline(always)]
+    pub fn placement(&self, keeps_other_half: bool) -> impl Fn(u32, u32) -> u32 + use<> {
+        let (spare, shift) = (if self.signed { 32 - 8 * self.bytes.min(4) as u32 } else { 0 }, self.data_shift());
+        let field = if self.half == Half::Both { u32::MAX } else { 0xffff << shift };
+        let kept = if keeps_other_half { !field } else { 0 };
+        move |loaded, old| old & kept | (((loaded as i32) << spare >> spare) as u32) << shift & field
+    }
+
+    /// How far up in its register the data lies.
+    #[inline(always)]
+    fn data_shift(&self) -> u32 {
+        if self.half == Half::High { 16 } else { 0 }
     }
 
     /// Runs the access in the active lanes, from the first to the last.
-    #[inline(always)]
-    pub fn run(
-        &self,
-        wave: &mut Wave,
-        spaces: &mut Spaces,
-        registers: Registers,
-        target: impl Fn(usize) -> Step<Target>,
-    ) -> Step {
-        let mut remaining = wave.exec();
-        if spaces.watch.is_none() && registers.lds_address.is_none() {
-            remaining = match (self.direction, self.bytes) {
-                (Direction::Load, 4) => move_words::<1, true>(wave, spaces, registers.result, &target),
-                (Direction::Load, 8) => move_words::<2, true>(wave, spaces, registers.result, &target),
-                (Direction::Load, 16) => move_words::<4, true>(wave, spaces, registers.result, &target),
-                (Direction::Store, 4) => move_words::<1, false>(wave, spaces, registers.data, &target),
-                (Direction::Store, 8) => move_words::<2, false>(wave, spaces, registers.data, &target),
-                (Direction::Store, 16) => move_words::<4, false>(wave, spaces, registers.data, &target),
-                _ => remaining,
-            };
+    pub fn run(&self, wave: &mut Wave, spaces: &mut Spaces, registers: &Registers, targets: &Targets) -> Step {
+        let is_plain = spaces.watch.is_none() && registers.lds_address.is_none();
+        if is_plain && vectorized!(spaces.hardware.simd, self.run_in_window(wave, spaces, registers, targets)).is_some()
+        {
+            return Ok(());
         }
-        for lane in lanes_of(remaining) {
+        for lane in lanes_of(wave.exec()) {
             spaces.lane = lane;
-            let outcome = target(lane).and_then(|target| match self.direction {
-                Direction::Load => self.load(wave, spaces, &registers, lane, target),
-                Direction::Store => self.store(wave, spaces, &registers, lane, target),
-                Direction::Atomic(operation) => self.atomic(operation, wave, spaces, &registers, target),
-            });
+            let target = targets.of_lane(lane, self.bytes);
+            let outcome = match self.direction {
+                Direction::Load => self.load(wave, spaces, registers, lane, target),
+                Direction::Store => self.store(wave, spaces, registers, lane, target),
+                Direction::Atomic(operation) => self.atomic(operation, wave, spaces, registers, target),
+            };
             outcome.map_err(|trap| trap.in_lane(lane))?;
         }
         Ok(())
+    }
+
+    /// The usual load or store, for all lanes at once. It does nothing if any lane needs more care.
+    #[inline(always)]
+    fn run_in_window(
+        &self,
+        wave: &mut Wave,
+        spaces: &mut Spaces,
+        registers: &Registers,
+        targets: &Targets,
+    ) -> Option<()> {
+        let (exec, lanes, offsets) = (wave.exec(), wave.lanes, &mut [0; 64]);
+        let window = targets.window(exec, self.bytes, offsets)?;
+        let (size, is_full, offsets) = (self.bytes / window.pieces, window.lanes == wave.all_lanes(), &*offsets);
+        // As in a spill: each register is one run of bytes.
+        let is_dense = size == 4 && is_full && !any_of(exec, |lane| offsets[lane] != lane as u32 * 4);
+        let layout = Layout { window: &window, offsets, size, is_dense, lanes };
+        match self.direction {
+            Direction::Load if registers.result.count() == self.bytes.div_ceil(4) => {
+                let placed = self.placement(!spaces.hardware.d16_loads_clobber);
+                let (bytes, results) = (spaces.readable(&window)?, wave.registers_mut(registers.result));
+                match results.len() {
+                    _ if is_full && self.bytes >= 4 => layout.read(bytes, results),
+                    1 => layout.merge::<1>(bytes, results, exec, placed),
+                    _ => layout.merge::<4>(bytes, results, exec, placed),
+                }
+            }
+            Direction::Store if registers.data.count() == self.bytes.div_ceil(4) => {
+                let bytes =
+                    spaces.writable(&window, lanes_of(window.lanes).map(|lane| offsets[lane] as usize), size)?;
+                layout.write(bytes, wave.registers(registers.data), self.data_shift());
+            }
+            _ => return None,
+        }
+        Some(())
     }
 
     fn atomic(
@@ -200,7 +188,6 @@ impl Transfer {
         &self,
         wave: &mut Wave,
         spaces: &mut Spaces,
-
         registers: &Registers,
         lane: usize,
         (place, valid): Target,
@@ -210,16 +197,9 @@ impl Transfer {
             spaces.read(place, &mut data.as_flattened_mut()[..valid])?;
         }
         if self.bytes < 4 {
-            let value = self.extended(u32::from_le_bytes(data[0]));
-            let old = match wave.registers(registers.result) {
-                [register] if !spaces.hardware.d16_loads_clobber => register[lane],
-                _ => 0,
-            };
-            data[0] = u32::to_le_bytes(match self.half {
-                Half::Both => value,
-                Half::Low => old & !0xffff | value & 0xffff,
-                Half::High => old & 0xffff | value << 16,
-            });
+            let old = wave.registers(registers.result).first().map_or(0, |register| register[lane]);
+            data[0] =
+                self.placement(!spaces.hardware.d16_loads_clobber)(u32::from_le_bytes(data[0]), old).to_le_bytes();
         }
         if let Some(base) = registers.lds_address {
             let size = self.bytes.max(4);
@@ -237,12 +217,11 @@ impl Transfer {
         &self,
         wave: &Wave,
         spaces: &mut Spaces,
-
         registers: &Registers,
         lane: usize,
         (place, valid): Target,
     ) -> Step {
-        let (mut data, shift) = ([[0; 4]; 4], if self.half == Half::High { 16 } else { 0 });
+        let (mut data, shift) = ([[0; 4]; 4], self.data_shift());
         for (word, register) in data.iter_mut().zip(wave.registers(registers.data)) {
             *word = (register[lane] >> shift).to_le_bytes();
         }
@@ -254,7 +233,6 @@ impl Transfer {
         &self,
         operation: Atomic,
         spaces: &mut Spaces,
-
         (place, valid): Target,
         [data, second]: [u64; 2],
         mode_flushes: bool,

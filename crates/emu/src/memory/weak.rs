@@ -73,7 +73,7 @@ pub struct WeakMemory {
 }
 
 fn stored_word(memory: &Memory, address: u64) -> u32 {
-    memory.rest(address).iter().take(4).rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
+    memory.read_up_to(address, 4).iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
 }
 
 impl WeakMemory {

@@ -66,13 +66,24 @@ impl std::fmt::Display for Span {
 pub struct RegisterSet([u64; 12]);
 
 impl RegisterSet {
-    pub fn insert(&mut self, span: Span) {
-        for register in span.registers().filter(|&register| register < 768) {
-            self.0[usize::from(register / 64)] |= 1 << (register % 64);
-        }
+    /// The words that a span touches, with its bits in each.
+    #[inline]
+    fn words(&mut self, span: Span) -> impl Iterator<Item = (&mut u64, u64)> {
+        let bits = ((1u128 << span.count.min(64)) - 1) << (span.first % 64);
+        self.0.iter_mut().skip(usize::from(span.first / 64)).zip([bits as u64, (bits >> 64) as u64])
     }
 
     #[inline]
+    pub fn insert(&mut self, span: Span) {
+        self.words(span).for_each(|(word, bits)| *word |= bits);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, span: Span) {
+        self.words(span).for_each(|(word, bits)| *word &= !bits);
+    }
+
+    #[inline(always)]
     pub fn intersects(&self, other: &RegisterSet) -> bool {
         self.0.iter().zip(other.0).fold(0, |common, (a, b)| common | a & b) != 0
     }

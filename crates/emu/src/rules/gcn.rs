@@ -192,14 +192,16 @@ fn reads_vccz(next: &Footprint) -> bool {
     next.operand(Role::ZeroFlag).overlaps(Span::VCC)
 }
 
+pub fn clobbers_clause(first: &Footprint, next: &Footprint) -> bool {
+    let mut operands = first.reads.iter().chain(&next.reads).filter(|read| read.role != Role::Kept);
+    next.unit == first.unit && operands.any(|read| next.writes_to(read.span) || first.writes_to(read.span))
+}
+
 fn replayed_clause(first: &Footprint, progress: &mut Progress, next: &Footprint) -> Verdict {
-    // The hazard has no such limit, but `llc` looks no further back, and its code must pass.
+    // `llc` looks no further back. The strict rules do.
     const WINDOW: u8 = 5;
     progress.count += 1;
-    let in_clause = next.unit == first.unit;
-    let mut operands = first.reads.iter().chain(&next.reads).filter(|read| read.role != Role::Kept);
-    let clobbered = operands.any(|read| next.writes_to(read.span) || first.writes_to(read.span));
-    Verdict::of(in_clause && clobbered, !in_clause || progress.count == WINDOW)
+    Verdict::of(clobbers_clause(first, next), next.unit != first.unit || progress.count == WINDOW)
 }
 
 fn corrupted_vccz(_: &Footprint, progress: &mut Progress, next: &Footprint) -> Verdict {

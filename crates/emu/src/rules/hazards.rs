@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::footprint::{Footprint, Span, Unit};
-use super::{gcn, matrix, rdna};
+use super::{gcn, matrix, rdna, strict};
 use crate::hardware::Hardware;
 
 pub struct Rule {
@@ -100,7 +100,10 @@ pub struct Hazards {
 
 impl Hazards {
     pub fn new(hardware: &Hardware) -> Hazards {
-        let rules = [gcn::RULES, matrix::RULES, rdna::RULES].into_iter().flatten();
+        let rules = [gcn::RULES, matrix::RULES, rdna::RULES]
+            .into_iter()
+            .chain(hardware.strict.then_some(strict::RULES))
+            .flatten();
         Hazards { hardware: hardware.clone(), rules: rules.filter(|rule| (rule.applies)(hardware)).collect() }
     }
 
@@ -166,7 +169,7 @@ impl HazardCache {
         HazardCache { hazards, states, ids: FxHashMap::default(), steps: FxHashMap::default(), latest: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, from: StateId, code: &[Footprint], index: u32) -> Result<StateId, BrokenRule> {
         match self.latest.get(index as usize) {
             Some(&Some((before, after))) if before == from => Ok(after),
@@ -181,6 +184,7 @@ impl HazardCache {
         }
     }
 
+    #[inline(never)]
     fn look_up(&mut self, from: StateId, code: &[Footprint], index: u32) -> Result<StateId, BrokenRule> {
         let to = match self.steps.get(&(from, index)) {
             Some(&to) => to,

@@ -164,29 +164,35 @@ fn result_wait_states(hardware: &Hardware, first: &Footprint, second: &Footprint
         Pipe::Single => passes + 2,
         Pipe::Double => passes + 3 - u8::from(small_double),
     };
-    let Some(consumer) = second.matrix else {
+    if second.matrix.is_none() {
         return match (vgpr_result(first, second), pipe) {
             (true, Pipe::Double) if second.unit != Unit::Valu => [18, 9][usize::from(small_double)],
             (true, _) => complete,
             (false, Pipe::Double) => states_if(overwrites_result(first, second), complete.min(11)),
             (false, _) => states_if(overwrites_result(first, second), complete),
         };
-    };
-    let cdna2 = hardware.matrix_core == MatrixCore::Cdna2;
+    }
     match () {
         _ if reads_as_factor(first, second) => complete,
-        _ if !first.writes_to(accumulator(second)) => 0,
+        _ if first.writes[0] != accumulator(second) => accumulator_wait_states(hardware, first, second),
         // The same registers are forwarded from one accumulation to the next.
-        _ if first.writes[0] == accumulator(second) => match () {
-            _ if small_double => 4,
-            _ => states_if(passes == 2 && !cdna2, 2),
-        },
-        _ => match (pipe, consumer.pipe) {
-            (Pipe::Xdl, other) if cdna2 => passes + u8::from(other == Pipe::Double),
-            (Pipe::Xdl, other) => passes + 1 + if passes > 2 || other == Pipe::Xdl { slower } else { 0 },
-            (_, Pipe::Xdl) => 0,
-            (Pipe::Single, _) => passes,
-            (Pipe::Double, _) => passes + u8::from(!small_double),
-        },
+        _ if small_double => 4,
+        _ => states_if(passes == 2 && hardware.matrix_core != MatrixCore::Cdna2, 2),
+    }
+}
+
+/// Until `second` may accumulate onto the result of `first`, if that is not forwarded.
+pub fn accumulator_wait_states(hardware: &Hardware, first: &Footprint, second: &Footprint) -> u8 {
+    let (Some(MatrixTiming { pipe, passes }), Some(consumer)) = (first.matrix, second.matrix) else { return 0 };
+    let slower = u8::from(hardware.matrix_core == MatrixCore::Cdna4);
+    match (pipe, consumer.pipe) {
+        _ if !first.writes_to(accumulator(second)) => 0,
+        (Pipe::Xdl, other) if hardware.matrix_core == MatrixCore::Cdna2 => passes + u8::from(other == Pipe::Double),
+        (Pipe::Xdl, other) => passes + 1 + if passes > 2 || other == Pipe::Xdl { slower } else { 0 },
+        // CDNA 3's manual asks for more than `llc` pads.
+        (Pipe::Single, Pipe::Xdl) => states_if(hardware.strict, passes),
+        (Pipe::Double, Pipe::Xdl) => 0,
+        (Pipe::Single, _) => passes,
+        (Pipe::Double, _) => passes + u8::from(passes > 4),
     }
 }

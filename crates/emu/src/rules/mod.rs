@@ -8,6 +8,7 @@ mod gcn;
 mod hazards;
 mod matrix;
 mod rdna;
+mod strict;
 mod waits;
 
 pub use footprint::{AluWait, Footprint, Kind, Role, Span, Unit};

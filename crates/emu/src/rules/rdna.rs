@@ -8,6 +8,7 @@ use super::gcn::{valu_writes_exec, valu_writes_vgpr, vgpr_result};
 use super::hazards::{Check, Progress, Rule, Verdict};
 
 const WAIT_FOR_VALU: &str = "s_waitcnt_depctr with va_vdst(0)";
+pub const LET_MEMORY_READ: &str = "a VALU instruction or s_waitcnt_depctr with vm_vsrc(0)";
 const PARTIAL_FORWARDING: &str = "VALU reads VGPRs from both sides of a write of EXEC (VALUPartialForwardingHazard)";
 
 pub const RULES: &[Rule] = &[
@@ -16,11 +17,10 @@ pub const RULES: &[Rule] = &[
         applies: |hardware| hardware.rdna1_errata,
         opens: |first| matches!(first.unit, Unit::Vmem | Unit::Lds),
         check: Check::Until {
-            cure: "a VALU instruction or s_waitcnt_depctr with vm_vsrc(0)",
+            cure: LET_MEMORY_READ,
             step: |first, _, next| {
-                let drained = next.wait.load == Some(0) && next.wait.lds == Some(0);
-                let cured = next.unit == Unit::Valu || drained || next.waits_for(AluWait::MEMORY_SOURCES);
-                Verdict::of(matches!(next.unit, Unit::Salu | Unit::Smem) && overwrites_operand(first, next), cured)
+                let overwrites = matches!(next.unit, Unit::Salu | Unit::Smem) && overwrites_operand(first, next);
+                Verdict::of(overwrites, lets_memory_read(next))
             },
         },
     },
@@ -131,8 +131,13 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
+pub fn lets_memory_read(next: &Footprint) -> bool {
+    let drained = next.wait.load == Some(0) && next.wait.lds == Some(0);
+    next.unit == Unit::Valu || drained || next.waits_for(AluWait::MEMORY_SOURCES)
+}
+
 fn overwrites_operand(first: &Footprint, next: &Footprint) -> bool {
-    // Mesa also counts the unnamed write of EXEC in `s_and_saveexec`, but `llc` does not guard it.
+    // The unnamed write of EXEC in `s_and_saveexec` is left to the strict rules.
     let is_named =
         |span: Span| span != Span::EXEC || !next.name.ends_with("exec_b32") && !next.name.ends_with("exec_b64");
     first.read_spans().any(|span| span.is_scalar() && is_named(span) && next.writes_to(span))

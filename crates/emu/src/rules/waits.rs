@@ -108,7 +108,7 @@ pub struct Counters {
 
 impl Counters {
     /// Whether `next` may issue.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, hardware: &Hardware, next: &Footprint) -> Result<(), MissingWait> {
         if self.pending.is_empty() || !self.busy.intersects(&next.touched) {
             return Ok(());
@@ -116,6 +116,7 @@ impl Counters {
         self.find_conflict(hardware, next).map_or(Ok(()), Err)
     }
 
+    #[inline(never)]
     fn find_conflict(&self, hardware: &Hardware, next: &Footprint) -> Option<MissingWait> {
         self.pending.iter().rev().filter(|pending| !self.is_complete(pending)).find_map(|pending| {
             let follows_in_order = match pending.queue {
@@ -238,8 +239,16 @@ impl Counters {
     }
 
     fn forget_complete(&mut self) {
-        self.pending.retain(|pending| pending.position > self.complete[pending.queue as usize]);
-        self.busy = RegisterSet::default();
-        self.pending.iter().for_each(|pending| self.busy.insert(pending.registers));
+        let (mut first, mut end) = (u16::MAX, 0);
+        for done in self.pending.extract_if(.., |pending| pending.position <= self.complete[pending.queue as usize]) {
+            self.busy.remove(done.registers);
+            (first, end) = (first.min(done.registers.first), end.max(done.registers.registers().end));
+        }
+        // Two operations may share a register.
+        for span in self.pending.iter().map(|pending| pending.registers) {
+            if span.first < end && first < span.registers().end {
+                self.busy.insert(span);
+            }
+        }
     }
 }

@@ -6,8 +6,9 @@
 use crate::float::{self, Bf16, F16, Float, Format, NanRule, Round};
 use crate::hardware::Hardware;
 use crate::instruction::{Dpp, Field, Instruction, Operand, Type, Unused};
-use crate::simd::vectorized;
-use crate::wave::{Lanes, Mode, Wave, expand_mask};
+use crate::lanes::{Lanes, expand_mask, lanes_of, mask_where, shuffle, whole_halves};
+use crate::simd::{Simd, vectorized};
+use crate::wave::{Mode, Wave};
 
 /// The low and the high word of a value in every lane.
 pub type Words = [Lanes; 2];
@@ -16,6 +17,31 @@ pub trait Lane: Copy {
     const TYPE: Type;
     fn of_words(low: u32, high: u32) -> Self;
     fn words(self) -> u64;
+
+    /// A carry or a similar second result.
+    #[inline(always)]
+    fn flag(self) -> Option<bool> {
+        None
+    }
+}
+
+impl<L: Lane> Lane for (L, bool) {
+    const TYPE: Type = L::TYPE;
+
+    #[inline(always)]
+    fn of_words(low: u32, high: u32) -> Self {
+        (L::of_words(low, high), false)
+    }
+
+    #[inline(always)]
+    fn words(self) -> u64 {
+        self.0.words()
+    }
+
+    #[inline(always)]
+    fn flag(self) -> Option<bool> {
+        Some(self.1)
+    }
 }
 
 macro_rules! lanes {
@@ -60,6 +86,7 @@ pub enum Part {
 
 /// An instruction's result, before it is written.
 #[derive(Clone)]
+#[repr(C, align(64))]
 pub struct Output {
     pub words: Words,
     /// A carry or a similar flag for each lane.
@@ -69,6 +96,7 @@ pub struct Output {
 }
 
 /// Space for operands, kept between instructions.
+#[repr(C, align(64))]
 pub struct Buffers {
     pub sources: [Words; 4],
     pub output: Output,
@@ -127,6 +155,9 @@ impl<'a> Alu<'a> {
 
     /// Prepares for a minimum or maximum, and says what it does with NaNs.
     pub fn min_max_rule(&mut self) -> NanRule {
+        if self.instruction.modifiers.propagates_nans {
+            return NanRule::Propagate;
+        }
         if !self.hardware.min_max_flush {
             self.keep_denormals();
         }
@@ -151,6 +182,7 @@ impl<'a> Alu<'a> {
         );
     }
 
+    /// An absent third source is zero.
     #[inline(always)]
     pub fn ternary<A: Lane, B: Lane, C: Lane, R: Lane>(&mut self, f: impl Fn(A, B, C) -> R) {
         self.apply(
@@ -160,43 +192,41 @@ impl<'a> Alu<'a> {
         );
     }
 
-    /// For an operation with a flag as its second result. An absent third source is zero.
+    /// [`Alu::ternary`] for an operation that vectorizes in most lanes. `usual` says in which, and `rare` does the rest.
     #[inline(always)]
-    pub fn flagged<A: Lane, B: Lane, C: Lane, R: Lane>(&mut self, f: impl Fn(A, B, C) -> (R, bool)) {
-        let in_place = [self.source(0, A::TYPE), self.source(1, B::TYPE), self.source(2, C::TYPE)];
+    pub fn mostly<A: Lane, R: Lane>(&mut self, usual: impl Fn([A; 3]) -> (R, bool), rare: impl Fn([A; 3]) -> R) {
+        let in_place = self.sources([A::TYPE; 3]);
         let (Buffers { sources, output }, lanes) = (&mut *self.buffers, self.lanes);
         let [a, b, c] = views(in_place, sources);
-        vectorized(
+        let operands = move |lane| [get(a, lane), get(b, lane), get(c, lane)];
+        output.compute(
+            self.hardware.simd,
+            lanes,
             #[inline(always)]
-            || {
-                for lane in 0..lanes.min(64) {
-                    let (value, flag) = f(get(a, lane), get(b, lane), get(c, lane));
-                    put(&mut output.words, lane, value);
-                    output.flags[lane] = flag.into();
-                }
-            },
+            |lane| usual(operands(lane)).0,
         );
+        let exceptions = vectorized!(
+            self.hardware.simd,
+            !mask_where(
+                #[inline(always)]
+                |lane| usual(operands(lane)).1
+            )
+        );
+        for lane in lanes_of(exceptions & output.enabled) {
+            output.put(lane, rare(operands(lane)));
+        }
         self.finish_as(R::TYPE);
     }
 
     #[inline(always)]
     fn apply<const N: usize, R: Lane>(&mut self, types: [Type; N], f: impl Fn([View; N], usize) -> R) {
-        let mut in_place = [None; N];
-        for index in 0..N {
-            in_place[index] = self.source(index, types[index]);
-        }
-        let (Buffers { sources, output }, lanes) = (&mut *self.buffers, self.lanes);
-        let views = views(in_place, sources);
-        vectorized(
+        let in_place = self.sources(types);
+        let views = views(in_place, &self.buffers.sources);
+        self.buffers.output.compute(
+            self.hardware.simd,
+            self.lanes,
             #[inline(always)]
-            || {
-                compute(
-                    &mut output.words,
-                    lanes,
-                    #[inline(always)]
-                    |lane| f(views, lane),
-                )
-            },
+            move |lane| f(views, lane),
         );
         self.finish_as(R::TYPE);
     }
@@ -204,17 +234,12 @@ impl<'a> Alu<'a> {
     /// Computes the result from sources that have been fetched.
     #[inline(always)]
     pub fn each_lane<R: Lane>(&mut self, f: impl Fn(&[Words; 4], usize) -> R) {
-        let (Buffers { sources, output }, lanes) = (&mut *self.buffers, self.lanes);
-        vectorized(
+        let Buffers { sources, output } = &mut *self.buffers;
+        output.compute(
+            self.hardware.simd,
+            self.lanes,
             #[inline(always)]
-            || {
-                compute(
-                    &mut output.words,
-                    lanes,
-                    #[inline(always)]
-                    |lane| f(sources, lane),
-                )
-            },
+            |lane| f(sources, lane),
         );
         self.finish_as(R::TYPE);
     }
@@ -230,6 +255,15 @@ impl<'a> Alu<'a> {
         }
     }
 
+    #[inline(always)]
+    fn sources<const N: usize>(&mut self, types: [Type; N]) -> [Option<View<'a>>; N] {
+        let mut in_place = [None; N];
+        for index in 0..N {
+            in_place[index] = self.source(index, types[index]);
+        }
+        in_place
+    }
+
     /// The registers of a source that needs no change. Any other source is fetched.
     #[inline(always)]
     fn source(&mut self, index: usize, ty: Type) -> Option<View<'a>> {
@@ -238,24 +272,36 @@ impl<'a> Alu<'a> {
             Type::F32 => self.mode.flushes_inputs(Format::F32),
             _ => false,
         };
-        let is_plain = self.instruction.modified_sources >> index & 1 == 0 && self.part == Part::Whole && !is_flushed;
-        let wave: &'a Wave = self.wave;
-        match wave.registers(self.instruction.sources[index]) {
-            registers @ [low, ..] if is_plain => Some([low, registers.get(1).unwrap_or(low)]),
-            _ => {
-                self.fetch(index, ty);
-                None
+        let (wave, instruction): (&'a Wave, _) = (self.wave, self.instruction);
+        let (selectors, negations) = self.selectors_and_negations();
+        match (wave.registers(instruction.sources[index]), self.part) {
+            _ if is_flushed => {}
+            (registers @ [low, ..], Part::Whole) if instruction.modified_sources >> index & 1 == 0 => {
+                return Some([low, registers.get(1).unwrap_or(low)]);
             }
+            (pair @ [_, _], Part::Low | Part::High) if ty.bits() == 32 && negations >> index & 1 == 0 => {
+                return Some([&pair[usize::from(selectors >> index & 1)]; 2]);
+            }
+            _ => {}
+        }
+        self.fetch(index, ty);
+        None
+    }
+
+    /// For the part in hand, a bit for each source.
+    #[inline(always)]
+    fn selectors_and_negations(&self) -> (u8, u8) {
+        let modifiers = &self.instruction.modifiers;
+        match self.part {
+            Part::High => (modifiers.op_sel_hi, modifiers.neg_hi),
+            _ => (modifiers.op_sel, modifiers.neg),
         }
     }
 
     /// Reads a source with all its modifiers.
     #[inline(never)]
     pub fn fetch(&mut self, index: usize, ty: Type) {
-        vectorized(
-            #[inline(always)]
-            || self.fetch_modified(index, ty),
-        );
+        vectorized!(self.hardware.simd, self.fetch_modified(index, ty));
     }
 
     #[inline(always)]
@@ -263,11 +309,8 @@ impl<'a> Alu<'a> {
         let modifiers = &self.instruction.modifiers;
         let wide = ty.bits() == 64 || (self.part != Part::Whole && ty.bits() == 32);
         self.fetch_raw(index, ty, wide);
+        let (selectors, negations) = self.selectors_and_negations();
         let words = &mut self.buffers.sources[index];
-        let (selectors, negations) = match self.part {
-            Part::High => (modifiers.op_sel_hi, modifiers.neg_hi),
-            _ => (modifiers.op_sel, modifiers.neg),
-        };
         if selectors >> index & 1 != 0 {
             match ty.bits() {
                 16 => words[0].iter_mut().for_each(|word| *word >>= 16),
@@ -322,8 +365,16 @@ impl<'a> Alu<'a> {
     }
 
     /// Applies the output modifier, the clamp and the denormal mode.
-    #[inline(never)]
+    #[inline(always)]
     fn finish<F: Float + Lane>(&mut self) {
+        let modifiers = &self.instruction.modifiers;
+        if modifiers.omod != 0 || modifiers.clamp || self.mode.flushes_results(F::FORMAT) {
+            vectorized!(self.hardware.simd, self.modify_result::<F>());
+        }
+    }
+
+    #[inline(always)]
+    fn modify_result<F: Float + Lane>(&mut self) {
         let (modifiers, mode, lanes) = (&self.instruction.modifiers, self.mode, self.lanes);
         let words = &mut self.buffers.output.words;
         let flushes = mode.flushes_results(F::FORMAT);
@@ -344,13 +395,6 @@ impl<'a> Alu<'a> {
 }
 
 #[inline(always)]
-fn compute<R: Lane>(output: &mut Words, lanes: usize, f: impl Fn(usize) -> R) {
-    for lane in 0..lanes.min(64) {
-        put(output, lane, f(lane));
-    }
-}
-
-#[inline(always)]
 fn put<L: Lane>(words: &mut Words, lane: usize, value: L) {
     words[0][lane] = value.words() as u32;
     if L::TYPE.bits() == 64 {
@@ -360,28 +404,43 @@ fn put<L: Lane>(words: &mut Words, lane: usize, value: L) {
 
 #[inline(always)]
 fn update<L: Lane>(words: &mut Words, lanes: usize, f: impl Fn(L) -> L) {
-    for lane in 0..lanes.min(64) {
+    for lane in 0..whole_halves(lanes) {
         put(words, lane, f(get([&words[0], &words[1]], lane)));
     }
 }
 
 /// Moves values between lanes, and returns the lanes that may write their result.
+#[inline(always)]
 fn permute(dpp: &Dpp, wave: &Wave, registers: &mut [Lanes]) -> u64 {
     let readable = if dpp.fetch_inactive { wave.all_lanes() } else { wave.exec() };
-    let has_source = |lane: usize| readable.checked_shr(dpp.sources[lane].into()).is_some_and(|bits| bits & 1 != 0);
     for register in registers {
-        let old = *register;
-        for (lane, value) in register[..wave.lanes].iter_mut().enumerate() {
-            *value = if has_source(lane) { old[usize::from(dpp.sources[lane] & 63)] } else { 0 };
-        }
+        *register = shuffle(register, readable, &dpp.sources);
     }
     if dpp.zero_fill {
         return dpp.writable;
     }
-    dpp.writable & (0..wave.lanes).fold(0, |mask, lane| mask | u64::from(has_source(lane)) << lane)
+    let has_source = shuffle(&[1; 64], readable, &dpp.sources);
+    dpp.writable & mask_where(|lane| has_source[lane] != 0)
 }
 
 impl Output {
+    /// The loop over the lanes.
+    #[inline(always)]
+    fn compute<R: Lane>(&mut self, simd: Simd, lanes: usize, f: impl Fn(usize) -> R) {
+        let output = self;
+        vectorized!(simd, output => for lane in 0..whole_halves(lanes) {
+            output.put(lane, f(lane));
+        });
+    }
+
+    #[inline(always)]
+    fn put<R: Lane>(&mut self, lane: usize, result: R) {
+        put(&mut self.words, lane, result);
+        if let Some(flag) = result.flag() {
+            self.flags[lane] = flag.into();
+        }
+    }
+
     /// Writes the result to vector registers. A 16-bit result in the low half keeps the other if `keeps_high`.
     #[inline(always)]
     pub fn write(&mut self, wave: &mut Wave, instruction: &Instruction, keeps_high: bool) {

@@ -2,7 +2,7 @@
 
 use super::alu::{Alu, Lane, Operation};
 use super::floating::{saturate_overflow, saturates};
-use crate::float::{Bf16, F16, Float, Format, Round};
+use crate::float::{Bf16, F16, Float, Format, Round, propagate, widen_half};
 use crate::instruction::Type;
 
 #[inline(always)]
@@ -12,6 +12,12 @@ fn to_float<A: Lane, F: Float + Lane>(x: &mut Alu, exact: impl Fn(A) -> f64) {
         Round::NearestEven => x.unary(|a| F::of(exact(a))),
         round => x.unary(|a| F::rounded(exact(a), round)),
     }
+}
+
+#[inline(always)]
+fn widened(half: u16) -> f32 {
+    let single = widen_half(half.into());
+    propagate(single, [single])
 }
 
 /// Converts two sources and packs the results.
@@ -42,8 +48,8 @@ pub fn operation(stem: &str) -> Option<Operation> {
         "cvt_f16_f32" => |x| to_float::<_, F16>(x, f32::wide),
         "cvt_f16_i16" => |x| to_float::<i16, F16>(x, f64::from),
         "cvt_f16_u16" => |x| to_float::<u16, F16>(x, f64::from),
-        "cvt_f32_f16" => |x| to_float::<_, f32>(x, F16::wide),
-        "cvt_hi_f32_f16" => |x| to_float::<u32, f32>(x, |a| F16((a >> 16) as u16).wide()),
+        "cvt_f32_f16" => |x| x.unary(|a: F16| widened(a.0)),
+        "cvt_hi_f32_f16" => |x| x.unary(|a: u32| widened((a >> 16) as u16)),
         "cvt_f32_bf16" => |x| x.unary(|a: Bf16| f32::from_bits(u32::from(a.0) << 16)),
         "cvt_f32_f64" => |x| to_float::<_, f32>(x, f64::wide),
         "cvt_f32_i32" => |x| to_float::<i32, f32>(x, f64::from),

@@ -4,7 +4,8 @@ use super::Direct;
 use super::integer::byte_differences;
 use crate::hardware::Hardware;
 use crate::instruction::{Dpp, Instruction};
-use crate::wave::{Wave, lanes_of};
+use crate::lanes::{lanes_of, mask_where, per_lane, shuffle};
+use crate::wave::Wave;
 
 pub fn instruction(stem: &str) -> Option<Direct> {
     Some(match stem {
@@ -38,7 +39,9 @@ pub fn instruction(stem: &str) -> Option<Direct> {
 }
 
 fn read_lane(wave: &mut Wave, instruction: &Instruction, lane: u32) {
-    let value = wave.register(instruction.sources[0], 0)[lane as usize % wave.lanes];
+    let source = instruction.sources[0];
+    let value =
+        wave.registers(source).first().map_or(wave.word(source), |values| values[lane as usize & (wave.lanes - 1)]);
     wave.write_scalar(instruction.results[0], value.into());
 }
 
@@ -49,17 +52,16 @@ fn permute_rows(wave: &mut Wave, instruction: &Instruction, flip: usize) {
     let (data, exec) = (wave.register(data, 0), wave.exec());
     let selectors = match wave.registers(first) {
         [per_lane] => *per_lane,
-        _ => std::array::from_fn(|lane| wave.word(if lane & 8 == 0 { first } else { second }) >> (lane % 8 * 4)),
-    };
-    let result = &mut wave.registers_mut(instruction.results[0])[0];
-    for lane in lanes_of(exec) {
-        let source = (lane & !15 ^ flip) + (selectors[lane] & 15) as usize;
-        if fetch_inactive || exec >> source & 1 != 0 {
-            result[lane] = data[source];
-        } else if zero_fill {
-            result[lane] = 0;
+        _ => {
+            let nibbles = u64::from(wave.word(first)) | u64::from(wave.word(second)) << 32;
+            per_lane(|lane| (nibbles >> (lane % 16 * 4)) as u32)
         }
-    }
+    };
+    let sources = per_lane(|lane| (lane & !15 ^ flip) as u8 + (selectors[lane] & 15) as u8);
+    let readable = if fetch_inactive { u64::MAX } else { exec };
+    let has_source = || mask_where(|lane| exec >> sources[lane] & 1 != 0);
+    let written = if fetch_inactive || zero_fill { exec } else { exec & has_source() };
+    wave.write_lanes(instruction.results[0], 0, &shuffle(&data, readable, &sources), written);
 }
 
 /// Exchanges the source's lanes with the result's lanes that are `distance` further on.

@@ -1,7 +1,7 @@
 //! Floating-point arithmetic.
 
 use super::alu::{Alu, Lane, Operation};
-use crate::float::{self, F16, Float, Format, NanRule, Round, max, min, propagate, special};
+use crate::float::{self, F16, Float, Format, Round, max, min, propagate, special};
 use crate::instruction::Type;
 use crate::wave::Mode;
 
@@ -18,21 +18,21 @@ pub fn operation(stem: &str) -> Option<Operation> {
     })
 }
 
-/// Runs a rounding operation, with a loop of its own for the usual mode so that the mode is tested once.
+/// Runs a rounding operation. The usual mode has a loop of its own, and the others share one with all operations.
 macro_rules! rounded {
     ($type:ty, $arity:ident, |$($operand:ident),*; $round:ident| $result:expr) => {
-        |x| match x.round::<$type>() {
-            _ if saturates::<$type>(x) => {
-                let $round = x.round::<$type>();
-                x.$arity(|$($operand: $type),*| saturate_overflow($result, [$($operand.wide()),*]))
-            }
-            Round::NearestEven => x.$arity(|$($operand: $type),*| {
+        |x| match (x.round::<$type>(), saturates::<$type>(x)) {
+            (Round::NearestEven, false) => x.$arity(#[inline(always)] |$($operand: $type),*| {
                 let $round = Round::NearestEven;
                 $result
             }),
-            $round => x.$arity(|$($operand: $type),*| $result),
+            ($round, saturates) => x.$arity((&|$($operand: $type),*| match $result {
+                result if saturates => saturate_overflow(result, [$($operand.wide()),*]),
+                result => result,
+            }) as &dyn Fn($(rounded!(@type $operand $type)),*) -> $type),
         }
     };
+    (@type $operand:ident $type:ty) => { $type };
 }
 
 #[inline(always)]
@@ -66,15 +66,26 @@ fn arithmetic<F: Float + Lane>(name: &str) -> Option<Operation> {
             x.keep_denormals();
             // Where the flag is broken it is inverted here, so that code which relies on it is caught.
             let broken = x.hardware.broken_div_scale_flag && F::TYPE == Type::F64;
-            x.flagged(|value: F, denominator: F, numerator: F| {
-                let (scaled, flag) = special::div_scale(value, denominator, numerator);
-                (scaled, flag != broken)
-            });
+            x.mostly(
+                |[value, denominator, numerator]: [F; 3]| {
+                    ((value, broken), special::are_moderate([denominator, numerator]))
+                },
+                |[value, denominator, numerator]| {
+                    let (scaled, flag) = special::div_scale(value, denominator, numerator);
+                    (scaled, flag != broken)
+                },
+            );
         },
         "div_fmas" => |x| {
             let (round, scaled) = (x.round::<F>(), x.wave.vcc());
             // Denormal inputs are never flushed.
             x.mode.0 |= 0x50;
+            if scaled & x.wave.exec() == 0 && round == Round::NearestEven {
+                return x.ternary(
+                    #[inline(always)]
+                    |a: F, b, c| float::fma(a, b, c, Round::NearestEven),
+                );
+            }
             (0..3).for_each(|index| x.fetch(index, F::TYPE));
             x.each_lane(|sources, lane| {
                 let [a, b, c] = [0, 1, 2].map(|index| F::of_words(sources[index][0][lane], sources[index][1][lane]));
@@ -83,24 +94,21 @@ fn arithmetic<F: Float + Lane>(name: &str) -> Option<Operation> {
         },
         "div_fixup" | "div_fixup_legacy" => |x| {
             let round = x.round::<F>();
-            x.ternary(|quotient: F, denominator, numerator| {
-                special::div_fixup(quotient, denominator, numerator, round)
-            });
+            x.mostly(
+                |operands: [F; 3]| (special::signed_quotient(operands), special::are_moderate(operands)),
+                |[quotient, denominator, numerator]| special::div_fixup(quotient, denominator, numerator, round),
+            );
         },
         _ => return None,
     })
 }
 
 fn extremes<F: Float + Lane>(name: &str) -> Option<Operation> {
-    /// The instructions that spell out "minimum" or "maximum" propagate NaNs.
-    fn rule(x: &mut Alu) -> NanRule {
-        if x.instruction.name.contains("imum") { NanRule::Propagate } else { x.min_max_rule() }
-    }
     macro_rules! with_rule {
         ($arity:ident, |$($operand:ident),*; $rule:ident| $result:expr) => {
             |x| {
-                let $rule = rule(x);
-                x.$arity(|$($operand: F),*| $result)
+                let $rule = x.min_max_rule();
+                x.$arity(#[inline(always)] move |$($operand: F),*| $result)
             }
         };
     }
@@ -118,12 +126,18 @@ fn extremes<F: Float + Lane>(name: &str) -> Option<Operation> {
     })
 }
 
-fn integral<F: Float + Lane>(x: &mut Alu, function: fn(f64) -> f64) {
-    x.unary(|a: F| propagate(F::of(function(a.wide())), [a]));
+fn integral<F: Float + Lane>(x: &mut Alu, function: impl Fn(f64) -> f64) {
+    x.unary(
+        #[inline(always)]
+        |a: F| propagate(F::of(function(a.wide())), [a]),
+    );
 }
 
-fn approximate<F: Float + Lane>(x: &mut Alu, function: fn(f64) -> f64) {
-    x.unary(|a: F| special::approximate(a, function));
+fn approximate<F: Float + Lane>(x: &mut Alu, function: impl Fn(f64) -> f64 + Copy) {
+    x.unary(
+        #[inline(always)]
+        |a: F| special::approximate(a, function),
+    );
 }
 
 /// An old form of an approximate function, which gives `substitute` for an infinity.
@@ -158,7 +172,7 @@ fn functions<F: Float + Lane>(name: &str) -> Option<Operation> {
         "rcp" | "rcp_iflag" => |x| approximate::<F>(x, f64::recip),
         "sqrt" => |x| approximate::<F>(x, f64::sqrt),
         "rsq" => |x| approximate::<F>(x, |a| a.sqrt().recip()),
-        "exp" | "exp_legacy" => |x| approximate::<F>(x, f64::exp2),
+        "exp" | "exp_legacy" => |x| approximate::<F>(x, special::exp2),
         "log" | "log_legacy" => |x| approximate::<F>(x, f64::log2),
         "sin" => |x| trigonometric::<F>(x, special::sin_turns),
         "cos" => |x| trigonometric::<F>(x, special::cos_turns),

@@ -47,11 +47,11 @@ macro_rules! integers {
 
 integers!(i16, u16, i32, u32);
 
-/// Runs an exact operation, whose result wraps or, with the clamp bit, saturates.
+/// Runs an exact operation, whose result wraps or, with the clamp bit, saturates. That is rare, and shares one loop.
 #[inline(always)]
 fn exact<A: Integer, R: Integer>(x: &mut Alu, f: impl Fn(i64, i64) -> i64) {
     match x.clamps() {
-        true => x.binary(|a: A, b: A| R::saturated(f(a.into(), b.into()))),
+        true => x.binary(&(|a: A, b: A| R::saturated(f(a.into(), b.into()))) as &dyn Fn(A, A) -> R),
         false => x.binary(|a: A, b: A| R::wrapped(f(a.into(), b.into()))),
     }
 }
@@ -60,7 +60,9 @@ fn exact<A: Integer, R: Integer>(x: &mut Alu, f: impl Fn(i64, i64) -> i64) {
 #[inline(always)]
 fn accumulate<A: Integer, R: Integer>(x: &mut Alu, f: impl Fn(i64, i64) -> i64) {
     match x.clamps() {
-        true => x.ternary(|a: A, b: A, c: R| R::saturated(f(a.into(), b.into()) + c.into())),
+        true => {
+            x.ternary(&(|a: A, b: A, c: R| R::saturated(f(a.into(), b.into()) + c.into())) as &dyn Fn(A, A, R) -> R)
+        }
         false => x.ternary(|a: A, b: A, c: R| R::wrapped(f(a.into(), b.into()) + c.into())),
     }
 }
@@ -96,33 +98,16 @@ fn logic<I: Integer>(name: &str) -> Option<Operation> {
         "and" => |x| x.binary(|a: I, b: I| I::wrapped(a.into() & b.into())),
         "or" => |x| x.binary(|a: I, b: I| I::wrapped(a.into() | b.into())),
         "xor" => |x| x.binary(|a: I, b: I| I::wrapped(a.into() ^ b.into())),
-        "lshl" => |x| shift::<I>(x, 1, |a, by| a << by),
-        "lshr" => |x| shift::<I>(x, 1, |a, by| a >> by),
-        "lshlrev" => |x| shift::<I>(x, 0, |a, by| a << by),
-        "lshrrev" => |x| shift::<I>(x, 0, |a, by| a >> by),
+        "lshl" => |x| x.binary(|a: I, b: I| I::of_words((a.words() as u32) << b.amount(), 0)),
+        "lshr" => |x| x.binary(|a: I, b: I| I::of_words(a.words() as u32 >> b.amount(), 0)),
+        "lshlrev" => |x| x.binary(|a: I, b: I| I::of_words((b.words() as u32) << a.amount(), 0)),
+        "lshrrev" => |x| x.binary(|a: I, b: I| I::of_words(b.words() as u32 >> a.amount(), 0)),
         "bitop3" => |x| {
             let table = x.instruction.modifiers.truth_table;
             x.ternary(|a: I, b: I, c: I| I::wrapped(truth_table(table, [a.into(), b.into(), c.into()])));
         },
         _ => return None,
     })
-}
-
-/// Shifts by the source `amount`. Most shifts are by a constant, and only those vectorize on every host.
-#[inline(always)]
-fn shift<I: Integer>(x: &mut Alu, amount: usize, f: impl Fn(u32, u32) -> u32) {
-    x.fetch(0, I::TYPE);
-    x.fetch(1, I::TYPE);
-    let value = |word: u32| I::of_words(word, 0).words() as u32;
-    if x.instruction.sources[amount].count() == 0 && x.instruction.modifiers.dpp.is_none() {
-        let by = x.buffers.sources[amount][0][0] & (I::TYPE.bits() - 1);
-        x.each_lane(|sources, lane| I::of_words(f(value(sources[1 - amount][0][lane]), by), 0));
-    } else {
-        let by = |word| I::of_words(word, 0).amount();
-        x.each_lane(|sources, lane| {
-            I::of_words(f(value(sources[1 - amount][0][lane]), by(sources[amount][0][lane])), 0)
-        });
-    }
 }
 
 fn truth_table(table: u8, [a, b, c]: [i64; 3]) -> i64 {
@@ -172,7 +157,7 @@ fn bits(stem: &str) -> Option<Operation> {
         },
         "alignbit_b32" => |x| align(x, |by| by & 31),
         "alignbyte_b32" => |x| align(x, |by| (by & 3) * 8),
-        "perm_b32" => |x| x.ternary(|a: u32, b: u32, selectors: u32| permute_bytes(concatenate(a, b), selectors)),
+        "perm_b32" => |x| x.ternary(permute_bytes),
         "bfrev_b32" => |x| x.unary(u32::reverse_bits),
         "bcnt_u32_b32" => |x| x.binary(|a: u32, b: u32| a.count_ones().wrapping_add(b)),
         "mbcnt_lo_u32_b32" => |x| count_below(x, 0),
@@ -202,13 +187,16 @@ fn count_below(x: &mut Alu, first_lane: u32) {
     });
 }
 
-fn permute_bytes(data: u64, selectors: u32) -> u32 {
-    u32::from_le_bytes(selectors.to_le_bytes().map(|selector| match selector {
-        0..=7 => (data >> (selector * 8)) as u8,
-        8..=11 => ((data >> ((selector - 8) * 16 + 15) & 1) * 0xff) as u8,
-        12 => 0,
-        _ => 0xff,
-    }))
+#[inline(always)]
+fn permute_bytes(high: u32, low: u32, selectors: u32) -> u32 {
+    let byte = |at: u32| {
+        let selector = selectors >> at & 0xff;
+        let plain = (if selector & 4 == 0 { low } else { high }) >> (selector % 4 * 8);
+        let sign = (if selector & 2 == 0 { low } else { high }) >> (selector % 2 * 16 + 15) & 1;
+        let fill = if selector < 12 { sign } else { u32::from(selector > 12) };
+        ((if selector < 8 { plain } else { fill.wrapping_neg() }) & 0xff) << at
+    };
+    byte(0) | byte(8) | byte(16) | byte(24)
 }
 
 fn signed24(value: i64) -> i64 {
@@ -222,7 +210,7 @@ fn unsigned24(value: i64) -> i64 {
 #[inline(always)]
 fn with_carry(x: &mut Alu, f: impl Fn(i64, i64, i64) -> i64) {
     let clamps = x.clamps();
-    x.flagged(|a: u32, b: u32, carry: bool| {
+    x.ternary(|a: u32, b: u32, carry: bool| {
         let exact = f(a.into(), b.into(), carry.into());
         (if clamps { u32::saturated(exact) } else { exact as u32 }, (exact >> 32) as u32 != 0)
     });
@@ -243,14 +231,14 @@ fn carries_and_products(stem: &str) -> Option<Operation> {
         "mad_u32_u16" => |x| accumulate::<u16, u32>(x, |a, b| a * b),
         "mad_co_u64_u32" => |x| {
             let clamps = x.clamps();
-            x.flagged(|a: u32, b: u32, c: u64| match (u64::from(a) * u64::from(b)).overflowing_add(c) {
+            x.ternary(|a: u32, b: u32, c: u64| match (u64::from(a) * u64::from(b)).overflowing_add(c) {
                 (_, true) if clamps => (u64::MAX, true),
                 wrapped => wrapped,
             });
         },
         "mad_co_i64_i32" => |x| {
             let clamps = x.clamps();
-            x.flagged(|a: i32, b: i32, c: i64| {
+            x.ternary(|a: i32, b: i32, c: i64| {
                 let product = i64::from(a) * i64::from(b);
                 let negative = i128::from(product) + i128::from(c) < 0;
                 (if clamps { product.saturating_add(c) } else { product.wrapping_add(c) }, negative)

@@ -16,8 +16,9 @@ pub use cross_lane::dpp_sources;
 
 use crate::hardware::{Hardware, HighHalf};
 use crate::instruction::{Instruction, Operand, Type, scalar};
+use crate::lanes::mask_where;
 use crate::simd::vectorized;
-use crate::wave::{Wave, collect_mask};
+use crate::wave::Wave;
 
 /// An instruction that does not fit the mould of [`Alu`].
 type Direct = fn(&mut Wave, &Instruction, &Hardware);
@@ -60,47 +61,52 @@ impl Valu {
         }
     }
 
-    #[inline]
-    pub fn execute(self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
+    #[inline(always)]
+    pub fn execute(&self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
         self.compute(wave, instruction, hardware, buffers);
         self.commit(wave, instruction, hardware, buffers);
     }
 
     /// Reads the sources. The two halves of a dual-issue instruction both do so before either writes.
-    #[inline]
-    pub fn compute(self, wave: &Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
+    #[inline(always)]
+    pub fn compute(&self, wave: &Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
         buffers.output.enabled = wave.exec();
         let mut alu =
             Alu { wave, hardware, instruction, buffers, lanes: wave.lanes, part: Part::Whole, mode: wave.mode };
-        match self {
+        match *self {
             Valu::Lanewise { operation, .. } | Valu::Compare { operation, .. } => operation(&mut alu),
-            Valu::Packed(operation) => packed(operation, &mut alu),
+            Valu::Packed(operation) => vectorized!(hardware.simd, packed(operation, &mut alu)),
             Valu::Scalar(operation) => operation(&mut Alu { lanes: 1, ..alu }),
             Valu::Direct(_) => {}
         }
     }
 
-    #[inline]
-    pub fn commit(self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
-        vectorized(
-            #[inline(always)]
-            || self.write(wave, instruction, hardware, buffers),
-        );
+    #[inline(always)]
+    pub fn commit(&self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
+        let output = &buffers.output;
+        let is_one_word = output.ty.bits() == 32 && instruction.results[1] == Operand::None;
+        if matches!(self, Valu::Lanewise { .. }) && is_one_word && instruction.modifiers.sdwa.is_none() {
+            return wave.write_lanes(instruction.results[0], 0, &output.words[0], output.enabled);
+        }
+        vectorized!(hardware.simd, self.write(wave, instruction, hardware, buffers));
     }
 
     #[inline(always)]
-    fn write(self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
+    fn write(&self, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware, buffers: &mut Buffers) {
         let output = &mut buffers.output;
-        match self {
+        match *self {
             Valu::Lanewise { keeps_high, .. } => {
                 output.write(wave, instruction, keeps_high);
                 if instruction.results[1] != Operand::None {
-                    wave.write_scalar(instruction.results[1], collect_mask(&output.flags) & output.enabled);
+                    wave.write_scalar(
+                        instruction.results[1],
+                        mask_where(|lane| output.flags[lane] != 0) & output.enabled,
+                    );
                 }
             }
             Valu::Packed(_) => output.write(wave, instruction, false),
             Valu::Compare { writes_exec, .. } => {
-                let mask = collect_mask(&output.words[0]) & output.enabled;
+                let mask = mask_where(|lane| output.words[0][lane] != 0) & output.enabled;
                 if !writes_exec || hardware.cmpx_writes_mask {
                     wave.write_scalar(instruction.results[0], mask);
                 }
@@ -129,6 +135,7 @@ fn keeps_high(stem: &str, hardware: &Hardware) -> bool {
     }
 }
 
+#[inline(always)]
 fn packed(operation: Operation, alu: &mut Alu) {
     alu.part = Part::Low;
     operation(alu);
@@ -140,7 +147,8 @@ fn packed(operation: Operation, alu: &mut Alu) {
         output.words[0].iter_mut().zip(low).for_each(|(high, low)| *high = *high << 16 | low);
         output.ty = Type::Int32;
     } else {
-        output.words = [low, output.words[0]];
+        output.words[1] = output.words[0];
+        output.words[0] = low;
         output.ty = Type::Int64;
     }
 }

@@ -8,7 +8,8 @@ use super::integer::next_random;
 use crate::float::{Float, Format, Round, power_of_two};
 use crate::hardware::Hardware;
 use crate::instruction::{Instruction, Operand};
-use crate::wave::{Mode, Wave, lanes_of};
+use crate::lanes::lanes_of;
+use crate::wave::{Mode, Wave};
 
 struct Conversion<'a> {
     scaled: bool,

@@ -4,6 +4,7 @@ mod dispatch;
 mod faults;
 mod rules;
 mod semantics;
+mod threads;
 mod tools;
 
 use wavec_elf::CodeObject;
@@ -20,6 +21,8 @@ struct Kernel {
     body: String,
     /// The descriptor's directives beyond the usual, without their prefix.
     directives: &'static str,
+    /// Where they share a file with the 64 VGPRs.
+    agprs: u32,
     launch: Launch,
     options: Options,
 }
@@ -37,7 +40,7 @@ impl Kernel {
         let (cpu, features) = cpu.strip_suffix("/64").map_or((cpu, ""), |cpu| (cpu, "+wavefrontsize64"));
         let target = Target::parse(cpu).unwrap().with_features(features).unwrap();
         let launch = Launch { step_limit: 100_000, ..Launch::new("k", [1; 3], [target.wave_size(), 1, 1]) };
-        Kernel { target, body: body.into(), directives: "", launch, options: Options::default() }
+        Kernel { target, body: body.into(), directives: "", agprs: 32, launch, options: Options::default() }
     }
 
     fn with(self, directives: &'static str) -> Kernel {
@@ -50,9 +53,11 @@ impl Kernel {
     }
 
     fn code_object(&self) -> CodeObject {
-        let accumulators = match self.target.name() {
-            "gfx90a" | "gfx942" | "gfx950" => "next_free_vgpr 96; accum_offset 64",
-            _ => "next_free_vgpr 64",
+        let accumulators = &match self.target.name() {
+            "gfx90a" | "gfx942" | "gfx950" | "gfx9-4-generic" => {
+                format!("next_free_vgpr {}; accum_offset 64", 64 + self.agprs)
+            }
+            _ => "next_free_vgpr 64".into(),
         };
         let directives = [
             "user_sgpr_kernarg_segment_ptr 1; next_free_sgpr 32; group_segment_fixed_size 1024",

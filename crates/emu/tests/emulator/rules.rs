@@ -124,6 +124,45 @@ fn rdna_hazards_need_their_cures() {
 }
 
 #[test]
+fn a_strict_check_adds_what_llc_does_not_guard() {
+    let loads = ".rept 5; global_load_dword v3, v2, s[4:5]; .endr";
+    let long_clause =
+        format!("global_load_dword v4, v1, s[4:5]; {loads} {{s_nop 0|}} global_load_dword v1, v2, s[4:5]");
+    // The braces hold the right code, then the wrong.
+    #[rustfmt::skip]
+    let cases = [
+        ("gfx942", "unlike",
+         "v_mfma_f32_16x16x16_f16 v[8:11], v[2:3], v[2:3], 0; s_nop 3 {s_nop 0|} v_mfma_f32_16x16x4_f32 v[8:11], v2, v2, v[8:11]"),
+        ("gfx942", "8 wait states",
+         "v_mfma_f32_16x16x4_f32 v[8:11], v2, v2, 0; s_nop 6 {s_nop 0|} v_mfma_f32_16x16x16_f16 v[8:11], v[2:3], v[2:3], v[8:11]"),
+        ("gfx9-4-generic", "8 wait states", "v_mfma_f32_16x16x16_f16 v[8:11], v[2:3], v[2:3], 0; s_nop 6 {s_nop 0|} v_mov_b32 v2, v8"),
+        ("gfx900 gfx942 gfx1010", "however far back", &long_clause),
+        ("gfx942 gfx1010", "its own address", "{s_load_dword s0, s[0:1], 0|s_load_dwordx2 s[0:1], s[0:1], 0}"),
+        ("gfx950", "SGPR offset", "buffer_store_dwordx4 v[4:7], off, s[4:7], s8 {s_nop 0|} v_mov_b32 v7, 0"),
+        ("gfx942", "64-bit shift", "{v_lshlrev_b64 v[0:1], v62, v[0:1]|v_lshlrev_b64 v[0:1], v63, v[0:1]}"),
+        ("gfx900", "VSKIP", "s_setreg_b32 hwreg(1), s6; s_nop 0 {s_nop 0|} v_mov_b32 v2, 0"),
+        ("gfx1010", "saveexec", "ds_read_b32 v2, v1 {s_waitcnt_depctr 0xffe3|} s_and_saveexec_b32 s8, s9"),
+        ("gfx1030/64", "second half", "{v_cmp_eq_u32 s[8:9], s9, v1|v_cmp_eq_u32 s[8:9], s8, v1}"),
+        ("gfx1201", "s_setprio", "s_setprio 1 {s_nop 0|} s_getreg_b32 s8, hwreg(4)"),
+    ];
+    for (cpus, message, code) in cases {
+        let [before, right, wrong, after] = code.split(['{', '|', '}']).collect::<Vec<_>>()[..] else {
+            panic!("{code}")
+        };
+        for cpu in cpus.split(' ') {
+            let [right, wrong] = [right, wrong].map(|part| {
+                let kernel = Kernel::new(cpu, &format!("{before}; {part}; {after}"));
+                Kernel { agprs: 0, ..kernel }.code_object()
+            });
+            assert_eq!(wavec_emu::check_strictly(&right).unwrap(), [], "{cpu}: {code}");
+            assert_eq!(wavec_emu::check(&wrong).unwrap(), [], "{cpu}: {code}");
+            let findings = wavec_emu::check_strictly(&wrong).unwrap();
+            assert!(findings.iter().any(|finding| finding.message.contains(message)), "{cpu}: {code}: {findings:?}");
+        }
+    }
+}
+
+#[test]
 fn the_static_check_follows_paths_that_do_not_run() {
     let kernel = Kernel::new("gfx942", "s_cbranch_execnz end; s_load_dword s8, s[0:1], 0; end: s_mov_b32 s9, s8");
     kernel.run();

@@ -27,6 +27,42 @@ fn a_value_that_was_never_written_is_reported_where_it_matters() {
 }
 
 #[test]
+fn junk_is_followed_lane_by_lane_through_lds_and_scratch() {
+    for (store, load) in [
+        ("ds_write_b32 v1, v1", "ds_read_b32 v2, v1"),
+        ("scratch_store_b32 off, v1, off offset:4", "scratch_load_b32 v2, off, off offset:4"),
+    ] {
+        for (sink, message) in [
+            (STORE, "data of a store"),
+            ("v_and_b32 v2, 4, v2; global_load_dword v3, v2, s[4:5]", "an address"),
+            ("v_cmp_gt_u32 vcc_lo, 0x1000, v2; s_cmp_eq_u32 vcc_lo, -1; s_cbranch_scc1 1; s_nop 0", "a branch"),
+        ] {
+            let kernel = |lanes: &str| {
+                let body =
+                    format!("s_mov_b32 exec_lo, {lanes}; {store}; s_mov_b32 exec_lo, -1; {load}; s_waitcnt 0; {sink}");
+                let mut kernel = Kernel::new("gfx1101", &format!("{PROLOGUE}; {body}"));
+                kernel.options.sanitize = true;
+                kernel.with("enable_private_segment 1; private_segment_fixed_size 8")
+            };
+            kernel("-1").run();
+            let fault = kernel("~0x20").fault();
+            assert!(fault.kind == FaultKind::NeverWritten && fault.message.contains(message), "{fault}");
+            assert!(fault.lane == Some(5) || message == "a branch", "{fault}");
+        }
+    }
+}
+
+#[test]
+fn waves_of_one_workgroup_race_in_global_memory_too() {
+    let exchange = |barrier| {
+        let load = "v_xor_b32 v3, 128, v1; global_load_dword v2, v3, s[4:5]";
+        sanitized(&format!("v_not_b32 v2, v0; {STORE}; s_waitcnt_vscnt null, 0; {barrier}; {load}")).shaped(1, 2)
+    };
+    exchange("s_barrier").run();
+    assert_eq!(exchange("s_nop 0").fault().kind, FaultKind::Race);
+}
+
+#[test]
 fn junk_may_be_copied_and_masked_off() {
     sanitized("v_lshl_or_b32 v2, v9, 16, v0; ds_write_b32 v1, v2; ds_read_b32 v2, v1; s_waitcnt lgkmcnt(0); global_store_short v1, v2, s[4:5]").run();
 }

@@ -10,13 +10,17 @@ use super::{Failure, Outcome, files};
 pub struct Args {
     /// A code object, or LLVM IR to compile first
     file: PathBuf,
+    /// Also report the hazards that llc 22 does not guard
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     codegen: Codegen,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let code_object = code_object(&args.file, &files::read(&args.file)?, &args.codegen)?;
-    let findings = wavec_emu::check(&code_object).map_err(|error| about(&args.file, error))?;
+    let check = if args.strict { wavec_emu::check_strictly } else { wavec_emu::check };
+    let findings = check(&code_object).map_err(|error| about(&args.file, error))?;
     for finding in &findings {
         eprintln!("{}: {finding}", args.file.display());
     }

@@ -72,7 +72,7 @@ pub struct Codegen {
     code_object_version: Option<u32>,
     /// The most threads to use [default: one for each core]
     #[arg(short = 'j', value_name = "N")]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     /// Check the IR after each pass, and the register allocation
     #[arg(long, help_heading = "Looking inside")]
     verify: bool,

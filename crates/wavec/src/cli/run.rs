@@ -146,7 +146,8 @@ fn emulate(args: &Args, source: &[u8], launch: &Launch, arguments: &mut [Argumen
     let mut output = BufWriter::new(std::io::stdout().lock());
     let Args { trace, sanitize, weak_memory, stats, profile, .. } = *args;
     let model_time = stats || profile;
-    let options = wavec_emu::Options { trace, sanitize, weak_memory, model_time };
+    let options =
+        wavec_emu::Options { trace, sanitize, weak_memory, model_time, threads: args.codegen.threads.unwrap_or(0) };
     let outcome = wavec_emu::run_with(&code_object, launch, arguments, &options, &mut output);
     let flushed = output.flush();
     let statistics = outcome.map_err(|error| about(&args.file, error))?;

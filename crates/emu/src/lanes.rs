@@ -1,0 +1,88 @@
+//! Loops over all 64 lanes, in forms that the host's compiler vectorizes.
+
+/// One vector register. A wave of 32 lanes uses the first half.
+pub type Lanes = [u32; 64];
+
+/// The numbers of the set bits of `mask`.
+#[inline(always)]
+pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// 32 or 64. In this form the host's compiler sees that a loop over so many needs no bounds checks and no remainder.
+#[inline(always)]
+pub fn whole_halves(lanes: usize) -> usize {
+    lanes.clamp(32, 64) & !31
+}
+
+/// `std::array::from_fn`, but sure to be inlined.
+#[inline(always)]
+pub fn per_lane<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; 64] {
+    let mut values = [T::default(); 64];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    values
+}
+
+/// Each lane's bit within its half of the wave. Testing against a table vectorizes where shifting does not.
+const LANE_BITS: [u32; 32] = {
+    let (mut bits, mut lane) = ([0; 32], 0);
+    while lane < 32 {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+/// Zero in the lanes that are not in `mask`.
+#[inline(always)]
+pub fn expand_mask(mask: u64) -> Lanes {
+    let mut lanes = [0; 64];
+    for lane in 0..32 {
+        (lanes[lane], lanes[lane + 32]) = (mask as u32 & LANE_BITS[lane], (mask >> 32) as u32 & LANE_BITS[lane]);
+    }
+    lanes
+}
+
+#[inline(always)]
+pub fn mask_where(holds: impl Fn(usize) -> bool) -> u64 {
+    let (mut low, mut high) = (0, 0);
+    for (lane, bit) in LANE_BITS.iter().enumerate() {
+        low |= u32::from(holds(lane)).wrapping_neg() & bit;
+        high |= u32::from(holds(lane + 32)).wrapping_neg() & bit;
+    }
+    u64::from(low) | u64::from(high) << 32
+}
+
+/// Whether `mask & mask_where(holds)` has any lane, but quicker.
+#[inline(always)]
+pub fn any_of(mask: u64, holds: impl Fn(usize) -> bool) -> bool {
+    let (masks, mut found) = (expand_mask(mask), false);
+    for (lane, &bit) in masks.iter().enumerate() {
+        found |= (bit != 0) & holds(lane);
+    }
+    found
+}
+
+/// `values` in the lanes of `mask`, and `others` elsewhere.
+#[inline(always)]
+pub fn blend(mask: u64, values: &Lanes, others: &Lanes) -> Lanes {
+    let masks = expand_mask(mask);
+    per_lane(|lane| others[lane] ^ (others[lane] ^ values[lane]) & u32::from(masks[lane] != 0).wrapping_neg())
+}
+
+/// Gives each lane the value of the lane that `sources` names, or zero if there is none or it is not `readable`.
+#[inline(always)]
+pub fn shuffle(values: &Lanes, readable: u64, sources: &[u8; 64]) -> Lanes {
+    /// Apart from its caller, so that it does not use the host's gather instructions, which are slower.
+    #[inline(never)]
+    fn look_up(table: &[Lanes; 2], sources: &[u8; 64]) -> Lanes {
+        per_lane(|lane| table.as_flattened()[usize::from(sources[lane] % 128)])
+    }
+    look_up(&[blend(readable, values, &[0; 64]), [0; 64]], sources)
+}

@@ -1,0 +1,117 @@
+//! Where the lanes of one access point.
+
+use super::spaces::{Place, memory_fault};
+use super::watch::Space;
+use crate::lanes::{Lanes, any_of, blend, lanes_of, mask_where, per_lane};
+use crate::wave::Step;
+
+/// Memory that interleaves lanes. See [`Place::Swizzled`].
+pub struct Swizzle {
+    /// The lanes that point into it.
+    pub lanes: u64,
+    pub offsets: Lanes,
+    pub element: u32,
+    pub pitch: u32,
+}
+
+pub struct Targets<'a> {
+    /// An address in global memory or LDS, or the base of a swizzled one.
+    pub addresses: &'a [u64; 64],
+    /// The lanes that point into LDS.
+    pub in_lds: u64,
+    pub swizzle: Option<&'a Swizzle>,
+    /// How many of each lane's bytes are within range, if not all. The others read as zero and are not written.
+    pub valid: Option<&'a Lanes>,
+}
+
+/// A lane's place, and how many of its bytes are within range.
+pub type Target = (Place, usize);
+
+/// Accesses that lie near each other in one address space, so that one check of bounds serves them all.
+pub struct Window {
+    pub space: Space,
+    pub start: u64,
+    pub length: usize,
+    /// The lanes that are within range. Each of the others has the offset of one of these.
+    pub lanes: u64,
+    /// A lane's access is `pieces` runs of bytes, each `pitch` bytes from the last.
+    pub pieces: usize,
+    pub pitch: usize,
+}
+
+/// Faults in the first of the `active` lanes that `is_wrong`, if there is one.
+#[inline(always)]
+pub fn forbid<T: ToString>(active: u64, is_wrong: impl Fn(usize) -> bool, complaint: impl FnOnce(usize) -> T) -> Step {
+    let wrong = lanes_of(if any_of(active, &is_wrong) { active } else { 0 }).find(|&lane| is_wrong(lane));
+    wrong.map_or(Ok(()), |lane| Err(memory_fault(complaint(lane)).in_lane(lane)))
+}
+
+impl<'a> Targets<'a> {
+    pub fn global(addresses: &'a [u64; 64]) -> Self {
+        Targets { addresses, in_lds: 0, swizzle: None, valid: None }
+    }
+
+    /// For an access of `bytes` bytes.
+    pub fn of_lane(&self, lane: usize, bytes: usize) -> Target {
+        let address = self.addresses[lane];
+        let place = match self.swizzle {
+            Some(&Swizzle { lanes, ref offsets, element, pitch }) if lanes >> lane & 1 != 0 => {
+                Place::Swizzled { base: address, offset: offsets[lane], element, pitch }
+            }
+            _ if self.in_lds >> lane & 1 != 0 => Place::Lds(address as u32),
+            _ => Place::Global(address),
+        };
+        (place, self.valid.map_or(bytes, |valid| valid[lane] as usize))
+    }
+
+    /// The window of an access of `bytes` bytes by the `active` lanes, if it has one. Sets each lane's offset in it.
+    #[inline(always)]
+    pub fn window(&self, active: u64, bytes: usize, offsets: &mut Lanes) -> Option<Window> {
+        const REACH: u32 = 1 << 30;
+        let lanes = match self.valid {
+            Some(valid) if any_of(active, |lane| (valid[lane] != 0) & (valid[lane] != bytes as u32)) => {
+                return None;
+            }
+            Some(valid) => active & mask_where(|lane| valid[lane] != 0),
+            None => active,
+        };
+        let Some(first) = lanes_of(lanes).next() else {
+            return Some(Window { space: Space::Lds, start: 0, length: 0, lanes, pieces: 1, pitch: 0 });
+        };
+        let (space, unswizzled);
+        let (starts, pieces, pitch) = match self.swizzle.filter(|swizzle| swizzle.lanes & lanes != 0) {
+            Some(&Swizzle { lanes: swizzled, ref offsets, element, pitch }) => {
+                let straddles = any_of(lanes, |lane| offsets[lane] % 4 + bytes.min(4) as u32 > 4);
+                space = self.of_lane(first, bytes).0.space();
+                if element != 4 || space != Space::Private || straddles || lanes & !swizzled != 0 {
+                    return None;
+                }
+                let distance = |offset: u32| u64::from(offset / 4) * u64::from(pitch) + u64::from(offset % 4);
+                unswizzled = per_lane(|lane| self.addresses[lane].wrapping_add(distance(offsets[lane])));
+                (&unswizzled, bytes.div_ceil(4), pitch as usize)
+            }
+            None if lanes & self.in_lds != 0 && lanes & !self.in_lds != 0 => return None,
+            None => {
+                space = if lanes & self.in_lds != 0 { Space::Lds } else { Space::Global };
+                (self.addresses, 1, 0)
+            }
+        };
+        let origin = starts[first % 64].wrapping_sub(REACH.into());
+        let distance = |lane: usize| starts[lane].wrapping_sub(origin).min(u32::MAX.into()) as u32;
+        let distances = blend(lanes, &per_lane(distance), &[REACH; 64]);
+        let (mut least, mut most) = (REACH, REACH);
+        for distance in distances {
+            (least, most) = (least.min(distance), most.max(distance));
+        }
+        *offsets = per_lane(|lane| distances[lane] - least);
+        let length = (most - least) as usize + (pieces - 1) * pitch + if pieces > 1 { 4 } else { bytes };
+        (most < 2 * REACH).then_some(Window {
+            space,
+            start: origin.wrapping_add(least.into()),
+            length,
+            lanes,
+            pieces,
+            pitch,
+        })
+    }
+}
