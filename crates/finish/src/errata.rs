@@ -49,8 +49,9 @@ fn back_up_traps(code: &mut Code) {
     }
 }
 
-/// gfx90a misreads the count of a 64-bit shift if it lies in the last VGPR that the wave was given. LLVM avoids the same
-/// case, under the name `Shift64HighRegBug`. The pair that holds the count changes places with another for a moment:
+/// CDNA 2 and later misread the count of a 64-bit shift if it lies in the last VGPR that the wave was given. LLVM calls
+/// this `Shift64HighRegBug`: 22 avoids it on gfx90a, and pull request 183839 on the others. The pair that holds the count
+/// changes places with another for a moment:
 ///
 /// ```text
 /// v_lshlrev_b64 v[0:1], v7, v[0:1]   =>   v_swap_b32 v2, v6;  v_swap_b32 v3, v7

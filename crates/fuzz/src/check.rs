@@ -57,7 +57,8 @@ impl Case {
         };
         let mut arguments = self.arguments();
         let code = CodeObject::parse(&code).map_err(at("loader"))?;
-        if let Some(finding) = wavec_emu::check(&code).map_err(at("checker"))?.first() {
+        let check = if let Compiler::Wavec = compiler { wavec_emu::check_strictly } else { wavec_emu::check };
+        if let Some(finding) = check(&code).map_err(at("checker"))?.first() {
             return Err(at("checker")(finding));
         }
         // The sanitizer is slow.

@@ -81,6 +81,7 @@ features! {
     Mai "mai-insts" "MFMA instructions and AGPRs."
     Fp8Matrix "fp8-insts" "MFMA on 8-bit floats."
     Xf32 "xf32-insts" "MFMA on reduced-precision f32."
+    LateMatrixResults "late-matrix-results" "MFMA results may take as long as on CDNA 4."
     Wmma "wmma-insts" "WMMA instructions."
     WmmaReplicatedInputs "wmma-replicated-inputs" "Each group of 16 lanes holds all of a WMMA's A and B."
     RayTracing "gfx10_a-encoding" "BVH intersection and MSAA loads."
@@ -183,6 +184,7 @@ features! {
     MaskWriteHazard "mask-write-hazard" "In wave64, a write to an SGPR that was a lane mask may be missed."
     TrapIgnoredBug "priv-enabled-trap2-nop-bug" "`s_trap 2` does nothing in a privileged wave."
     SgprReadHazard "sgpr-read-hazard" "A write to an SGPR pair that a VALU has read may be missed."
+    StatusReadHazard "status-read-hazard" "`s_getreg` may miss the priority that was just set."
     DivScaleConditionBug "div-scale-condition-bug" "The lane mask that `v_div_scale` writes is unusable."
 }
 

@@ -155,11 +155,11 @@ const CDNA3: Processor = CDNA2
     .next(Generation::Gfx942, "CDNA 3", CDNA2.limits)
     .plus(&[Cdna3Insts, ArchitectedFlatScratch, ScratchNoAddress, ScratchBothAddresses, CacheScBits])
     .plus(&[AtomicAddF32Denormals, FineGrainedRemoteAtomics])
-    .minus(&[MadMacF32, Images, Shift64HighRegisterBug, DgemmStoreHazard]);
+    .minus(&[MadMacF32, Images, DgemmStoreHazard]);
 
 const CDNA4: Processor = CDNA3
     .next(Generation::Gfx942, "CDNA 4", Limits { lds_bytes: 163840, lds_granule: 1280, ..CDNA3.limits })
-    .plus(&[Cdna4Insts, Fp8Conversion, Fp8Matrix, OcpFp8]);
+    .plus(&[Cdna4Insts, Fp8Conversion, Fp8Matrix, OcpFp8, LateMatrixResults]);
 
 const RDNA_LIMITS: Limits = Limits {
     sgprs: 106,
@@ -214,7 +214,7 @@ const RDNA4: Processor = RDNA35
         SplitCounters,
     ])
     .plus(&[SplitBarriers, FineGrainedRemoteAtomics])
-    .plus(&[SgprReadHazard])
+    .plus(&[SgprReadHazard, StatusReadHazard])
     .minus(&[PartialForwardingHazard, MaskWriteHazard])
     .minus(&[RealTrue16, IeeeMode, WmmaReplicatedInputs, DotAccumulate, Gds, CacheDlc, ScratchSwizzleBug]);
 
@@ -265,7 +265,7 @@ static PROCESSORS: &[Processor] = &[
     RDNA4.large_vgpr_file().row("gfx1200", 0x48, &[]),
     RDNA4.large_vgpr_file().row("gfx1201", 0x4e, &[]),
     GCN5.row("gfx9-generic", 0x51, &[]),
-    CDNA3.row("gfx9-4-generic", 0x5f, &[]),
+    CDNA3.plus(&[LateMatrixResults]).row("gfx9-4-generic", 0x5f, &[]),
     RDNA1.row("gfx10-1-generic", 0x52, &[]),
     RDNA2.row("gfx10-3-generic", 0x53, &[]),
     RDNA3.plus(&[UserSgprInit16Bug]).row("gfx11-generic", 0x54, &[]),

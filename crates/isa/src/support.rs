@@ -161,7 +161,7 @@ impl Target {
             _ => 16,
         };
         if info.has(Flags::DOUBLE) {
-            return if shape.m == 4 { 4 } else { 8 << u32::from(self.has(Feature::Cdna4Insts)) };
+            return if shape.m == 4 { 4 } else { 8 << u32::from(self.has(Feature::LateMatrixResults)) };
         }
         let halved = if info.has(Flags::MIXED_FORMATS) {
             mods.matrix().cbsz >= 2 && mods.matrix().blgp >= 2

@@ -197,7 +197,7 @@ impl Selector<'_> {
 
     pub(crate) fn order_before(&mut self, value: Value) {
         let access = self.ir.access(value);
-        if access.is_simple() && !is_volatile(access) {
+        if access.is_simple() && access.aux == 0 && !is_volatile(access) {
             return;
         }
         let op = self.ir[value].op;
@@ -209,8 +209,13 @@ impl Selector<'_> {
             }
         }
         let is_plain_store =
-            matches!(op, Op::Store | Op::BufferStore) && is_volatile(access) && !self.is_shared_atomic(value);
-        if is_plain_store && self.target.has(Feature::CacheScopes) && self.ir.space_of(value) != AddressSpace::Local {
+            matches!(op, Op::Store | Op::BufferStore | Op::TexelStore) && !self.is_shared_atomic(value);
+        let has_system_scope = || self.cache_policy(value).0 & Cache::SCOPE_SYS.0 == Cache::SCOPE_SYS.0;
+        if is_plain_store
+            && self.target.has(Feature::CacheScopes)
+            && has_system_scope()
+            && self.ir.space_of(value) != AddressSpace::Local
+        {
             // A store that bypasses the caches could overtake earlier accesses.
             self.wait(Waits { loads: true, stores: true, lds: false });
             self.push_soft(S_WAIT_KMCNT, &[ZERO]);

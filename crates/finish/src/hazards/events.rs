@@ -33,6 +33,8 @@ wavec_base::flags! {
         VMEM = 1 << 3,
         LDS_THEN_BRANCH = 1 << 4,
         VMEM_THEN_BRANCH = 1 << 5,
+        /// The last instruction changed the wave's status.
+        STATUS_SET = 1 << 6,
     }
 }
 
@@ -91,6 +93,15 @@ impl Events {
         if target.has(Feature::VmemToScalarWriteHazard) {
             fields |= self.overtaken_reads(inst, effects, target, &mut cure);
             self.lds_branch_vmem(inst, effects, target, &mut cure);
+        }
+        if self.scalar.open.has(Open::STATUS_SET) {
+            self.scalar.open = self.scalar.open.without(Open::STATUS_SET);
+            if inst.op == Op::S_GETREG_B32 {
+                cure(Inst::with_imm(Op::S_NOP, 0));
+            }
+        }
+        if matches!(inst.op, Op::S_SETPRIO | Op::S_SETHALT) && target.has(Feature::StatusReadHazard) {
+            self.scalar.open |= Open::STATUS_SET;
         }
         if let Some(spacer) = self.needed_valu(inst, effects) {
             self.record_results(&Effects::of(&spacer, target), target);

@@ -57,7 +57,7 @@ fn only_if(condition: bool, states: u32) -> u32 {
 fn until_written(producer: &Actor, target: &Target) -> u32 {
     let passes = u32::from(producer.detail);
     match pipe(producer, target) {
-        Pipe::Xdl => passes + 3 + u32::from(passes > 2 && target.has(Feature::Cdna4Insts)),
+        Pipe::Xdl => passes + 3 + u32::from(passes > 2 && target.has(Feature::LateMatrixResults)),
         Pipe::Sgemm => passes + 2,
         Pipe::Dgemm if passes == 4 => 6,
         Pipe::Dgemm => passes + 3,
@@ -81,7 +81,7 @@ pub fn to_matrix(producer: &Actor, consumer: &Actor, target: &Target) -> u32 {
         _ if chained => only_if(passes == 2 && target.has(Feature::Cdna3Insts), 2),
         Pipe::Dgemm => passes + 1,
         Pipe::Sgemm => passes,
-        Pipe::Xdl if target.has(Feature::Cdna3Insts) => passes + 1 + u32::from(target.has(Feature::Cdna4Insts)),
+        Pipe::Xdl if target.has(Feature::Cdna3Insts) => passes + 1 + u32::from(target.has(Feature::LateMatrixResults)),
         Pipe::Xdl => passes + u32::from(to == Pipe::Dgemm),
     }
 }

@@ -39,6 +39,7 @@ wavec_base::flags! {
         WIDE_STORE = 1 << 21,
         SETREG = 1 << 22,
         GETREG = 1 << 23,
+        SETS_VSKIP = 1 << 24,
         /// Reads M0 without an interlock.
         EARLY_M0 = 1 << 25,
         /// Reads `vccz` or `execz` as data.
@@ -136,6 +137,7 @@ const RULES: &[Rule] = rules! {
     VGPR_TO_DPP: gcn, Is::VGPR_WRITER => Is::DPP, Reads, 2;
     WIDE_STORE_DATA: gcn, Is::WIDE_STORE => Is::ANYTHING, OverwritesData, 1;
     SETREG_TO_REG_ACCESS: gcn, Is::SETREG => any([Is::SETREG, Is::GETREG]), SameField, 2;
+    VSKIP_TO_VECTOR: gcn, Is::SETS_VSKIP => any([VALU, MEMORY]), Always, 2;
     SALU_M0_TO_EARLY_READ: gcn, Is::SALU => Is::EARLY_M0, Writes(M0), 1;
 
     VALU_SGPR_TO_SMEM: |t| t.has(Feature::ScalarLoadHazard), Is::MASK_WRITER => Is::SMEM, Scalar(!0), 4;
@@ -301,7 +303,7 @@ fn classify(inst: &Inst, effects: &Effects, target: &Target) -> Is {
         V_ACCVGPR_READ_B32 => Is::ACC_READ,
         V_ACCVGPR_WRITE_B32 => Is::ACC_WRITE,
         V_FMA_F64 | V_FMAC_F64 => Is::FMA_F64,
-        S_SETREG_B32 | S_SETREG_IMM32_B32 => Is::SETREG,
+        S_SETREG_B32 | S_SETREG_IMM32_B32 => Is::SETREG | when(covers_vskip(inst), Is::SETS_VSKIP),
         S_GETREG_B32 => Is::GETREG,
         S_DENORM_MODE => Is::DENORM_MODE,
         S_SENDMSG | S_SENDMSGHALT | S_TTRACEDATA => Is::EARLY_M0,
@@ -311,6 +313,14 @@ fn classify(inst: &Inst, effects: &Effects, target: &Target) -> Is {
         _ => Is::NONE,
     };
     Is::ANYTHING | by_unit | by_op | when(effects.write_digest != 0, Is::VGPR_WRITER)
+}
+
+/// Whether the field that `s_setreg` names holds the bit of MODE that makes a wave skip vector instructions.
+fn covers_vskip(inst: &Inst) -> bool {
+    const MODE: u64 = 1;
+    const VSKIP: u64 = 28;
+    let field = inst.srcs[0].constant().unwrap_or(0);
+    field & 63 == MODE && VSKIP.wrapping_sub(field >> 6 & 31) <= field >> 11 & 31
 }
 
 #[inline]

@@ -52,7 +52,7 @@ fn build(code: &Code, target: &Target, passes: &[Pass]) -> (CodeObject, String) 
 /// Checks every path, then runs the kernel and returns its buffer.
 fn run(code: &Code, target: &Target, passes: &[Pass]) -> Vec<Argument> {
     let (object, text) = build(code, target, passes);
-    if let Some(finding) = wavec_emu::check(&object).unwrap().first() {
+    if let Some(finding) = wavec_emu::check_strictly(&object).unwrap().first() {
         panic!("{target:?}: {finding}\n{text}");
     }
     let mut random = Random::new(7);

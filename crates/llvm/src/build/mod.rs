@@ -194,6 +194,9 @@ impl Context {
             if by_memory && !ty.simple().is_ok_and(|ty| ty.is_pointer() && !ty.is_vector()) {
                 refuse!("`byval` and `byref` apply to pointers only");
             }
+            if attrs.strings.iter().any(|(key, _)| key == "amdgpu-hidden-argument") {
+                refuse!("preloaded hidden arguments (`amdgpu-hidden-argument`) are not supported");
+            }
             let layout = self.types.layout(attrs.pointee.unwrap_or(*ty))?;
             let size = layout.size.min(u32::MAX.into()) as u32;
             let align = if by_memory && attrs.align != 0 { attrs.align } else { layout.align };

@@ -50,6 +50,46 @@ fn a_missing_instruction_names_the_processors_that_have_it() {
 }
 
 #[test]
+fn unlike_matrix_instructions_pass_the_strict_check() {
+    let folder = repository().join("tests/cases/mfma_unlike_chain");
+    for (module, cpu) in
+        [("gfx90a", "gfx90a"), ("gfx942", "gfx942"), ("gfx950", "gfx950"), ("gfx942", "gfx9-4-generic")]
+    {
+        let outcome = wavec(&folder, format!("check --strict kernel.{module}.ll --target {cpu}").split(' '));
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn a_store_to_the_system_waits_for_earlier_accesses() {
+    let folder = scratch("system_store");
+    let store = |policy| {
+        format!(
+            "call void @llvm.amdgcn.raw.ptr.buffer.store.i32(i32 1, ptr addrspace(8) %r, i32 {policy}, i32 0, i32 {policy})"
+        )
+    };
+    for (policy, waits) in [(16, false), (24, true)] {
+        let text = format!(
+            "define amdgpu_kernel void @k(ptr addrspace(8) %r) {{\n{}\n{}\nret void\n}}",
+            store(0),
+            store(policy)
+        );
+        fs::write(folder.join("k.ll"), text).unwrap();
+        let assembly = String::from_utf8(output_of(&folder, "compile k.ll --target gfx1201 --emit asm")).unwrap();
+        assert_eq!(assembly.contains("s_wait_storecnt"), waits, "{assembly}");
+    }
+}
+
+#[test]
+fn a_hidden_argument_is_not_taken_for_an_explicit_one() {
+    let folder = scratch("hidden");
+    let text = "define amdgpu_kernel void @k(i32 inreg \"amdgpu-hidden-argument\" %count) {\n  ret void\n}\n";
+    fs::write(folder.join("k.ll"), text).unwrap();
+    let outcome = wavec(&folder, "compile k.ll --target gfx942 -o -".split(' '));
+    assert!(outcome.status == 1 && outcome.stderr.contains("k.ll:1:1: error: preloaded hidden"), "{}", outcome.stderr);
+}
+
+#[test]
 fn bad_usage_has_its_own_status() {
     let folder = with_saxpy("usage");
     for line in ["compile saxpy.ll --target gfx9999", "compile saxpy.ll --target gfx942 --emit exe", "compile"] {
