@@ -19,7 +19,9 @@ from typing import Any
 import numpy as np
 import toolchain
 
-BUFFER_BYTES, IMAGE_SIDE, STEP_LIMIT = 1 << 20, 64, 1_000_000
+IMAGE_SIDE, STEP_LIMIT = 64, 1_000_000
+# A buffer has 1 MiB, or this many if the kernel runs past that.
+LARGE_MIB = 17
 INTEGERS = (0, 1, 2, 4, 8, 16, 32, 64, 128, 256)
 FILLS = ("floats", "halves", "indices", "zeros", "ones", "ramp", "pairs")
 # The search ends once this much of the kernel is reached, or after this many changes.
@@ -66,8 +68,8 @@ def llc_code(module: Module, cache: Path) -> Path:
     return path
 
 
-def contents(fill: str, seed: int) -> Any:
-    generator, words = np.random.default_rng(seed), BUFFER_BYTES // 4
+def contents(fill: str, seed: int, mib: int = 1) -> Any:
+    generator, words = np.random.default_rng(seed), mib << 18
     match fill:
         case "floats":
             return generator.uniform(0.1, 1, words).astype(np.float32)
@@ -93,9 +95,9 @@ class Runner:
         self.binary, self.folder = binary.resolve(), folder
 
     def run(self, code: Path, command: list[str], *options: str) -> subprocess.CompletedProcess[str]:
-        for fill, seed in re.findall(r"([a-z]+)(\d+)\.npy", " ".join(command)):
-            if not (path := self.folder / f"{fill}{seed}.npy").exists():
-                np.save(path, contents(fill, int(seed)))
+        for name, fill, seed, mib in re.findall(r"(([a-z]+)(\d+)x(\d+)\.npy)", " ".join(command)):
+            if not (path := self.folder / name).exists():
+                np.save(path, contents(fill, int(seed), int(mib)))
         line = [str(self.binary), "run", str(code.resolve()), *options, *command]
         return subprocess.run(line, cwd=self.folder, capture_output=True, text=True, errors="replace", check=False)
 
@@ -120,19 +122,20 @@ class Choice:
 
     fill: str
     integer: int
+    mib: int = 1
 
 
 UNIFORM = [Choice("floats", 64), Choice("halves", 64), Choice("indices", 4), Choice("zeros", 1), Choice("pairs", 16)]
 
 
-def argument_word(index: int, argument: dict[str, Any], ty: str, choice: Choice) -> str:
-    kind, size = argument[".value_kind"], argument[".size"]
+def argument_word(index: int, argument: dict[str, Any], ty: str, choice: Choice, local_bytes: int) -> str:
+    kind, size = argument[".value_kind"], int(argument[".size"])
     if kind in ("global_buffer", "image"):
-        return f"{'image' if kind == 'image' else choice.fill}{index}.npy"
+        return f"{'image' if kind == 'image' else choice.fill}{index}x{choice.mib}.npy"
     if kind == "dynamic_shared_pointer":
-        return "i32:8192"
+        return f"i32:{local_bytes}"
     element = next((f"f{n}" for name, n in (("float", 4), ("double", 8)) if name in ty[:12]), None)
-    value = np.array(0.75, element).tobytes() if element else choice.integer.to_bytes(8, "little")
+    value: bytes = np.array(0.75, element).tobytes() if element else choice.integer.to_bytes(8, "little")
     return "bytes:" + (value * size)[:size].hex()
 
 
@@ -146,14 +149,22 @@ def search(runner: Runner, code: Path, module: Module, text: str, metadata: dict
     has_images = any(argument[".value_kind"] == "image" for argument in explicit)
     # A kernel that limits its workgroup's size mostly needs all of it.
     usual = [16, 4] if has_images else [most if "@global_smem" in text or most <= 512 else 64]
-    block = ",".join(map(str, metadata.get(".reqd_workgroup_size") or usual))
-    shape = ["--kernel", name, "--grid", "2", "--block", block, "--lds", str(lds), "--max-steps", str(STEP_LIMIT)]
+    required = metadata.get(".reqd_workgroup_size")
+    local_pointers = sum(argument[".value_kind"] == "dynamic_shared_pointer" for argument in explicit)
+    local_bytes = min(room, 32 << 10) // max(local_pointers, 1) // 256 * 256
 
-    def attempt(choices: list[Choice]) -> tuple[Launch, list[Choice]]:
-        words = [argument_word(at, *parts) for at, parts in enumerate(zip(explicit, types, choices, strict=False))]
-        done = runner.run(code, shape + words, "--stats")
+    def attempt(choices: list[Choice], block: list[int] = required or usual) -> tuple[Launch, list[Choice]]:
+        parts = enumerate(zip(explicit, types, choices, strict=False))
+        command = ["--kernel", name, "--grid", "2", "--block", ",".join(map(str, block)), "--lds", str(lds)]
+        command += ["--max-steps", str(STEP_LIMIT), *(argument_word(at, *it, local_bytes) for at, it in parts)]
+        done = runner.run(code, command, "--stats")
         stop = done.stderr.partition("error: ")[2].partition("\n")[0] if done.returncode else ""
-        return Launch(shape + words, size, figure(done.stdout, "bytes of code"), stop), choices
+        overrun = re.search(r"at offset (\d+) from the buffer of argument (\d+)", stop)
+        if overrun and int(overrun[1]) < LARGE_MIB << 20 and choices[at := int(overrun[2])].mib == 1:
+            return attempt([*choices[:at], replace(choices[at], mib=LARGE_MIB), *choices[at + 1 :]], block)
+        if "LDS address" in stop and not required and block[0] > 64:
+            return attempt(choices, [block[0] // 2])
+        return Launch(command, size, figure(done.stdout, "bytes of code"), stop), choices
 
     # Random words are mostly NaNs and infinities as 16-bit floats.
     kinds = UNIFORM[1:] if re.search("fp16|bf16", module.label) else UNIFORM

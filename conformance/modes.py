@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import sys
-from pathlib import Path
 
 from common import CASES, WAVEC, in_parallel, report
 
 sys.path.insert(0, "bench")
-from check_cases import check
+from check_cases import Case, cases_in, check
 from toolchain import Failure
 
 MODES = {
@@ -23,25 +21,24 @@ MODES = {
 }
 
 
-def run(folder: Path, cpu: str, mode: str) -> str:
+def run(case: Case, cpu: str, mode: str) -> str:
     try:
-        case = json.loads((folder / "case.json").read_text())
-        check(WAVEC, "wavec", folder, case, cpu, None, f"--features={mode}")
+        check(WAVEC, "wavec", case, cpu, None, f"--features={mode}")
     except Failure as failure:
-        return f"{folder.name} on {cpu} with {mode}: {failure}"
+        return f"{case.folder.name} on {cpu} with {mode}: {failure}"
     return ""
 
 
-def suits(folder: Path, cpu: str, mode: str) -> bool:
-    if cpu not in json.loads((folder / "case.json").read_text())["cpus"]:
+def suits(case: Case, cpu: str, mode: str) -> bool:
+    if cpu not in case.cpus:
         return False
     # A module written for one processor assumes its wave size.
-    return mode != "+wavefrontsize64" or not (folder / f"kernel.{cpu}.ll").exists()
+    return mode != "+wavefrontsize64" or not (case.folder / f"kernel.{cpu}.ll").exists()
 
 
 def main() -> int:
-    folders = sorted(file.parent for file in CASES.glob("*/case.json"))
-    jobs = [(folder, cpu, mode) for mode, cpus in MODES.items() for cpu in cpus for folder in folders]
+    cases = cases_in(CASES)
+    jobs = [(case, cpu, mode) for mode, cpus in MODES.items() for cpu in cpus for case in cases]
     return report("modes", in_parallel(lambda job: run(*job), [job for job in jobs if suits(*job)]))
 
 
