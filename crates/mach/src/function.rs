@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wavec_base::{Block, Cfg, Loc, PrimaryMap};
-use wavec_isa::{Form, Mods, Reg};
+use wavec_isa::{File, Form, Mods, Reg};
 
 use crate::code::Reference;
 use crate::{Bank, Class, Inst, Memory, Opcode, Operand, Part, Temp};
@@ -106,6 +106,8 @@ pub struct Function {
     pub kernel: bool,
     /// The code names the stack or frame pointer, or makes calls. In a callee, or if this is set, neither is allocated.
     pub uses_stack: bool,
+    /// If all that it may call is compiled and final: how many VGPRs that uses. Those above survive a call.
+    pub callee_vgprs: Option<u32>,
     pub blocks: PrimaryMap<Block, BlockData>,
     pub temps: PrimaryMap<Temp, Class>,
     pub operands: Vec<Operand>,
@@ -185,6 +187,12 @@ impl Function {
         let pointers = [(STACK_POINTER, has_stack), (FRAME_POINTER, self.uses_stack && !self.kernel)];
         let pointers = pointers.into_iter().filter(|(_, is_used)| *is_used).map(|(reg, _)| reg);
         descriptor.filter(|_| frame_bytes > 0 || self.uses_stack).into_iter().chain(pointers).collect()
+    }
+
+    /// Whether this one register keeps its value across the function's calls.
+    pub fn survives_calls(&self, reg: Reg) -> bool {
+        let is_untouched = reg.file == File::Vgpr && self.callee_vgprs.is_some_and(|used| u32::from(reg.index) >= used);
+        is_untouched || crate::convention::is_preserved(reg)
     }
 
     /// Flow blocks are unreachable in it.

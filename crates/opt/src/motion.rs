@@ -117,7 +117,9 @@ fn index_arithmetic(function: &Function, shape: &Shape) -> BitSet {
 
 fn frees_registers(function: &Function, value: Value) -> bool {
     let held = function.args(value).filter(|&arg| !function[arg].op.is_floating());
-    function.effect(value) == Effect::Pure
-        && !matches!(function[value].op, Op::Result | Op::Intrinsic)
-        && held.map(|arg| function[arg].ty.dwords()).sum::<u32>() <= function[value].ty.dwords()
+    // A piece is only a name for part of its whole, which may follow it.
+    function[value].op == Op::Unmerge
+        || function.effect(value) == Effect::Pure
+            && !matches!(function[value].op, Op::Result | Op::Intrinsic)
+            && held.map(|arg| function[arg].ty.dwords()).sum::<u32>() <= function[value].ty.dwords()
 }

@@ -196,7 +196,7 @@ impl Checker<'_> {
             }
         }
         let is_lost = |spot: &Spot| match *spot {
-            Spot::Reg(reg) => !is_preserved(reg),
+            Spot::Reg(reg) => !self.function.survives_calls(reg),
             Spot::Lane(lane) => !is_preserved(layout.lane_vgprs[(lane / self.target.wave_size()) as usize]),
             Spot::Scratch(_) | Spot::Const(_) => false,
         };

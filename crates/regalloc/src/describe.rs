@@ -90,7 +90,8 @@ impl Describer<'_> {
     fn add_call(&mut self, index: usize, firsts: [usize; 3]) {
         for (program, first) in self.programs.iter_mut().zip(firsts) {
             if !std::mem::replace(&mut program.calls, true) {
-                program.clobbers.push(RegSet::below(FILE_SIZE) - preserved(self.target, file(program.bank)));
+                let used = self.function.callee_vgprs.filter(|_| program.bank == Bank::Vector).unwrap_or(FILE_SIZE);
+                program.clobbers.push(RegSet::below(used) - preserved(self.target, file(program.bank)));
             }
             let inst = index as u32;
             if program.steps[first..].last().is_none_or(|step| step.inst != inst) {

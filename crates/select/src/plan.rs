@@ -3,9 +3,9 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavec_elf::Resources;
-use wavec_ir::{AddressSpace, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Value};
+use wavec_ir::{AddressSpace, Function, FunctionId, GlobalId, Intrinsic, Linkage, Module, Op, Value};
 use wavec_isa::{Feature, Target};
 use wavec_mach::code::Usage;
 
@@ -183,6 +183,23 @@ impl Plan {
     /// Of a function, or of whatever a pointer may lead to.
     pub(crate) fn needs(&self, function: Option<FunctionId>) -> Needs {
         function.map_or(Needs::ALL, |id| self.nodes.get(id.index()).map_or(Needs::NONE, |node| node.needs))
+    }
+
+    /// The most VGPRs that anything uses which a kernel may call, unless some of that is unknown or may be replaced.
+    pub fn callee_vgprs(&self, kernel: FunctionId, module: &Module, usages: &[Usage]) -> Option<u32> {
+        let mut work = self.nodes.get(kernel.index())?.callees.clone();
+        let (mut seen, mut most) = (FxHashSet::default(), 0);
+        while let Some(callee) = work.pop() {
+            let (callee, node) = (callee?, &self.nodes[callee?.index()]);
+            let is_final = matches!(module.functions[callee].symbol.linkage, Linkage::External | Linkage::Internal);
+            if node.is_external || node.is_kernel || !is_final {
+                return None;
+            } else if seen.insert(callee) {
+                most = usages[callee.index()].vgprs.max(most);
+                work.extend(&node.callees);
+            }
+        }
+        Some(most)
     }
 
     /// Adds to a kernel's resources those of everything that it may call. `usages` is indexed by function.

@@ -67,22 +67,30 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     let plan = Plan::new(&module, &target);
     let bodies = take_bodies(&mut module);
     let (context, symbols) =
-        (Context { module: &module, plan: &plan, target: &target, options }, SymbolTable::new(&module));
-    let size: usize = bodies.iter().map(|(_, function)| function.value_count()).sum();
-    let compiled = in_parallel(bodies, options.threads, size / VALUES_PER_THREAD, |(id, function)| {
-        let mut report = Report::default();
-        let result =
-            Run { sources, options, report: &mut report, last_pass: None }.compile(id, function, &context, &symbols);
-        (id, report, result)
-    });
-    let (mut functions, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
+        (Context { module: &module, plan: &plan, usages: &[], target: &target, options }, SymbolTable::new(&module));
+    let (kernels, callees): (Vec<_>, Vec<_>) = bodies.into_iter().partition(|(_, body)| body.signature.is_kernel);
+    let (mut compiled, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
+    for bodies in [callees, kernels] {
+        let size: usize = bodies.iter().map(|(_, function)| function.value_count()).sum();
+        let context = Context { usages: &usages, ..context };
+        let batch = in_parallel(bodies, options.threads, size / VALUES_PER_THREAD, |(id, function)| {
+            let mut report = Report::default();
+            let mut run = Run { sources, options, report: &mut report, last_pass: None };
+            let result = run.compile(id, function, &context, &symbols);
+            (id, report, result)
+        });
+        for (id, _, result) in &batch {
+            usages[id.index()] = result.as_ref().map_or(Usage::default(), |compiled| compiled.1);
+        }
+        compiled.extend(batch);
+    }
+    compiled.sort_by_key(|(id, ..)| *id);
+    let mut functions = Vec::new();
     for (id, report, result) in compiled {
         run.report.dumps += &report.dumps;
         run.report.provenance.extend(report.provenance);
         report.times.into_iter().for_each(|(name, time)| run.report.add_time(name, time));
-        let (function, usage) = result?;
-        usages[id.index()] = usage;
-        functions.push((id, function));
+        functions.push((id, result?.0));
     }
     for (id, kernel) in functions.iter_mut().filter_map(|(id, function)| Some((*id, function.kernel.as_mut()?))) {
         plan.add_callees(id, &mut kernel.resources, &usages, &target);
@@ -110,7 +118,7 @@ pub fn read_after(source: &[u8], options: &Options, pass: &str) -> Result<(Modul
     let (mut module, target) = run.read()?;
     if FUNCTION_PASSES.iter().any(|candidate| candidate.name == pass) {
         for (id, function) in take_bodies(&mut module) {
-            let context = Context { module: &module, plan: &Plan::default(), target: &target, options };
+            let context = Context { module: &module, plan: &Plan::default(), usages: &[], target: &target, options };
             module.functions[id] = run.function_passes(id, function, &context)?.generic;
         }
     }

@@ -27,6 +27,8 @@ pub struct Unit {
 pub struct Context<'a> {
     pub module: &'a ir::Module,
     pub plan: &'a wavec_select::Plan,
+    /// By function: what those use that are compiled. All callees are, before any kernel.
+    pub usages: &'a [mach::code::Usage],
     pub target: &'a Target,
     pub options: &'a Options,
 }
@@ -103,6 +105,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "move-code"      OPTIONAL Legal    opt::move_code(&mut u.generic, &cx.for_opt());
     "prepare"        REQUIRED Legal    u.uniformity = flow::prepare(&mut u.generic, cx.target.wave_size());
     "select"         REQUIRED Machine  (u.machine, u.kernel) = wavec_select::select(cx.module, cx.plan, u.id, &take(&mut u.generic), &u.uniformity, cx.target)?;
+    "callees"        OPTIONAL Machine  if u.machine.kernel { u.machine.callee_vgprs = cx.plan.callee_vgprs(u.id, cx.module, cx.usages) };
     "wave"           REQUIRED Machine  flow::transform_to_wave(&mut u.machine, cx.target);
     "dead-code"      REQUIRED Machine  wavec_regalloc::remove_dead_code(&mut u.machine);
     "pack"           OPTIONAL Machine  wavec_select::pack_floats(&mut u.machine, cx.target);
