@@ -39,8 +39,9 @@ def trials(binary: Path, module: Module, cache: Path, code: Path) -> Iterator[tu
     yield "accepts wavec's code strictly", findings(binary, code, "--strict")
     text = launches.llc_assembly(module, cache).read_text()
     for name, (deleted, needed, kind) in DELETIONS.items():
-        if re.search(rf"^\t\w*({needed})", text, re.MULTILINE):
-            toolchain.assemble(re.sub(rf"^\s*({deleted}).*", "", text, flags=re.MULTILINE), module.cpu, code)
+        rest, count = re.subn(rf"^\s*({deleted}).*", "", text, flags=re.MULTILINE)
+        if count and re.search(rf"^\t\w*({needed})", text, re.MULTILINE):
+            toolchain.assemble(rest, module.cpu, code)
             yield f"rejects llc's code without {name}", "" if f": {kind}" in findings(binary, code) else "no finding"
 
 

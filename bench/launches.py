@@ -153,10 +153,13 @@ def search(runner: Runner, code: Path, module: Module, text: str, metadata: dict
     local_pointers = sum(argument[".value_kind"] == "dynamic_shared_pointer" for argument in explicit)
     local_bytes = min(room, 32 << 10) // max(local_pointers, 1) // 256 * 256
 
+    # Without integer arguments, no other choice would make the kernel shorter.
+    limit = STEP_LIMIT * (1 if any(argument[".value_kind"] == "by_value" for argument in explicit) else 8)
+
     def attempt(choices: list[Choice], block: list[int] = required or usual) -> tuple[Launch, list[Choice]]:
         parts = enumerate(zip(explicit, types, choices, strict=False))
         command = ["--kernel", name, "--grid", "2", "--block", ",".join(map(str, block)), "--lds", str(lds)]
-        command += ["--max-steps", str(STEP_LIMIT), *(argument_word(at, *it, local_bytes) for at, it in parts)]
+        command += ["--max-steps", str(limit), *(argument_word(at, *it, local_bytes) for at, it in parts)]
         done = runner.run(code, command, "--stats")
         stop = done.stderr.partition("error: ")[2].partition("\n")[0] if done.returncode else ""
         overrun = re.search(r"at offset (\d+) from the buffer of argument (\d+)", stop)

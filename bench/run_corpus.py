@@ -29,13 +29,13 @@ def is_close(got: Any, want: Any) -> bool:
     def bfloats(words: Any) -> Any:
         return (words.view(np.uint16).astype(np.uint32) << 16).view(np.float32)
 
-    for ty in (np.float32, np.float16, np.float64, None):
+    for ty, tolerance in ((np.float32, 2e-3), (np.float16, 1e-2), (np.float64, 1e-9), (None, 2e-2)):
         with np.errstate(all="ignore"):
             a, b = ((x.view(ty) if ty else bfloats(x)).astype(float) for x in (got.ravel(), want.ravel()))
             differ = (a != b) & ~(np.isnan(a) & np.isnan(b))
             # Integers read as floats are tiny, and get no tolerance.
             scale = np.maximum(np.abs(b[differ]), 0.05 * (np.abs(b[differ]) > 1e-20))
-            if np.all(np.abs(a[differ] - b[differ]) <= 0.02 * scale * (np.abs(a[differ]) > 1e-30)):
+            if np.all(np.abs(a[differ] - b[differ]) <= tolerance * scale * (np.abs(a[differ]) > 1e-30)):
                 return True
     return False
 
@@ -67,10 +67,12 @@ def without_undef(runner: Runner, module: Module, cache: Path) -> tuple[Path, Pa
 def judge(runner: Runner, module: Module, cache: Path, ours: Path, launch: Launch) -> tuple[str, str]:
     reference = launches.llc_code(module, cache)
     verdict, detail = compare(runner, reference, ours, launch.command)
-    if verdict != "different":
+    if verdict == "same":
         return verdict, detail
     if objection := runner.run(reference, launch.command, "--sanitize").stderr:
         return "undefined", objection.partition("error: ")[2].partition("\n")[0]
+    if verdict == "close":
+        return verdict, detail
     if compare(runner, *without_undef(runner, module, cache), launch.command)[0] != "different":
         return "undefined", "a result depends on undef"
     return verdict, f"{detail} under {' '.join(launch.command)}"
