@@ -11,6 +11,8 @@
 //! operations on its counter over all paths. Waiting until only that many are outstanding ends the claim. Waits already
 //! in the code are merged in; a soft one, which the memory model asked for, goes if its counter is known to be low enough.
 //!
+//! An asynchronous load into LDS is waited for only through the marks that follow it.
+//!
 //! Needs: the final order of instructions. Guarantees: no instruction touches a claimed register. A callee waits for
 //! all but stores on entry and before it returns. Cost: linear, times the sweeps of [`crate::dataflow`].
 //! Source: "Data Dependency Resolution" in AMD's instruction set manuals.

@@ -135,3 +135,15 @@ fn the_model_sees_bank_conflicts_and_hidden_latency() {
     assert_eq!(waiting.resident_workgroups, 20);
     assert!(waiting.cycles_per_workgroup * 19 < waiting.latency);
 }
+
+#[test]
+fn vector_work_runs_beside_the_matrix_instructions_that_allow_it() {
+    let added = |product: &str| {
+        let both = format!("{product}; v_mov_b32 v2, v1; v_mov_b32 v3, v1");
+        let [alone, mixed] = [product, &both].map(|repeated| timing("gfx942", repeated));
+        assert_eq!(mixed.profile.iter().filter(|sample| sample.text.starts_with("v_mfma")).count(), 100);
+        (mixed.cycles_per_workgroup * 100 / alone.cycles_per_workgroup).saturating_sub(100)
+    };
+    assert!(added("v_mfma_f32_16x16x16_f16 v[4:7], v[0:1], v[0:1], 0") < 5);
+    assert!(added("v_mfma_f32_16x16x4_f32 v[4:7], v0, v1, 0") > 20);
+}

@@ -12,3 +12,4 @@ mod lines;
 mod linking;
 mod litmus;
 mod llc;
+mod quality;

@@ -1,0 +1,149 @@
+//! Small kernels whose code must have a certain shape.
+
+use std::fs;
+
+use crate::command::{scratch, wavec};
+
+/// The instructions of kernel `k`, and the whole assembly. `body` follows `%id`, the work-item's number.
+fn compile(test: &str, cpu: &str, top: &str, body: &str) -> (Vec<String>, String) {
+    let folder = scratch(&format!("quality-{test}-{cpu}"));
+    let parameters = "ptr addrspace(1) %p, ptr addrspace(3) %lds, i32 %n, float %s";
+    let id = "%id = call i32 @llvm.amdgcn.workitem.id.x()";
+    let text = format!("{top}\ndefine amdgpu_kernel void @k({parameters}) {{\nentry:\n{id}\n{body}\nret void\n}}\n");
+    fs::write(folder.join("k.ll"), text).unwrap();
+    let outcome = wavec(&folder, format!("compile k.ll --target {cpu} --verify --emit asm -o -").split(' '));
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    let assembly = String::from_utf8(outcome.stdout).unwrap();
+    let code = assembly.split_once("\nk:").unwrap().1.lines().take_while(|line| !line.contains("s_endpgm"));
+    (code.filter_map(|line| line.strip_prefix('\t')).map(String::from).collect(), assembly)
+}
+
+fn count(code: &[String], start: &str) -> usize {
+    code.iter().filter(|line| line.starts_with(start)).count()
+}
+
+/// A letter for each instruction that starts with one of `kinds`.
+fn outline(code: &[String], kinds: &[(&str, char)]) -> String {
+    code.iter().filter_map(|line| kinds.iter().find(|kind| line.starts_with(kind.0))).map(|kind| kind.1).collect()
+}
+
+const READ_LDS: &str = "%at = getelementptr i32, ptr addrspace(3) %lds, i32 %id
+    %x = load i32, ptr addrspace(3) %at SCOPES
+    store i32 %x, ptr addrspace(1) %p";
+
+fn fill(name: &str, offset: u32) -> String {
+    format!("call void @llvm.amdgcn.{name}(ptr addrspace(1) %p, ptr addrspace(3) %lds, i32 4, i32 {offset}, i32 0)")
+}
+
+#[test]
+fn a_wait_for_a_mark_leaves_later_loads_under_way() {
+    let load = |offset| format!("{}\ncall void @llvm.amdgcn.asyncmark()\n", fill("global.load.async.lds", offset));
+    for (open, wait) in [(0, "vmcnt(0)"), (1, "vmcnt(1)"), (2, "vmcnt(2)"), (3, "")] {
+        let wait_mark = format!("call void @llvm.amdgcn.wait.asyncmark(i16 {open})");
+        let body = [load(0), load(256), load(512), wait_mark, READ_LDS.replace("SCOPES", "")].join("\n");
+        let (code, _) = compile("marks", "gfx950", "", &body);
+        let waits: Vec<_> = code.iter().flat_map(|line| line.split(' ')).filter(|it| it.starts_with("vmcnt")).collect();
+        assert_eq!(waits.concat(), wait, "{code:#?}");
+    }
+}
+
+#[test]
+fn only_alias_scopes_let_an_lds_read_pass_a_load_into_lds() {
+    let scopes = "!0 = !{!1}\n!1 = distinct !{!1, !2}\n!2 = distinct !{!2}";
+    for (attachment, waits) in [("", true), (", !noalias !0", false)] {
+        let body =
+            format!("{}, !alias.scope !0\n{}", fill("global.load.lds", 0), READ_LDS.replace("SCOPES", attachment));
+        let (code, _) = compile("scopes", "gfx950", scopes, &body);
+        assert_eq!(code.iter().any(|line| line.contains("vmcnt")), waits, "{code:#?}");
+    }
+}
+
+/// Four products, each of `operand(n)` under the name `%a{n}`, after `hint`.
+fn products(hint: &str, operand: impl Fn(u32) -> String) -> Vec<String> {
+    let mut body = format!("{hint}\n%at = getelementptr <4 x half>, ptr addrspace(3) %lds, i32 %id\n");
+    body += "%c0 = freeze <16 x float> zeroinitializer\n";
+    (0..4).for_each(|n| body += &operand(n));
+    for n in 0..4 {
+        let arguments = format!("<4 x half> %a{n}, <4 x half> %a{n}, <16 x float> %c{n}, i32 0, i32 0, i32 0");
+        body += &format!("%c{} = call <16 x float> @llvm.amdgcn.mfma.f32.32x32x8f16({arguments})\n", n + 1);
+    }
+    compile(&format!("iglp{}", hint.len()), "gfx942", "", &(body + "store <16 x float> %c4, ptr addrspace(1) %p")).0
+}
+
+#[test]
+fn iglp_opt_interleaves_matrix_instructions() {
+    let from_lds = |n| {
+        let address = format!("%at{n} = getelementptr i8, ptr addrspace(3) %at, i32 %o{n}");
+        format!("%o{n} = shl i32 %n, {n}\n{address}\n%a{n} = load <4 x half>, ptr addrspace(3) %at{n}\n")
+    };
+    let kinds = [("ds_read", 'L'), ("v_exp", 'E'), ("v_mfma", 'M')];
+    assert_eq!(outline(&products("", from_lds), &kinds), "LLLLMMMM");
+    assert_eq!(outline(&products("call void @llvm.amdgcn.iglp.opt(i32 0)", from_lds), &kinds), "LLLMLMMM");
+    let exponential = |n| {
+        let (x, result) = (format!("%x{n} = uitofp i32 %i{n} to float"), format!("%a{n} = bitcast <2 x float> %v{n}"));
+        let exp = format!("%e{n} = call float @llvm.amdgcn.exp2.f32(float %x{n})");
+        let pair = format!("%v{n} = insertelement <2 x float> zeroinitializer, float %e{n}, i32 0");
+        format!("%i{n} = xor i32 %id, {n}\n{x}\n{exp}\n{pair}\n{result} to <4 x half>\n")
+    };
+    let spread = outline(&products("call void @llvm.amdgcn.iglp.opt(i32 2) ", exponential), &kinds);
+    assert!(spread.matches("EM").count() >= 3, "{spread}");
+}
+
+#[test]
+fn like_operations_on_neighbouring_floats_are_packed() {
+    let mut body = String::from("%at = getelementptr <4 x float>, ptr addrspace(1) %p, i32 %id\n");
+    body += "%v = load <4 x float>, ptr addrspace(1) %at\n%r0 = freeze <4 x float> poison\n";
+    for n in 0..4 {
+        body += &format!("%x{n} = extractelement <4 x float> %v, i32 {n}\n%m{n} = fmul float %x{n}, %s\n");
+        body += &format!("%d{n} = fsub float %m{n}, %x{n}\n");
+        body += &format!("%r{} = insertelement <4 x float> %r{n}, float %d{n}, i32 {n}\n", n + 1);
+    }
+    let (code, _) = compile("packed", "gfx90a", "", &(body + "store <4 x float> %r4, ptr addrspace(1) %at"));
+    assert_eq!([count(&code, "v_pk_mul_f32"), count(&code, "v_pk_add_f32"), count(&code, "v_mov")], [2, 2, 0]);
+}
+
+#[test]
+fn a_value_outlives_a_call_in_the_lowest_register_that_the_callee_spares() {
+    let vgprs = |linkage: &str| {
+        let callee = format!("define {linkage} i32 @f(i32 %x) noinline {{\n%y = mul i32 %x, %x\nret i32 %y\n}}");
+        let body = "%y = call i32 @f(i32 %id)\n%z = xor i32 %y, %id\nstore i32 %z, ptr addrspace(1) %p";
+        let assembly = compile(linkage, "gfx900", &callee, body).1;
+        assembly.split_once(".vgpr_count:").unwrap().1.split_whitespace().next().unwrap().parse::<u32>().unwrap()
+    };
+    assert!(vgprs("internal") <= 4);
+    // The linker may put another function in its place.
+    assert!(vgprs("weak") > 40);
+}
+
+#[test]
+fn a_load_leaves_out_the_words_that_nothing_reads() {
+    let body = "%at = getelementptr <4 x i32>, ptr addrspace(1) %p, i32 %id\n%v = load <4 x i32>, ptr addrspace(1) %at
+        %x = extractelement <4 x i32> %v, i32 2\nstore i32 %x, ptr addrspace(3) %lds";
+    let (code, _) = compile("narrow", "gfx1100", "", body);
+    assert!(code.iter().any(|line| line.starts_with("global_load_b32") && line.ends_with("offset:8")), "{code:#?}");
+}
+
+#[test]
+fn neighbours_in_a_row_share_one_load_whichever_comes_first() {
+    for order in [["%i", "%j"], ["%j", "%i"]] {
+        let mut body = String::from("%t = mul i32 %id, %n\n%i = add nsw i32 %t, %n\n");
+        body += "%u = add nsw i32 %t, 1\n%j = add nsw i32 %u, %n\n";
+        for (n, index) in order.iter().enumerate() {
+            body += &format!("%at{n} = getelementptr inbounds float, ptr addrspace(1) %p, i32 {index}\n");
+            body += &format!("%x{n} = load float, ptr addrspace(1) %at{n}\n");
+        }
+        let (code, _) =
+            compile("row", "gfx900", "", &(body + "%y = fmul float %x0, %x1\nstore float %y, ptr addrspace(3) %lds"));
+        assert_eq!((count(&code, "global_load"), count(&code, "global_load_dwordx2")), (1, 1), "{code:#?}");
+    }
+}
+
+#[test]
+fn a_loop_needs_no_copy_of_its_counter_and_sets_m0_once() {
+    let body = "br label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]
+        %at = getelementptr i32, ptr addrspace(3) %lds, i32 %i\nstore i32 %id, ptr addrspace(3) %at
+        %next = add i32 %i, 1\n%done = icmp eq i32 %i, %n\nbr i1 %done, label %end, label %loop
+        end:\nstore i32 %id, ptr addrspace(3) %lds";
+    let (code, _) = compile("counter", "gfx803", "", body);
+    assert_eq!([count(&code, "s_branch"), count(&code, "s_mov_b32 m0")], [0, 1], "{code:#?}");
+}
