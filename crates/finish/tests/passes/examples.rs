@@ -3,7 +3,7 @@
 
 use wavec_finish::*;
 use wavec_isa::{Op, Target};
-use wavec_mach::code::{Code, CodeBlock, Item};
+use wavec_mach::code::{Code, CodeBlock};
 use wavec_mach::{Block, Condition, Memory, Terminator};
 
 use crate::Pass;
@@ -40,8 +40,7 @@ fn parse<'a>(lines: impl Iterator<Item = &'a str>, target: &Target) -> Code {
             "s_cbranch_execz" => branch(Condition::ExecEmpty),
             "s_endpgm" => Terminator::End,
             _ => {
-                let bytes = &wavec_asm::assemble(line, target).unwrap().sections[0].bytes;
-                let mut item = Item::from(wavec_isa::decode(target, bytes).unwrap().inst);
+                let mut item = crate::assemble(line, target).expect(line);
                 item.memory = match line.split_once("; ") {
                     Some((_, "soft")) => Memory::SOFT_WAIT,
                     Some((_, "lds")) => Memory::READS_LOCAL,

@@ -49,12 +49,18 @@ fn build(code: &Code, target: &Target, passes: &[Pass]) -> (CodeObject, String) 
     (CodeObject::parse(&wavec_elf::link(&[program.to_object().unwrap()]).unwrap()).unwrap(), text)
 }
 
-/// Checks every path, then runs the kernel and returns its buffer.
-fn run(code: &Code, target: &Target, passes: &[Pass]) -> Vec<Argument> {
+/// Like [`build`], and checks every path.
+pub fn checked(code: &Code, target: &Target, passes: &[Pass]) -> (CodeObject, String) {
     let (object, text) = build(code, target, passes);
     if let Some(finding) = wavec_emu::check_strictly(&object).unwrap().first() {
         panic!("{target:?}: {finding}\n{text}");
     }
+    (object, text)
+}
+
+/// Checks the kernel, runs it and returns its buffer.
+fn run(code: &Code, target: &Target, passes: &[Pass]) -> Vec<Argument> {
+    let (object, text) = checked(code, target, passes);
     let mut random = Random::new(7);
     let mut arguments = vec![Argument::Buffer((0..BUFFER_BYTES).map(|_| random.bits() as u8).collect())];
     let launch = Launch::new("random", [1; 3], [target.wave_size(), 1, 1]);

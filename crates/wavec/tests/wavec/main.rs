@@ -12,4 +12,5 @@ mod lines;
 mod linking;
 mod litmus;
 mod llc;
+mod narrow;
 mod quality;
