@@ -6,7 +6,9 @@ mod diagnostic;
 mod dominators;
 mod loops;
 mod random;
+mod shape;
 mod source_map;
+mod threads;
 
 pub use bitset::BitSet;
 pub use cfg::{Block, Cfg};
@@ -15,7 +17,9 @@ pub use diagnostic::{Diagnostic, Loc, Result, size_limit};
 pub use dominators::Dominators;
 pub use loops::{Loop, Loops};
 pub use random::Random;
+pub use shape::{Shape, ShapeCache};
 pub use source_map::{Position, SourceMap};
+pub use threads::{Threads, beside};
 
 /// Declares a 32-bit index type that prints with `$prefix`.
 #[macro_export]

@@ -480,6 +480,10 @@ fn some(value: impl Into<Value>) -> Option<Value> {
     Some(value.into())
 }
 
+/// The keys must be in order.
 pub(crate) fn map<const N: usize>(entries: [(&'static str, Option<Value>); N]) -> Map {
-    entries.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+    let mut sorted = Vec::with_capacity(entries.iter().filter(|entry| entry.1.is_some()).count());
+    sorted.extend(entries.into_iter().filter_map(|(key, value)| Some((key.into(), value?))));
+    debug_assert!(sorted.is_sorted_by_key(|entry| &entry.0));
+    Map::from_sorted_store_unchecked(sorted)
 }

@@ -1,9 +1,9 @@
 //! The metadata document, which is MessagePack in a code object and YAML in assembly.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use litemap::LiteMap;
 use rmp::{Marker, decode, encode};
 use wavec_base::{Diagnostic, Result};
 
@@ -11,7 +11,7 @@ use wavec_base::{Diagnostic, Result};
 const MAX_DEPTH: usize = 64;
 
 /// Keys are sorted, as they are in LLVM's output.
-pub type Map = BTreeMap<Cow<'static, str>, Value>;
+pub type Map = LiteMap<Cow<'static, str>, Value>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -96,7 +96,7 @@ impl Value {
             }
             Value::Map(map) => {
                 _ = encode::write_map_len(out, map.len() as u32);
-                for (key, value) in map {
+                for (key, value) in map.iter() {
                     _ = encode::write_str(out, key);
                     value.encode(out);
                 }

@@ -7,6 +7,8 @@
 //!
 //! One walk over the blocks; the analyses are repeated only if something changed.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 use wavec_base::{Block, Loop};
 use wavec_ir::{Function, Op, Terminator};
@@ -16,7 +18,7 @@ use crate::{Shape, make_reducible};
 type Blocks = SmallVec<[Block; 4]>;
 
 /// Returns the shape of the result.
-pub fn canonicalize_loops(function: &mut Function) -> Shape {
+pub fn canonicalize_loops(function: &mut Function) -> Arc<Shape> {
     let shape = make_reducible(function);
     if shape.loops.iter().len() == 0 {
         return shape;
@@ -26,7 +28,7 @@ pub fn canonicalize_loops(function: &mut Function) -> Shape {
             separate_predecessors(function, &shape, block);
         }
     }
-    if function.blocks.len() == shape.cfg.block_count() { shape } else { Shape::of(function) }
+    if function.blocks.len() == shape.cfg.block_count() { shape } else { function.shape() }
 }
 
 fn separate_predecessors(function: &mut Function, shape: &Shape, block: Block) {

@@ -26,11 +26,11 @@ pub fn prepare(function: &mut Function, wave_size: u32) -> Uniformity {
     // A wrapped load's result becomes divergent, but it already was: one of its operands is.
     if insert_waterfalls(function, &shape, &uniformity) {
         function.sweep();
-        shape = Shape::of(function);
+        shape = function.shape();
         uniformity = Uniformity::new(function, &shape, wave_size);
     }
     if split_uniform_edges(function, &shape, &uniformity) {
-        shape = Shape::of(function);
+        shape = function.shape();
     }
     insert_exit_phis(function, &shape, &mut uniformity);
     let mut order = shape.loops.order().to_vec();

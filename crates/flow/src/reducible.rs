@@ -13,19 +13,16 @@
 //! connected components, then those that remain inside each once its entries are taken out. No definition stops
 //! dominating its uses, because every entry already reached every other. Costs the number of edges times the nesting.
 
+use std::sync::Arc;
+
 use wavec_base::{BitSet, Block, Cfg};
 use wavec_ir::{Builder, Function, IntPredicate, Op, Terminator, Type};
 
 use crate::Shape;
 
 /// Also drops unreachable blocks. Returns the shape of the result.
-pub fn make_reducible(function: &mut Function) -> Shape {
-    let mut cfg = function.cfg();
-    if cfg.order().len() < cfg.block_count() {
-        function.reorder_blocks(cfg.order());
-        cfg = function.cfg();
-    }
-    let shape = Shape::new(cfg);
+pub fn make_reducible(function: &mut Function) -> Arc<Shape> {
+    let shape = function.reachable_shape();
     if shape.loops.is_reducible() {
         return shape;
     }
@@ -45,7 +42,7 @@ pub fn make_reducible(function: &mut Function) -> Shape {
             regions.push(rest);
         }
     }
-    Shape::of(function)
+    function.shape()
 }
 
 /// The strongly connected components of `region` with several blocks, by Kosaraju's algorithm. `numbers` is all zero

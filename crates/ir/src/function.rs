@@ -5,9 +5,11 @@
 
 mod sweep;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wavec_base::{Block, Cfg, Loc, PrimaryMap};
+use wavec_base::{Block, Cfg, Loc, PrimaryMap, Shape, ShapeCache};
 
 use crate::{Access, AccessId, AddressSpace, Attributes, Effect, Flags, FloatPredicate, IntPredicate, Intrinsic};
 use crate::{FunctionId, GlobalId, Matrix, Op, Signature, Symbol, SymbolId, Type, low_mask, sign_extend};
@@ -63,14 +65,15 @@ pub enum Terminator {
 
 impl Terminator {
     /// With repeats.
+    #[inline]
     pub fn successors(&self) -> impl Iterator<Item = Block> + '_ {
-        let (fixed, cases) = match self {
-            Terminator::Jump(target) => ([Some(*target), None], &[][..]),
-            Terminator::Branch { if_true, if_false, .. } => ([Some(*if_true), Some(*if_false)], &[][..]),
-            Terminator::Switch { default, cases, .. } => ([Some(*default), None], &cases[..]),
-            Terminator::Return(_) | Terminator::Unreachable => ([None, None], &[][..]),
-        };
-        fixed.into_iter().flatten().chain(cases.iter().map(|case| case.1))
+        (0usize..).map_while(move |index| match (self, index) {
+            (Terminator::Jump(target) | Terminator::Branch { if_true: target, .. }, 0) => Some(*target),
+            (Terminator::Branch { if_false, .. }, 1) => Some(*if_false),
+            (Terminator::Switch { default, .. }, 0) => Some(*default),
+            (Terminator::Switch { cases, .. }, _) => cases.get(index - 1).map(|case| case.1),
+            _ => None,
+        })
     }
 
     pub fn map_successors(&mut self, mut map: impl FnMut(Block) -> Block) {
@@ -131,7 +134,7 @@ pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
     pub accesses: PrimaryMap<AccessId, Access>,
     pub slots: PrimaryMap<Slot, StackSlot>,
-    pub assembly: Vec<std::sync::Arc<crate::Assembly>>,
+    pub assembly: Vec<Arc<crate::Assembly>>,
     insts: Vec<Inst>,
     /// Long operand lists. A phi's values are followed by as many block numbers.
     pool: Vec<Value>,
@@ -139,6 +142,7 @@ pub struct Function {
     wide_words: Vec<u64>,
     floating: FxHashMap<(Op, Type, u64), Value>,
     wide_constants: FxHashMap<(Type, Box<[u64]>), Value>,
+    analyses: ShapeCache,
 }
 
 impl std::ops::Index<Value> for Function {
@@ -418,7 +422,7 @@ impl Function {
     }
 
     /// The `imm` for a statement. Code tends to repeat a few, and equal ones that are near share a number.
-    pub fn add_assembly(&mut self, statement: std::sync::Arc<crate::Assembly>) -> u32 {
+    pub fn add_assembly(&mut self, statement: Arc<crate::Assembly>) -> u32 {
         let recent = self.assembly.iter().enumerate().rev().take(8).find(|(_, known)| **known == statement);
         recent.map(|(index, _)| index).unwrap_or_else(|| {
             self.assembly.push(statement);
@@ -438,8 +442,12 @@ impl Function {
         }
     }
 
-    pub fn cfg(&self) -> Cfg {
-        Cfg::new(self.blocks.len(), |block| self.blocks[block].terminator.successors())
+    pub fn cfg(&self) -> Arc<Cfg> {
+        self.analyses.cfg(self.blocks.len(), |block| self.blocks[block].terminator.successors())
+    }
+
+    pub fn shape(&self) -> Arc<Shape> {
+        self.analyses.shape(self.cfg())
     }
 
     /// How often listed instructions, phis and terminators use each value.
@@ -580,6 +588,22 @@ impl Function {
         terminator.successors().for_each(|succ| self.rename_predecessor(succ, block, rest));
         self.blocks[rest] = BlockData { phis: Vec::new(), insts, terminator, loc };
         rest
+    }
+
+    /// Returns the graph that is left.
+    pub fn drop_unreachable_blocks(&mut self) -> Arc<Cfg> {
+        let cfg = self.cfg();
+        if cfg.order().len() == self.blocks.len() {
+            return cfg;
+        }
+        self.reorder_blocks(cfg.order());
+        self.cfg()
+    }
+
+    /// Drops the unreachable blocks first.
+    pub fn reachable_shape(&mut self) -> Arc<Shape> {
+        let cfg = self.drop_unreachable_blocks();
+        self.analyses.shape(cfg)
     }
 
     /// Keeps the blocks of `order`, numbered in that order, and drops the others with their phi entries.

@@ -29,7 +29,7 @@ pub use module::*;
 pub use op::{Flags, FloatPredicate, IntPredicate, Op};
 pub use texel::{Texel, TexelFlags, TexelKind};
 pub use types::{AddressSpace, Kind, Type};
-pub use verify::{verify, verify_function};
+pub use verify::{verify, verify_function, verify_within};
 pub use wavec_base::Block;
 
 /// A mask of the low `bits` bits, up to 64.

@@ -9,7 +9,12 @@ use crate::{Function, FunctionId, GlobalId, Module, Op, Terminator, Type, Value,
 
 /// Checks every function, and that each direct call and each address agrees with its target.
 pub fn verify(module: &Module) -> Result<()> {
-    module.functions.values().try_for_each(|function| named(function, check(function, Some(module))))
+    module.functions.values().try_for_each(|function| verify_within(function, module))
+}
+
+/// One function's share of [`verify`].
+pub fn verify_within(function: &Function, module: &Module) -> Result<()> {
+    named(function, check(function, Some(module)))
 }
 
 /// Checks what a function shows by itself.
@@ -31,8 +36,8 @@ const UNLISTED: u32 = u32::MAX;
 struct Verifier<'a> {
     function: &'a Function,
     module: Option<&'a Module>,
-    cfg: Cfg,
-    dominators: Dominators,
+    cfg: &'a Cfg,
+    dominators: &'a Dominators,
     positions: Vec<u32>,
     /// For each block, the last phi that it had to give a value to and has not yet.
     awaited_by: Vec<Option<Value>>,
@@ -48,8 +53,8 @@ fn check(function: &Function, module: Option<&Module>) -> Result<()> {
             return Err(Diagnostic::at(data.loc, "a branch must go to a block other than the entry"));
         }
     }
-    let cfg = function.cfg();
-    let dominators = Dominators::new(&cfg);
+    let shape = function.shape();
+    let (cfg, dominators) = (&*shape.cfg, &shape.dominators);
     let (positions, awaited_by) = (vec![UNLISTED; function.value_count()], vec![None; function.blocks.len()]);
     let mut verifier = Verifier { function, module, cfg, dominators, positions, awaited_by };
     // In this order a definition is seen before every use that it dominates, except by phis.

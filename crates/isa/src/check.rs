@@ -119,7 +119,7 @@ impl Target {
     }
 
     /// A quick proof that the sources are legal and need no literal, which holds for most arithmetic: they are
-    /// registers and small 32-bit integers, and at most one uses the constant bus. `form` is resolved.
+    /// registers and inline 32-bit constants, and fit the constant bus even if all differ. `form` is resolved.
     #[inline(always)]
     pub(crate) fn are_ordinary(
         &self,
@@ -138,15 +138,17 @@ impl Target {
         {
             return false;
         }
-        let (mut bus_is_free, mut only_vgprs) = (true, false);
+        let (mut bus, mut only_vgprs) = (if is_vector { self.constant_bus_limit(op) as i32 } else { i32::MAX }, false);
         for ty in info.srcs() {
             let (fits, kind) = match sources.next() {
                 Some(Source::Vgpr) => (true, Files::VGPR),
                 Some(source @ Source::Sgpr(_)) if source != Source::LDS_DIRECT => {
-                    let has_room = std::mem::replace(&mut bus_is_free, !is_vector);
-                    (has_room && (!only_vgprs || ty.kind == Kind::LaneMask), Files::SGPR)
+                    bus -= 1;
+                    (bus >= 0 && (!only_vgprs || ty.kind == Kind::LaneMask), Files::SGPR)
                 }
-                Some(Source::Const(0..=64)) => (!only_vgprs && ty.bits == 32 && ty.element_bits == 32, Files::INLINE),
+                Some(Source::Const(bits)) if ty.bits == 32 && ty.element_bits == 32 => {
+                    (!only_vgprs && self.is_inline_constant(bits, *ty), Files::INLINE)
+                }
                 _ => return false,
             };
             if !fits || !ty.files.has(kind) {
@@ -154,7 +156,7 @@ impl Target {
             }
             only_vgprs = is_vector && is_short;
         }
-        let is_complete = sources.all(|extra| extra == Source::None);
+        let is_complete = sources.all(|extra| matches!(extra, Source::None));
         debug_assert!(
             !is_complete
                 || self.site(op).is_some_and(|site| {
@@ -199,7 +201,9 @@ impl Target {
     ) -> Result<(), Illegal> {
         let info = op.info();
         let count = info.srcs().len();
-        if let Some(extra) = sources.iter().skip(count).position(|&source| source != Source::None) {
+        if let Some(extra) =
+            sources.get(count..).unwrap_or_default().iter().position(|source| !matches!(source, Source::None))
+        {
             return Err(Illegal::File(count + extra));
         }
         let vector = info.unit.is_valu();
@@ -215,7 +219,7 @@ impl Target {
         }
         for (index, listed) in info.srcs().iter().enumerate() {
             let source = sources.get(index).copied().unwrap_or_default();
-            if source == Source::Vgpr && listed.files.has(Files::VGPR) && info.unit != Unit::Matrix {
+            if matches!(source, Source::Vgpr) && listed.files.has(Files::VGPR) && info.unit != Unit::Matrix {
                 continue;
             }
             let ty = info.src_type(index, mods);

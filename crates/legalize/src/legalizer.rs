@@ -200,11 +200,13 @@ impl Legalizer<'_> {
         let (mut results, mut seconds) = (Values::new(), Values::new());
         for first in (0..inst.ty.lanes()).step_by(lanes as usize) {
             let count = lanes.min(inst.ty.lanes() - first);
-            let part = |arg: &Value| match self.ty(*arg) {
-                ty if ty.is_vector() => self.extract(ty.with_lanes(count), *arg, first * ty.element_bits()),
-                _ => *arg,
-            };
-            let parts: Values = args.iter().map(part).collect();
+            let mut parts = Values::from_slice(&args);
+            for part in &mut parts {
+                let ty = self.ty(*part);
+                if ty.is_vector() {
+                    *part = self.extract(ty.with_lanes(count), *part, first * ty.element_bits());
+                }
+            }
             self.second = None;
             let result = self.emit(inst.op, inst.ty.with_lanes(count), &parts, inst.imm, inst.flags);
             results.push(result);
@@ -222,7 +224,11 @@ impl Legalizer<'_> {
 /// Services for expansions.
 impl Legalizer<'_> {
     pub fn args(&self, value: Value) -> Values {
-        self.function().args(value).collect()
+        let mut args = Values::new();
+        for arg in self.function().args(value) {
+            args.push(arg);
+        }
+        args
     }
 
     pub fn known(&mut self, value: Value) -> Known {

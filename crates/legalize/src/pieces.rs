@@ -119,6 +119,13 @@ impl Legalizer<'_> {
         }
         let mut runs = Runs::default();
         runs.push_bits(self.function(), value, offset, ty.bits());
+        // A lane of a vector that was just assembled.
+        if let [Run { source: Some(source), .. }] = runs.list[..]
+            && self.ty(source) == ty
+            && is_register(ty)
+        {
+            return source;
+        }
         self.compose(ty, runs)
     }
 

@@ -3,7 +3,7 @@
 //! `text` and `bitcode` know the two forms, and `build` knows what each construct means: it flattens aggregates, expands constant
 //! expressions and address arithmetic, and maps intrinsics to operations. `docs/input.md` lists what is accepted.
 
-use wavec_base::{Diagnostic, Loc};
+use wavec_base::{Diagnostic, Loc, Threads};
 use wavec_ir::{FunctionId, Module};
 
 /// Returns an error that the reader will place at the statement being read.
@@ -14,6 +14,7 @@ macro_rules! refuse {
 }
 
 mod bitcode;
+mod bodies;
 mod build;
 mod link;
 mod text;
@@ -21,6 +22,8 @@ mod text;
 pub use bitcode::is_bitcode;
 
 const MAX_INPUT_BYTES: usize = 1 << 30;
+/// Verifying so many takes several times as long as starting a thread.
+const VALUES_PER_THREAD: usize = 8000;
 /// Of types, constants and aliases, which are read by recursion.
 const MAX_NESTING: u32 = 64;
 
@@ -73,7 +76,7 @@ impl<'a> Input<'a> {
     fn has_body(&self, id: FunctionId) -> bool {
         !self.module().functions[id].is_declaration()
             || match self {
-                Input::Text(parser) => parser.has_body(id),
+                Input::Text(parser) => parser.body_length(id) > 0,
                 Input::Bitcode(reader) => reader.has_body(id),
             }
     }
@@ -115,18 +118,20 @@ pub fn source_map(bytes: &[u8], module: &Module) -> wavec_base::SourceMap {
 
 /// Reads and verifies a module of text or bitcode. No function of the result has an unreachable block.
 pub fn read(bytes: &[u8]) -> wavec_base::Result<Module> {
-    read_linked(&[bytes]).map_err(|error| error.diagnostic)
+    read_linked(&[bytes], Threads::ONE).map_err(|error| error.diagnostic)
 }
 
 /// Like [`read`], for a module followed by the libraries that it may use.
-pub fn read_linked(sources: &[&[u8]]) -> std::result::Result<Module, InputError> {
+pub fn read_linked(sources: &[&[u8]], threads: Threads) -> std::result::Result<Module, InputError> {
     let refusal = |message| InputError { input: 0, diagnostic: Diagnostic::new(message) };
     if sources.iter().map(|source| source.len()).sum::<usize>() > MAX_INPUT_BYTES {
         return Err(refusal("the input is larger than the limit of 1 GiB"));
     } else if sources.is_empty() {
         return Err(refusal("there is no input"));
     }
-    let module = link::link(sources)?;
-    wavec_ir::verify(&module).map_err(|finding| InputError::within(sources, finding))?;
+    let module = link::link(sources, threads)?;
+    let verify = |function| wavec_ir::verify_within(function, &module);
+    let outcomes = threads.map(module.functions.values(), |function| function.value_count(), VALUES_PER_THREAD, verify);
+    outcomes.into_iter().try_for_each(|outcome| outcome.map_err(|finding| InputError::within(sources, finding)))?;
     Ok(module)
 }

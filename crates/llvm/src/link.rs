@@ -5,7 +5,7 @@
 //! be inlined or folded and then dropped, except that the host may still name kernels and writable variables.
 
 use rustc_hash::FxHashMap;
-use wavec_base::{Diagnostic, Loc};
+use wavec_base::{Diagnostic, Loc, Threads};
 use wavec_ir::{FunctionId, GlobalId, Linkage, Module, Op, Symbol, SymbolId};
 
 use crate::{Input, InputError};
@@ -55,7 +55,7 @@ fn of_input(input: usize) -> impl Fn(Box<Diagnostic>) -> InputError {
     move |diagnostic| InputError { input, diagnostic: *diagnostic }
 }
 
-pub fn link(sources: &[&[u8]]) -> Result<Module, InputError> {
+pub fn link(sources: &[&[u8]], threads: Threads) -> Result<Module, InputError> {
     let opened = sources.iter().enumerate().map(|(index, source)| Input::open(source).map_err(of_input(index)));
     let mut inputs = opened.collect::<Result<Vec<_>, _>>()?;
     let has_array = |kind: &&str| {
@@ -64,7 +64,7 @@ pub fn link(sources: &[&[u8]]) -> Result<Module, InputError> {
     };
     let runners: Vec<String> = ["init", "fini"].into_iter().filter(has_array).map(array_runner).collect();
     if let ([only], []) = (&mut inputs[..], &runners[..]) {
-        only.module().functions.keys().try_for_each(|id| only.load(id)).map_err(of_input(0))?;
+        crate::bodies::load_all(only, sources[0], threads).map_err(of_input(0))?;
         return Ok(std::mem::take(only.module_mut()));
     }
     let mut linker = Linker {

@@ -24,7 +24,7 @@ pub fn combine_atomics(function: &mut Function, context: &Context) {
     {
         return;
     }
-    let shape = Shape::new(crate::branches::drop_unreachable_blocks(function));
+    let shape = function.reachable_shape();
     let (uniformity, uses) = (Uniformity::new(function, &shape, context.wave_size()), function.use_counts());
     let mut found = Vec::new();
     for (block, data) in function.blocks.iter() {

@@ -10,7 +10,6 @@
 //! It makes one pass against the flow, so that inner conditionals go first, and one with it.
 
 use smallvec::SmallVec;
-use wavec_base::Cfg;
 use wavec_ir::{Block, Builder, Function, Op, Terminator, Type, Value};
 
 use crate::cost;
@@ -26,7 +25,7 @@ pub fn simplify_branches(function: &mut Function) {
     if function.blocks.len() < 2 {
         return;
     }
-    let cfg = drop_unreachable_blocks(function);
+    let cfg = function.drop_unreachable_blocks();
     let pred_counts = function.blocks.keys().map(|block| cfg.preds(block).len() as u32).collect();
     let mut editor = Editor { function, pred_counts };
     for &block in cfg.order().iter().rev() {
@@ -44,16 +43,6 @@ pub fn simplify_branches(function: &mut Function) {
     if kept.len() < function.blocks.len() {
         function.reorder_blocks(&kept);
     }
-}
-
-/// Returns the graph that is left.
-pub(crate) fn drop_unreachable_blocks(function: &mut Function) -> Cfg {
-    let cfg = function.cfg();
-    if cfg.order().len() == function.blocks.len() {
-        return cfg;
-    }
-    function.reorder_blocks(cfg.order());
-    function.cfg()
 }
 
 /// Replaces the phis of a block that has one predecessor.

@@ -24,7 +24,7 @@ pub fn rotate_loops(function: &mut Function) {
     if cfg.order().iter().any(jumps_back) {
         let shape = canonicalize_loops(function);
         shape.loops.iter().for_each(|each| _ = rotate(function, &shape, each));
-        crate::branches::drop_unreachable_blocks(function);
+        function.drop_unreachable_blocks();
     }
 }
 

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use wavec_base::Dominators;
 use wavec_ir::{Access, AddressSpace, Block, Builder, Flags, Function, Op, Type, Value};
 
-use crate::{branches::drop_unreachable_blocks, ssa::Ssa};
+use crate::ssa::Ssa;
 
 /// Promoting a slot that holds another's address frees that one for the next round.
 const MAX_ROUNDS: usize = 4;
@@ -130,7 +130,7 @@ fn promote(function: &mut Function, allow_indices: bool) -> bool {
     if function.slots.values().all(|slot| slot.size == 0) {
         return false;
     }
-    let cfg = drop_unreachable_blocks(function);
+    let cfg = function.drop_unreachable_blocks();
     let mut survey = Survey::new(function);
     cfg.order().iter().for_each(|&block| survey.visit_block(function, block));
     cfg.order().iter().for_each(|&block| survey.visit_edges(function, block));

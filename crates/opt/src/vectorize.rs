@@ -12,7 +12,7 @@
 use std::cell::OnceCell;
 
 use smallvec::SmallVec;
-use wavec_flow::{Shape, Uniformity};
+use wavec_flow::Uniformity;
 use wavec_ir::{Access, AccessFlags, AddressSpace, Block, Builder, Effect, Function, GlobalId, KnownBits, Op, Slot};
 use wavec_ir::{Type, Value};
 
@@ -180,7 +180,7 @@ impl Joiner<'_> {
             function[load].op == Op::Load
                 && (function.space_of(load).is_constant() || function.access(load).flags.has(AccessFlags::UNCLOBBERED))
         };
-        let analyze = || Uniformity::new(function, &Shape::of(function), self.context.wave_size());
+        let analyze = || Uniformity::new(function, &function.shape(), self.context.wave_size());
         first.access.align() >= 4
             && chain.iter().all(is_unchanged)
             && !self.uniformity.get_or_init(analyze).is_divergent(first.base)

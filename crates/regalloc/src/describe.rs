@@ -32,9 +32,8 @@ pub fn split_operand(function: &Function, block: Block) -> usize {
 }
 
 pub fn describe(function: &Function, target: &Target, liveness: &Liveness) -> [Program; 3] {
-    let programs = BANKS.map(|bank| Program::new(bank, liveness.bank_cells(bank)));
+    let programs = BANKS.map(|bank| Program::new(bank, liveness.bank_cells(bank), function.blocks.len()));
     let mut describer = Describer { function, target, liveness, programs, block: Block::ENTRY };
-    describer.programs.iter_mut().for_each(|program| program.spans.reserve(function.blocks.len()));
     for block in function.blocks.keys() {
         describer.add_block(block);
     }
@@ -74,7 +73,8 @@ impl Describer<'_> {
                 [1, 0, 0]
             });
         }
-        for (program, (first_phi, first_step)) in self.programs.iter_mut().zip(firsts) {
+        let programs = self.programs.iter_mut().zip(firsts).filter(|(program, _)| !program.cells.is_empty());
+        for (program, (first_phi, first_step)) in programs {
             let (phis, steps) = (first_phi..program.phis.len(), first_step..program.steps.len());
             let start = program.ticks;
             if program.bank == Bank::Scalar || !data.is_flow {

@@ -56,7 +56,7 @@ use program::Program;
 ///
 /// With `verify`, panics unless every operand provably holds its value. Fails only if one instruction's operands do
 /// not fit the register file.
-pub fn allocate(function: &Function, target: &Target, verify: bool) -> Result<Code> {
+pub fn allocate(function: &Function, liveness: Liveness, target: &Target, verify: bool) -> Result<Code> {
     let budget = Budget::new(target, &function.limits);
     let analyse = |function: &Function| {
         let liveness = Liveness::new(function);
@@ -64,7 +64,7 @@ pub fn allocate(function: &Function, target: &Target, verify: bool) -> Result<Co
         (liveness, programs)
     };
     let mut function = Cow::Borrowed(function);
-    let (mut liveness, mut programs) = analyse(&function);
+    let (mut programs, mut liveness) = (describe::describe(&function, target, &liveness), liveness);
     let vector = &programs[Bank::Vector as usize];
     if target.has(Feature::UnifiedVgprFile) && budget.most.agprs > 0 && vector.pressure() > budget.most.vgprs {
         function = Cow::Owned(accumulators::use_accumulators(&function, target, &liveness, vector, &budget));

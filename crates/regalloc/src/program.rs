@@ -169,6 +169,7 @@ pub struct Program {
     /// What liveness calls cell 0.
     pub first_cell: u32,
     pub cells: Vec<Cell>,
+    /// For each block, unless there are no cells.
     pub spans: Vec<Span>,
     pub phis: Vec<Phi>,
     pub steps: Vec<Step>,
@@ -184,7 +185,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(bank: Bank, cells: Range<usize>) -> Program {
+    pub fn new(bank: Bank, cells: Range<usize>, blocks: usize) -> Program {
         let cell = |root| Cell {
             root,
             known: Known::No,
@@ -198,7 +199,7 @@ impl Program {
             bank,
             first_cell: cells.start as u32,
             cells: (0..cells.len() as u32).map(cell).collect(),
-            spans: Vec::new(),
+            spans: Vec::with_capacity(if cells.is_empty() { 0 } else { blocks }),
             phis: Vec::new(),
             steps: Vec::with_capacity(cells.len()),
             accesses: Vec::with_capacity(cells.len() * 3),

@@ -11,18 +11,21 @@ use crate::emit::ZERO;
 
 impl Selector<'_> {
     pub(crate) fn create_blocks(&mut self) {
+        self.out.blocks.reserve(self.ir.blocks.len());
         for (block, data) in &self.ir.blocks {
             // The earlier successor comes first: its lanes go on, and the others wait.
             let mut lane_succs = SmallVec::from_slice(self.shape.cfg.succs(block));
             lane_succs.sort_unstable();
             self.out.blocks.push(BlockData {
-                insts: Vec::with_capacity(data.insts.len() + 4),
-                lane_preds: self.shape.cfg.preds(block).into(),
+                insts: Vec::with_capacity(data.insts.len() + data.insts.len().div_ceil(2)),
+                phis: Vec::with_capacity(data.phis.len()),
+                lane_preds: SmallVec::from_slice(self.shape.cfg.preds(block)),
                 lane_succs,
                 loop_depth: self.shape.loops.depth(block),
                 ..BlockData::default()
             });
         }
+        self.out.temps.reserve(self.ir.value_count());
         self.out.operands.reserve(self.ir.value_count() * 3);
     }
 

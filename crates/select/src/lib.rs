@@ -66,7 +66,7 @@ pub fn select(
     uniformity: &Uniformity,
     target: &Target,
 ) -> Result<(mach::Function, Kernel)> {
-    let shape = Shape::of(function);
+    let shape = function.shape();
     let usage = usage::Usage::new(function, &shape, uniformity);
     let mut selector = Selector {
         module,
@@ -77,7 +77,7 @@ pub fn select(
         uniformity,
         filled_scopes: usage.loads_to_lds.then(|| function.scopes_of_loads_into_lds()).flatten(),
         usage,
-        shape,
+        shape: &shape,
         known: KnownBits::default(),
         homes: vec![values::Home::NONE; function.value_count()],
         words: Vec::with_capacity(2 * function.value_count()),
@@ -109,7 +109,7 @@ struct Selector<'a> {
     ir: &'a ir::Function,
     target: &'a Target,
     uniformity: &'a Uniformity,
-    shape: Shape,
+    shape: &'a Shape,
     usage: usage::Usage,
     /// The alias scopes of all loads into LDS.
     filled_scopes: Option<u32>,
@@ -145,7 +145,6 @@ impl Selector<'_> {
         }
         for (block, data) in &self.ir.blocks {
             self.enter(block);
-            self.out.blocks[block].insts.reserve(data.insts.len() + data.insts.len() / 4 + 2);
             data.phis.iter().for_each(|&phi| self.open_phi(phi));
             for &value in &data.insts {
                 if self.error.is_some() {

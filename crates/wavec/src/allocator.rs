@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::ptr::null_mut;
 
 const CHUNK: usize = 32 << 10;
-const LARGEST: usize = 512;
+const LARGEST: usize = 1024;
 const GRAIN: usize = 16;
 
 pub struct Allocator;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use wavec_base::Result;
+use wavec_base::{Result, Threads};
 use wavec_explain::Explanation;
 use wavec_ir::{Function, FunctionId, Module};
 use wavec_isa::Target;
@@ -46,24 +45,24 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
 
 /// Compiles a module together with what it uses of the libraries that follow it.
 pub fn compile_linked(sources: &[&[u8]], options: &Options) -> Result<Vec<u8>, Error> {
-    compile_with_report(sources, options, &mut Report::default())
+    Run::new(sources, options, &mut Report::default()).compile_sources()
 }
 
+/// Reading the clock costs a small function several percent of its time.
 pub fn compile_with_report(sources: &[&[u8]], options: &Options, report: &mut Report) -> Result<Vec<u8>, Error> {
-    let mut run = Run { sources, options, report, last_pass: None };
-    let read = run.read()?;
-    finish(&mut run, read)
+    Run { is_timed: true, ..Run::new(sources, options, report) }.compile_sources()
 }
 
 /// Compiles a module that has been built and verified, not read.
 pub(crate) fn compile_module(module: Module, options: &Options) -> Result<Vec<u8>, Error> {
-    let mut run = Run { sources: &[], options, report: &mut Report::default(), last_pass: None };
+    let mut report = Report::default();
+    let mut run = Run::new(&[], options, &mut report);
     let prepared = run.module_passes(module)?;
     finish(&mut run, prepared)
 }
 
 fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u8>, Error> {
-    let (sources, options) = (run.sources, run.options);
+    let Run { sources, options, is_timed, .. } = *run;
     let plan = Plan::new(&module, &target);
     let bodies = take_bodies(&mut module);
     let (context, symbols) =
@@ -71,14 +70,14 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     let (kernels, callees): (Vec<_>, Vec<_>) = bodies.into_iter().partition(|(_, body)| body.signature.is_kernel);
     let (mut compiled, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
     for bodies in [callees, kernels] {
-        let size: usize = bodies.iter().map(|(_, function)| function.value_count()).sum();
         let context = Context { usages: &usages, ..context };
-        let batch = in_parallel(bodies, options.threads, size / VALUES_PER_THREAD, |(id, function)| {
+        let compile = |(id, function)| {
             let mut report = Report::default();
-            let mut run = Run { sources, options, report: &mut report, last_pass: None };
+            let mut run = Run { is_timed, ..Run::new(sources, options, &mut report) };
             let result = run.compile(id, function, &context, &symbols);
             (id, report, result)
-        });
+        };
+        let batch = Threads(options.threads).map(bodies, |body| body.1.value_count(), VALUES_PER_THREAD, compile);
         for (id, _, result) in &batch {
             usages[id.index()] = result.as_ref().map_or(Usage::default(), |compiled| compiled.1);
         }
@@ -114,7 +113,8 @@ pub fn read_after(source: &[u8], options: &Options, pass: &str) -> Result<(Modul
     if !MODULE_PASSES.iter().map(|pass| pass.name).chain(generic).any(|name| name == pass) {
         return Err(Error::input(format!("`{pass}` is not a pass on the generic IR")));
     }
-    let mut run = Run { sources: &[source], options, report: &mut Report::default(), last_pass: Some(pass) };
+    let (sources, mut report) = ([source], Report::default());
+    let mut run = Run { last_pass: Some(pass), ..Run::new(&sources, options, &mut report) };
     let (mut module, target) = run.read()?;
     if FUNCTION_PASSES.iter().any(|candidate| candidate.name == pass) {
         for (id, function) in take_bodies(&mut module) {
@@ -136,39 +136,26 @@ fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Function)> {
     definitions.map(take).collect()
 }
 
-/// Maps in order, on no more threads than are allowed or useful.
-pub(crate) fn in_parallel<T: Send, U: Send>(
-    items: Vec<T>,
-    allowed: usize,
-    useful: usize,
-    map: impl Fn(T) -> U + Sync,
-) -> Vec<U> {
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let useful = useful.min(items.len());
-    let threads = if useful < 2 { 1 } else { useful.min(if allowed == 0 { cores() } else { allowed }) };
-    let queue = Mutex::new(items.into_iter().enumerate());
-    let next = || queue.lock().expect("nothing panics under the lock").next();
-    let work = || std::iter::from_fn(next).map(|(index, item)| (index, map(item))).collect::<Vec<_>>();
-    let mut results = std::thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-        let mut results = work();
-        results.extend(others.into_iter().flat_map(|thread| thread.join().expect("passes catch their panics")));
-        results
-    });
-    results.sort_unstable_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
-}
-
 struct Run<'a> {
     sources: &'a [&'a [u8]],
     options: &'a Options,
     report: &'a mut Report,
+    is_timed: bool,
     last_pass: Option<&'a str>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(sources: &'a [&'a [u8]], options: &'a Options, report: &'a mut Report) -> Self {
+        Run { sources, options, report, is_timed: false, last_pass: None }
+    }
+
+    fn compile_sources(&mut self) -> Result<Vec<u8>, Error> {
+        let read = self.read()?;
+        finish(self, read)
+    }
+
     fn step<T>(&mut self, name: &'static str, subject: &str, work: impl FnOnce() -> Result<T>) -> Result<T, Error> {
-        let start = Instant::now();
+        let start = self.is_timed.then(Instant::now);
         let place = || format!("pass `{name}` on {subject}");
         let placed = |mut refusal: wavec_base::Diagnostic| {
             // Bitcode has no lines, so the function stands for the place.
@@ -178,7 +165,9 @@ impl Run<'_> {
             Error::in_linked(refusal, self.sources)
         };
         let result = Error::catching(place, || work().map_err(placed));
-        self.report.add_time(name, start.elapsed());
+        if let Some(start) = start {
+            self.report.add_time(name, start.elapsed());
+        }
         result
     }
 
@@ -206,8 +195,8 @@ impl Run<'_> {
     }
 
     fn read(&mut self) -> Result<(Module, Target), Error> {
-        let sources = self.sources;
-        let module = self.step("read", "the module", || Ok(wavec_llvm::read_linked(sources)))?;
+        let (sources, threads) = (self.sources, Threads(self.options.threads));
+        let module = self.step("read", "the module", || Ok(wavec_llvm::read_linked(sources, threads)))?;
         let module = module.map_err(|refusal| Error::in_input(refusal, sources))?;
         self.module_passes(module)
     }

@@ -7,6 +7,7 @@ use wavec_base::Result;
 use wavec_ir::{self as ir, Flags, Op};
 use wavec_isa::Target;
 use wavec_mach::{self as mach, code::Code};
+use wavec_regalloc::Liveness;
 use {wavec_finish as finish, wavec_flow as flow, wavec_legalize as legalize, wavec_opt as opt};
 
 use crate::Options;
@@ -18,6 +19,8 @@ pub struct Unit {
     pub generic: ir::Function,
     pub uniformity: flow::Uniformity,
     pub machine: mach::Function,
+    /// What scheduling leaves for allocation.
+    pub liveness: Option<Liveness>,
     pub kernel: wavec_elf::Kernel,
     pub code: Code,
     pub provenance: wavec_explain::Provenance,
@@ -109,8 +112,8 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "wave"           REQUIRED Machine  flow::transform_to_wave(&mut u.machine, cx.target);
     "dead-code"      REQUIRED Machine  wavec_regalloc::remove_dead_code(&mut u.machine);
     "pack"           OPTIONAL Machine  wavec_select::pack_floats(&mut u.machine, cx.target);
-    "schedule"       OPTIONAL Machine  _ = wavec_sched::schedule(&mut u.machine, cx.target);
-    "allocate"       REQUIRED Physical u.code = wavec_regalloc::allocate(&u.machine, cx.target, cx.options.verify)?;
+    "schedule"       OPTIONAL Machine  u.liveness = Some(wavec_sched::schedule(&mut u.machine, cx.target));
+    "allocate"       REQUIRED Physical u.code = wavec_regalloc::allocate(&u.machine, u.liveness.take().unwrap_or_else(|| Liveness::new(&u.machine)), cx.target, cx.options.verify)?;
     "inline-asm"     REQUIRED Physical finish::expand_assembly(&mut u.code, &take(&mut u.machine), cx.target)?;
     "prologue"       REQUIRED Physical wavec_select::complete_kernel(&mut u.kernel, &mut u.code, cx.target);
     "lay-out"        OPTIONAL Physical finish::lay_out(&mut u.code, cx.target);

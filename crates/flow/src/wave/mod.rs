@@ -39,7 +39,7 @@ pub fn transform_to_wave(function: &mut Function, target: &Target) {
     install(function, &plan.nodes, &plan.places);
     let wave = Shape::new(function.wave_cfg());
     for (block, data) in function.blocks.iter_mut() {
-        data.wave_preds = wave.cfg.preds(block).into();
+        data.wave_preds = smallvec::SmallVec::from_slice(wave.cfg.preds(block));
         data.wave_preds.sort_unstable();
         data.loop_depth = wave.loops.depth(block);
     }

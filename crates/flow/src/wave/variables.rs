@@ -4,7 +4,6 @@
 //! Unlike there, the blocks that assign a variable are known beforehand. So a search jumps to a block's dominator when
 //! no assignment lies between, a loop gets a phi only if it holds one, and constants are known in time to be folded.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavec_base::{Block, PrimaryMap};
 use wavec_mach::{Bank, Function, Opcode, Operand, Part};
@@ -24,8 +23,8 @@ struct Declared {
 pub struct Variables<'a> {
     shape: &'a Shape,
     declared: PrimaryMap<Variable, Declared>,
-    /// At the end of a block, or so far in the current one.
-    values: FxHashMap<(Variable, Block), Operand>,
+    /// For each block, in order of variables: their values at its end, or so far in the current one.
+    values: Vec<Vec<(Variable, Operand)>>,
     /// Phis of loop headers, with the index of the operand that is to come from the latch.
     open_phis: Vec<(Variable, Block, usize)>,
     work: Vec<Block>,
@@ -33,7 +32,8 @@ pub struct Variables<'a> {
 
 impl<'a> Variables<'a> {
     pub fn new(shape: &'a Shape) -> Self {
-        let (declared, values, open_phis, work) = Default::default();
+        let (declared, open_phis, work) = Default::default();
+        let values = vec![Vec::new(); shape.cfg.block_count()];
         Variables { shape, declared, values, open_phis, work }
     }
 
@@ -56,14 +56,23 @@ impl<'a> Variables<'a> {
     }
 
     pub fn write(&mut self, variable: Variable, block: Block, value: Operand) {
-        self.values.insert((variable, block), value);
+        let values = &mut self.values[block.index()];
+        match values.binary_search_by_key(&variable, |entry| entry.0) {
+            Ok(index) => values[index].1 = value,
+            Err(index) => values.insert(index, (variable, value)),
+        }
+    }
+
+    fn known(&self, variable: Variable, block: Block) -> Option<Operand> {
+        let values = &self.values[block.index()];
+        values.binary_search_by_key(&variable, |entry| entry.0).ok().map(|index| values[index].1)
     }
 
     /// All assignments in earlier blocks must have been made.
     pub fn read(&mut self, function: &mut Function, variable: Variable, block: Block) -> Operand {
         self.work.push(block);
         while let Some(&block) = self.work.last() {
-            if self.values.contains_key(&(variable, block)) {
+            if self.known(variable, block).is_some() {
                 self.work.pop();
                 continue;
             }
@@ -76,8 +85,8 @@ impl<'a> Variables<'a> {
             let sources = if varies { &preds[..preds.len() - usize::from(latch.is_some())] } else { &[parent] };
             let mut incoming = SmallVec::<[Operand; 4]>::new();
             for &source in sources {
-                match self.values.get(&(variable, source)) {
-                    Some(&value) => incoming.push(value),
+                match self.known(variable, source) {
+                    Some(value) => incoming.push(value),
                     None => self.work.push(source),
                 }
             }
@@ -86,7 +95,7 @@ impl<'a> Variables<'a> {
                 self.write(variable, block, value);
             }
         }
-        self.values[&(variable, block)]
+        self.known(variable, block).expect("the search has ended here")
     }
 
     fn merge(

@@ -27,7 +27,7 @@ fn definition(module: &mut Module) -> &mut Function {
 fn phis(body: &str) -> String {
     let mut module = kernel(body);
     let function = definition(&mut module);
-    let uniformity = Uniformity::new(function, &Shape::of(function), 64);
+    let uniformity = Uniformity::new(function, &function.shape(), 64);
     let mut phis: Vec<_> = function.blocks.values().flat_map(|data| &data.phis).collect();
     phis.sort_by_key(|&&phi| function[phi].loc.0);
     phis.into_iter().map(|&phi| if uniformity.is_divergent(phi) { 'd' } else { 'u' }).collect()
@@ -95,7 +95,7 @@ fn a_divergent_resource_gets_a_waterfall_loop() {
     let insts = || function.blocks.values().flat_map(|data| data.insts.iter().copied());
     let load = insts().find(|&value| function[value].op == Op::BufferLoad).unwrap();
     assert!(function.args(load).all(|arg| !uniformity.is_divergent(arg)));
-    assert_eq!(Shape::of(function).loops.depth(function[load].block), 1);
+    assert_eq!(function.shape().loops.depth(function[load].block), 1);
     assert_eq!(insts().filter(|&value| function.intrinsic(value) == Some(Intrinsic::ReadFirstLane)).count(), 4);
 }
 
@@ -129,7 +129,7 @@ fn any_graph_is_prepared_as_promised() {
         let uniformity = prepare(definition(&mut module), 32);
         verify(&module).unwrap_or_else(|error| panic!("{error} in\n{body}"));
         let function = definition(&mut module);
-        let shape = Shape::of(function);
+        let shape = function.shape();
         assert!(shape.loops.is_reducible() && shape.cfg.order().len() == function.blocks.len());
         for id in shape.loops.iter() {
             let (header, latch) = (shape.loops.header(id), shape.latch(id));

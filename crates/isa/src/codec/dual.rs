@@ -12,9 +12,9 @@ use std::mem::take;
 /// The halves share the register file's read ports: four banks for sources 0 and 1, two for source 2.
 fn check_banks(target: &Target, x: &Inst, y: &Inst) -> Result<(), Refusal> {
     let vgprs = |inst: &Inst| {
-        let mut inst = *inst;
-        inst.fill_tied();
-        inst.srcs.map(|src| src.reg().filter(|reg| reg.is_vector()).map(|reg| reg.index))
+        let source =
+            |index: u8| if inst.op.info().tied == Some(index) { inst.defs[0] } else { inst.srcs[usize::from(index)] };
+        [0, 1, 2].map(|index| source(index).reg().filter(|reg| reg.is_vector()).map(|reg| reg.index))
     };
     let parity = |inst: &Inst| inst.defs[0].reg().map(|reg| reg.index & 1);
     if parity(x) == parity(y) {

@@ -34,16 +34,16 @@ impl<'a> Encoder<'a> {
     /// Checks the form, the kinds of all operands, the constant bus and ties. `reads` has what the first half of a
     /// pair reads.
     #[inline(always)]
-    pub fn new(target: &'a Target, inst: &'a Inst, mut reads: ScalarReads) -> Result<Self, Refusal> {
+    pub fn new(target: &'a Target, inst: &'a Inst, reads: ScalarReads) -> Result<Self, Refusal> {
         let site = target.site(inst.op).ok_or(Refusal { why: Why::Op, slot: None })?;
         let form = target.resolve_site_form(inst.op, site, inst.form).ok_or(Refusal { why: Why::Form, slot: None })?;
-        if !target.are_ordinary(inst.op, form, &inst.mods, inst.sources(target)) {
-            check_sources(target, inst, site, form, &mut reads)?;
-        }
         let (info, layout) = (inst.op.info(), layout(target.generation(), site.encoding));
         let rest = Mods { literal: 0, ..inst.mods };
         let (bits, words) = ([layout.prefix, 0, 0, 0], Words::default());
         let mut encoder = Encoder { target, inst, info, site, form, layout, rest, reads, bits, words, refusal: None };
+        if !target.are_ordinary(inst.op, form, &inst.mods, inst.sources(target)) {
+            check_sources(target, inst, site, form, &mut encoder.reads)?;
+        }
         if !encoder.has_ordinary_def() {
             encoder.check_defs();
         }
@@ -129,8 +129,10 @@ impl<'a> Encoder<'a> {
     /// Ends this layout's dwords.
     #[inline]
     pub fn flush(&mut self) {
-        for &word in &self.bits[..self.layout.dwords.into()] {
-            self.words.push(word);
+        for index in 0..self.bits.len() as u8 {
+            if index < self.layout.dwords {
+                self.words.push(self.bits[usize::from(index)]);
+            }
         }
     }
 
@@ -302,7 +304,7 @@ impl<'a> Encoder<'a> {
     }
 
     #[inline]
-    pub fn finish(mut self) -> Result<Words, Refusal> {
+    pub fn finish(&mut self) -> Result<Words, Refusal> {
         self.verdict()?;
         if let Some(literal) = self.reads.literal {
             self.words.push(literal);

@@ -21,6 +21,10 @@ impl Budget {
         Budget(BASE + PER_INPUT_BYTE * bytes as u64)
     }
 
+    pub fn spent_until(self, later: Budget) -> u64 {
+        self.0 - later.0
+    }
+
     #[inline]
     pub fn spend(&mut self, pieces: u64) -> Result<()> {
         let Some(left) = self.0.checked_sub(pieces) else {

@@ -49,8 +49,29 @@ impl Cursor<'_> {
         Ok(words)
     }
 
+    /// The length and the bits of a literal in one of the two spellings that LLVM prints most: a double's sixteen
+    /// hexadecimal digits, or a whole number as in `-3.000000e+00`.
+    fn usual_float(&self, ty: Type) -> Option<(usize, u64)> {
+        let sign = usize::from(self.peek() == b'-');
+        let (length, double) = match self.rest()[sign..] {
+            [digit @ b'0'..=b'9', b'.', ref rest @ ..] if rest.starts_with(b"000000e+00") => {
+                (sign + 12, (sign as u64) << 63 | f64::from(digit - b'0').to_bits())
+            }
+            [b'0', b'x', ref rest @ ..] if sign == 0 => {
+                let add = |bits: u64, &digit: &u8| Some(bits << 4 | u64::from(char::from(digit).to_digit(16)?));
+                (18, rest.get(..16)?.iter().try_fold(0, add)?)
+            }
+            _ => return None,
+        };
+        Some((length, narrow(double, ty)?))
+    }
+
     /// The bits of a float literal of the scalar type `ty`.
     pub fn float(&mut self, ty: Type) -> Result<u64> {
+        if let Some((length, bits)) = self.usual_float(ty).filter(|&(length, _)| !self.is_word_byte(length)) {
+            self.advance(length);
+            return Ok(bits);
+        }
         let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
         let mut length = self.rest().iter().take(MAX_LITERAL_BYTES).take_while(is_part).count();
         if self.rest()[..length].ends_with(b"nan") && self.peek_at(length) == b'(' {

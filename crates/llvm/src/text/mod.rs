@@ -101,8 +101,9 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    pub fn has_body(&self, id: FunctionId) -> bool {
-        self.pending.get(&id).is_some_and(|function| !function.body.is_empty())
+    /// In bytes, if it has yet to be loaded.
+    pub fn body_length(&self, id: FunctionId) -> usize {
+        self.pending.get(&id).map_or(0, |function| function.body.len())
     }
 
     /// Makes the second pass over one function, unless that has been done.

@@ -2,7 +2,7 @@
 
 use memchr::memchr2_iter;
 use smallvec::SmallVec;
-use wavec_ir::Type;
+use wavec_ir::{AddressSpace, Type};
 
 use super::Parser;
 use super::cursor::{Cursor, Ident};
@@ -43,6 +43,13 @@ impl<'a> Parser<'a> {
                 (valid && !cursor.is_word_byte(1 + length)).then(|| {
                     cursor.advance(1 + length);
                     Type::int(bits as u32)
+                })
+            }
+            b'p' if cursor.looks_at(b"ptr addrspace(") && cursor.peek_at(15) == b')' => {
+                let space = AddressSpace::from_number(u32::from(cursor.peek_at(14).wrapping_sub(b'0')));
+                space.filter(|_| cursor.peek_at(14).is_ascii_digit()).map(|space| {
+                    cursor.advance(16);
+                    Type::pointer(space)
                 })
             }
             b'f' => cursor.eat_word(b"float").then_some(Type::F32),
@@ -106,7 +113,11 @@ impl<'a> Parser<'a> {
     fn sequence_type(&mut self, close: u8) -> Result<(u64, Ty)> {
         let count = self.cursor.number()?;
         self.cursor.expect(b'x')?;
-        let element = self.nested(Self::ty)?;
+        let element = match self.scalar_type() {
+            Some(scalar) if self.cursor.peek() == close => Ty::Simple(scalar),
+            Some(scalar) => self.type_suffixes(Ty::Simple(scalar))?,
+            None => self.nested(Self::ty)?,
+        };
         self.cursor.expect(close)?;
         Ok((count, element))
     }

@@ -27,7 +27,7 @@ use wavec_flow::{Shape, Uniformity};
 use wavec_ir::{Block, Effect, Flags, Function, Intrinsic, Known, KnownBits, Op, Terminator, Type, Value};
 
 pub(crate) use self::constant::{compare, integer as evaluate};
-use crate::branches::{drop_unreachable_blocks, edit_phis};
+use crate::branches::edit_phis;
 use crate::{Context, cost, numbering};
 
 /// How deep rules may nest.
@@ -89,7 +89,7 @@ struct Simplifier<'a> {
 }
 
 fn run(function: &mut Function, context: &Context, stage: Stage) {
-    let shape = Shape::new(drop_unreachable_blocks(function));
+    let shape = function.reachable_shape();
     let mut wide_products = halves::WideProducts::default();
     let (uses, size) = count_uses(function, |value| {
         if stage == Stage::Legal {
@@ -141,7 +141,7 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
                 incoming.retain(|entry| !jumps_past(function, entry.0, block))
             });
         }
-        drop_unreachable_blocks(function);
+        function.drop_unreachable_blocks();
     }
     function.sweep();
 }

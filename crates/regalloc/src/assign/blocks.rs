@@ -1,7 +1,6 @@
 //! The state at the borders of blocks, and the copies that reconcile it along edges.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
 use wavec_mach::Block;
 
@@ -13,7 +12,7 @@ use crate::set::RegSet;
 
 /// Which cells are in which registers at a block's start or end: a range of `Borders::residents`. `None` if all live
 /// cells are where they were defined, as they are in most functions.
-type Border = Option<Range<usize>>;
+type Border = Option<[u32; 2]>;
 
 pub(super) struct Borders {
     /// (cell, register), ordered by cell within each border.
@@ -53,17 +52,17 @@ impl<'a> Assigner<'a> {
     }
 
     fn reg_at(&self, border: &Border, cell: u32) -> u16 {
-        let Some(range) = border else { return self.birthplaces[cell as usize] };
-        let residents = &self.borders.residents[range.clone()];
+        let Some([first, end]) = *border else { return self.birthplaces[cell as usize] };
+        let residents = &self.borders.residents[first as usize..end as usize];
         residents.binary_search_by_key(&cell, |resident| resident.0).map_or(AWAY, |at| residents[at].1)
     }
 
     /// The cells that are in registers at a border and live at the start of `block`, in order.
     fn residents(&self, border: &Border, block: Block) -> Vec<(u32, u16)> {
-        match border {
+        match *border {
             None => self.live_in(block).map(|cell| (cell, self.birthplaces[cell as usize])).collect(),
-            Some(range) => {
-                let residents = self.borders.residents[range.clone()].iter().copied();
+            Some([first, end]) => {
+                let residents = self.borders.residents[first as usize..end as usize].iter().copied();
                 residents.filter(|resident| self.is_live_in(block, resident.0)).collect()
             }
         }
@@ -163,7 +162,7 @@ impl<'a> Assigner<'a> {
             return None;
         }
         residents[first..].sort_unstable();
-        Some(first..residents.len())
+        Some([first as u32, residents.len() as u32])
     }
 
     /// Loads, on the way into a loop, the cells that are meant to be in registers at its start.

@@ -77,7 +77,8 @@ impl Emitter<'_> {
     fn block(&mut self, block: Block, mut actions: &[Action]) -> CodeBlock {
         let data = &self.function.blocks[block];
         // Waits and hints will be inserted.
-        self.items.reserve(actions.len() + actions.len() / 4 + usize::from(!actions.is_empty()));
+        let copies = data.insts.iter().filter(|inst| inst.opcode == Opcode::Collect).count();
+        self.items.reserve_exact((actions.len() - copies) * 11 / 8);
         self.loc = data.insts.first().map_or(Loc::UNKNOWN, |inst| inst.loc);
         while let Some(&action) = actions.first() {
             let taken = match action {

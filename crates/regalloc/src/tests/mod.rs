@@ -15,7 +15,7 @@ use generate::{Builder, random_function};
 
 /// Allocates with the checker on, and encodes the result.
 fn compile(function: &Function, target: &Target) -> Code {
-    let code = allocate(function, target, true).unwrap();
+    let code = allocate(function, Liveness::new(function), target, true).unwrap();
     for item in code.blocks.values().flat_map(|block| &block.items) {
         let encoded = wavec_isa::encode(target, &item.inst, &mut Vec::new());
         assert_eq!(encoded, Ok(()), "{target}: {:?}", item.inst);

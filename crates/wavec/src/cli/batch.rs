@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Failure, Outcome, files};
-use crate::driver::in_parallel;
 
 const BAR_WIDTH: usize = 30;
 
@@ -27,14 +26,19 @@ pub fn run(
     std::fs::create_dir_all(folder)
         .map_err(|error| Failure::input(format!("cannot create {}: {error}", folder.display())))?;
     let (done, total, shows_progress) = (AtomicUsize::new(0), jobs.len(), stderr().is_terminal());
-    let outcomes = in_parallel(jobs, threads, total, |(input, output)| {
-        let outcome = compile(input, &output);
-        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        if shows_progress {
-            eprint!("\r[{:BAR_WIDTH$}] {done}/{total}", "=".repeat(BAR_WIDTH * done / total));
-        }
-        outcome
-    });
+    let outcomes = wavec_base::Threads(threads).map(
+        jobs,
+        |_| 1,
+        1,
+        |(input, output)| {
+            let outcome = compile(input, &output);
+            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+            if shows_progress {
+                eprint!("\r[{:BAR_WIDTH$}] {done}/{total}", "=".repeat(BAR_WIDTH * done / total));
+            }
+            outcome
+        },
+    );
     if shows_progress {
         eprint!("\r\x1b[K");
     }

@@ -117,7 +117,11 @@ impl Codegen {
 
     fn compile_linked(&self, paths: &[&Path], sources: &[&[u8]], options: &Options) -> Outcome<Vec<u8>> {
         let mut report = Report::default();
-        let result = wavec::compile_with_report(sources, options, &mut report);
+        let result = if self.time_passes || !self.dump_after.is_empty() {
+            wavec::compile_with_report(sources, options, &mut report)
+        } else {
+            wavec::compile_linked(sources, options)
+        };
         eprint!("{}", report.dumps);
         if self.time_passes {
             let total: Duration = report.times.iter().map(|entry| entry.1).sum();
