@@ -219,10 +219,11 @@ mod tests {
     use super::*;
 
     fn sample() -> Value {
-        let kernel =
-            |name: &'static str| Value::Map([(".name".into(), name.into()), (".size".into(), [1, 300].into())].into());
+        let kernel = |name: &'static str| {
+            Value::Map([(".name".into(), name.into()), (".size".into(), [1, 300].into())].into_iter().collect())
+        };
         let kernels = Value::Array(vec![kernel("add"), kernel("true"), kernel("a: \"b\"\n")]);
-        Value::Map([("kernels".into(), kernels), ("offset".into(), Value::Int(-70000))].into())
+        Value::Map([("kernels".into(), kernels), ("offset".into(), Value::Int(-70000))].into_iter().collect())
     }
 
     #[test]

@@ -1,5 +1,5 @@
 use wavec_base::Random;
-use wavec_flow::{Shape, Uniformity, prepare};
+use wavec_flow::{Uniformity, prepare};
 use wavec_ir::{Block, Function, Intrinsic, Module, Op, Terminator, verify};
 
 /// A kernel in which `%d` is a divergent condition and `%u` a uniform one.

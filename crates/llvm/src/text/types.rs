@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
     fn sequence_type(&mut self, close: u8) -> Result<(u64, Ty)> {
         let count = self.cursor.number()?;
         self.cursor.expect(b'x')?;
-        let element = match self.scalar_type() {
+        let element = match (close == b'>').then(|| self.scalar_type()).flatten() {
             Some(scalar) if self.cursor.peek() == close => Ty::Simple(scalar),
             Some(scalar) => self.type_suffixes(Ty::Simple(scalar))?,
             None => self.nested(Self::ty)?,

@@ -14,3 +14,4 @@ mod litmus;
 mod llc;
 mod narrow;
 mod quality;
+mod threads;
