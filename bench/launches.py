@@ -64,7 +64,11 @@ def llc_assembly(module: Module, cache: Path) -> Path:
 def llc_code(module: Module, cache: Path) -> Path:
     path = cache / f"{module.label}.hsaco"
     if not path.exists():
-        toolchain.assemble(llc_assembly(module, cache).read_text(), module.cpu, path)
+        try:
+            toolchain.assemble(llc_assembly(module, cache).read_text(), module.cpu, path)
+        except toolchain.Failure:
+            # llvm-mc does not take all of llc's text.
+            toolchain.llc(module.path, module.cpu, path)
     return path
 
 
