@@ -40,20 +40,30 @@ enum Command {
     /// Compile with the flags and defaults of LLVM's llc
     Llc(llc::Args),
     /// Run a kernel on the emulator
+    #[command(after_help = "Examples:
+  wavec run kernel.hsaco --kernel add --grid 4 --block 256 --out results a.npy b.npy i32:1000
+  wavec run kernel.ll --target gfx942 --kernel add --grid 4 --block 256 --sanitize a.npy b.npy i32:1000")]
     Run(run::Args),
     /// Check waits, hazards and register counts along every path of the code
+    #[command(after_help = "Example: wavec check kernel.hsaco")]
     Check(check::Args),
     /// Show registers, occupancy, spills and loops, for tuning a kernel
+    #[command(after_help = "Examples:
+  wavec explain kernel.ll --target gfx942
+  wavec explain kernel.ll --target gfx942 --html report.html")]
     Explain(explain::Args),
     /// Assemble text in LLVM's syntax
+    #[command(after_help = "Example: wavec asm kernel.s --target gfx1100 -o kernel.hsaco")]
     Asm(asm::Args),
     /// Print a code object as assembly
     Disasm(disasm::Args),
     /// Join relocatable objects into a code object
+    #[command(after_help = "Example: wavec link a.o b.o -o both.hsaco")]
     Link(link::Args),
     /// List the processors
     Targets(targets::Args),
     /// Print a script that completes this command in a shell
+    #[command(after_help = "Example: wavec completions bash > ~/.local/share/bash-completion/completions/wavec")]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -83,10 +93,20 @@ fn run(command: Command) -> Outcome {
         Command::Disasm(args) => disasm::run(&args),
         Command::Link(args) => link::run(&args),
         Command::Targets(args) => targets::run(&args),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "wavec", &mut script);
-            files::write("-".as_ref(), &script)
-        }
+        Command::Completions { shell } => files::write("-".as_ref(), &completions(shell)),
     }
+}
+
+/// The script offers the processors for each `CPU`, which the command itself does not limit to those names.
+fn completions(shell: clap_complete::Shell) -> Vec<u8> {
+    let processors: Vec<&str> = wavec_isa::Processor::all().iter().map(|processor| processor.name).collect();
+    let offer = |arg: clap::Arg| match arg.get_value_names() {
+        Some([name]) if name == "CPU" => arg.value_parser(processors.clone()),
+        _ => arg,
+    };
+    let (mut command, mut script) = (Cli::command(), Vec::new());
+    command.build();
+    let mut command = command.mut_subcommands(|subcommand| subcommand.mut_args(offer));
+    clap_complete::generate(shell, &mut command, "wavec", &mut script);
+    script
 }

@@ -90,6 +90,14 @@ fn a_hidden_argument_is_not_taken_for_an_explicit_one() {
 }
 
 #[test]
+fn completions_offer_options_and_processors() {
+    for shell in ["bash", "fish", "zsh"] {
+        let script = String::from_utf8(wavec(&repository(), ["completions", shell]).stdout).unwrap();
+        assert!(script.contains("time-passes") && script.contains("gfx942"), "{shell}");
+    }
+}
+
+#[test]
 fn bad_usage_has_its_own_status() {
     let folder = with_saxpy("usage");
     for line in ["compile saxpy.ll --target gfx9999", "compile saxpy.ll --target gfx942 --emit exe", "compile"] {
