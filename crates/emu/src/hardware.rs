@@ -157,6 +157,7 @@ pub struct Hardware {
     // Memory.
     pub cache_design: CacheDesign,
     pub lds_size: u32,
+    pub loads_to_lds: bool,
     pub m0_limits_lds: bool,
     /// The LDS bounds check looks at the address register before the offset is added.
     pub lds_base_checked: bool,
@@ -276,6 +277,7 @@ impl Hardware {
                 [9, 5, _] => 160 << 10,
                 _ => 64 << 10,
             },
+            loads_to_lds: major <= 10,
             m0_limits_lds: major <= 8,
             lds_base_checked: major == 6,
             lds_needs_alignment: major <= 8,

@@ -134,6 +134,9 @@ fn access(
         let complaint = "has a negative base, which fails the bounds check";
         forbid(wave.exec(), |lane| (bases[lane] as i32) < 0, |lane| message(lane, complaint))?;
     }
+    if hardware.loads_to_lds {
+        spaces.lds.note_use(wave, per_lane(|lane| addresses[lane] as u32), bytes as u32);
+    }
     transfer.run(wave, spaces, registers, &Targets { in_lds: u64::MAX, ..Targets::global(&addresses) })
 }
 

@@ -8,7 +8,8 @@ use super::targets::Window;
 use super::watch::{Space, Watch};
 use crate::FaultKind;
 use crate::hardware::Hardware;
-use crate::wave::{Junk, Step, Trap};
+use crate::lanes::{Lanes, any_of};
+use crate::wave::{Junk, Step, Trap, Wave};
 
 pub const SHARED_APERTURE: u64 = 1 << 48;
 pub const PRIVATE_APERTURE: u64 = 2 << 48;
@@ -78,6 +79,15 @@ struct Fill {
     words: Vec<u32>,
 }
 
+/// An access by an LDS instruction, which a load into LDS may overtake until the wave has waited for it.
+struct Use {
+    /// Its place among the wave's LDS instructions.
+    position: u64,
+    lanes: u64,
+    addresses: Lanes,
+    bytes: u32,
+}
+
 /// A workgroup's local data share.
 #[derive(Default)]
 pub struct Lds {
@@ -86,22 +96,44 @@ pub struct Lds {
     unfinished: Vec<u32>,
     fills: Vec<VecDeque<Fill>>,
     fill_count: usize,
+    uses: Vec<VecDeque<Use>>,
 }
 
 impl Lds {
     pub fn new(size: u32, waves: usize, junk: Junk) -> Lds {
         let mut lds = Lds { fills: (0..waves).map(|_| VecDeque::new()).collect(), ..Lds::default() };
+        lds.uses.resize_with(waves, VecDeque::new);
         junk.extend(&mut lds.bytes, size as usize);
         lds
     }
 
+    /// Notes that the wave's active lanes each access `bytes` bytes.
+    #[inline(always)]
+    pub fn note_use(&mut self, wave: &Wave, addresses: Lanes, bytes: u32) {
+        let (uses, unfinished) = (&mut self.uses[wave.id as usize], wave.counters.unfinished_lds());
+        while uses.front().is_some_and(|oldest| oldest.position < unfinished.start) {
+            uses.pop_front();
+        }
+        uses.push_back(Use { position: unfinished.end, lanes: wave.exec(), addresses, bytes });
+    }
+
+    fn is_in_use(&self, wave: &Wave, address: u32, size: u32) -> bool {
+        let (unfinished, last) = (wave.counters.unfinished_lds(), address.wrapping_add(size - 1));
+        let mut uses = self.uses[wave.id as usize].iter().filter(|it| unfinished.contains(&it.position));
+        uses.any(|it| any_of(it.lanes, |lane| last.wrapping_sub(it.addresses[lane]) < it.bytes + size - 1))
+    }
+
     /// Writes what a load brings, which nothing else may touch until the wave has waited for the load.
-    fn fill(&mut self, wave: u32, position: u64, address: u32, data: &[u8]) -> Step {
-        let size = self.bytes.len();
+    fn fill(&mut self, wave: &Wave, address: u32, data: &[u8]) -> Step {
+        if self.is_in_use(wave, address, data.len() as u32) {
+            let message = format!("a load writes LDS address {address:#x} before the wait for an earlier access to it");
+            return Err(Trap::new(FaultKind::MissingWait, message));
+        }
+        let (size, position) = (self.bytes.len(), wave.counters.latest_load() + 1);
         let range = address as usize..address as usize + data.len();
         self.bytes.get_mut(range.clone()).ok_or_else(|| lds_fault(address, data.len(), size))?.copy_from_slice(data);
         self.unfinished.resize(size.div_ceil(4), 0);
-        let fills = &mut self.fills[wave as usize];
+        let fills = &mut self.fills[wave.id as usize];
         if fills.back().is_none_or(|fill| fill.position != position) {
             fills.push_back(Fill { position, words: Vec::new() });
             self.fill_count += 1;
@@ -258,13 +290,13 @@ impl Spaces<'_> {
         Ok(())
     }
 
-    /// Writes what a load into LDS brings. `position` is the load's place in its queue.
-    pub fn fill_lds(&mut self, position: u64, address: u32, data: &[u8]) -> Step {
+    /// Writes what a load into LDS brings.
+    pub fn fill_lds(&mut self, wave: &Wave, address: u32, data: &[u8]) -> Step {
         if let Some(watch) = &mut self.watch {
             let old = self.lds.bytes.get(address as usize..).and_then(|rest| rest.get(..data.len()));
             watch.record(Space::Lds, address.into(), self.lane, data, old);
         }
-        self.lds.fill(self.scratch.wave, position, address, data)
+        self.lds.fill(wave, address, data)
     }
 
     /// Visits the pieces of a swizzled access, each with its position in the access.

@@ -204,7 +204,7 @@ impl Transfer {
         if let Some(base) = registers.lds_address {
             let size = self.bytes.max(4);
             let address = base.wrapping_add((lane * size.next_power_of_two()) as u32);
-            return spaces.fill_lds(wave.counters.latest_load() + 1, address, &data.as_flattened()[..size]);
+            return spaces.fill_lds(wave, address, &data.as_flattened()[..size]);
         }
         for (register, word) in wave.registers_mut(registers.result).iter_mut().zip(data) {
             register[lane] = u32::from_le_bytes(word);

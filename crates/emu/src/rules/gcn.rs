@@ -3,7 +3,7 @@
 //! Sources: "Manually Inserted Wait States" in section 4.5 of the GCN 3, Vega and CDNA manuals; Mesa's
 //! `README-ISA.md` for VCCZ. Where a manual asks for less than `llc` 22 pads, the rule asks for the larger figure.
 
-use super::footprint::{Footprint, Kind, Role, Span, Unit};
+use super::footprint::{Footprint, Kind, Read, Role, Span, Unit};
 use super::hazards::{Check, Progress, Rule, Verdict};
 use crate::hardware::MatrixCore;
 
@@ -151,7 +151,7 @@ pub const RULES: &[Rule] = &[
         applies: |hardware| hardware.valu_forwarding_hazards,
         opens: |first| first.is(Kind::TRANSCENDENTAL),
         check: Check::WaitStates(|_, first, second| {
-            let reads = second.reads_result(first, |read| read.span.is_vector() && read.role != Role::Kept);
+            let reads = second.reads_result(first, is_vgpr_source);
             states_if(second.unit == Unit::Valu && !second.is(Kind::TRANSCENDENTAL) && reads, 1)
         }),
     },
@@ -187,6 +187,11 @@ pub const RULES: &[Rule] = &[
         },
     },
 ];
+
+/// The part of a result's register that an instruction keeps is no source.
+pub fn is_vgpr_source(read: &Read) -> bool {
+    read.span.is_vector() && read.role != Role::Kept
+}
 
 fn reads_vccz(next: &Footprint) -> bool {
     next.operand(Role::ZeroFlag).overlaps(Span::VCC)

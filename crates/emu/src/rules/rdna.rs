@@ -4,7 +4,7 @@
 //! omit. Where a rule has a name there, it follows in brackets.
 
 use super::footprint::{AluWait, Footprint, Kind, Role, Span, Unit};
-use super::gcn::{valu_writes_exec, valu_writes_vgpr, vgpr_result};
+use super::gcn::{is_vgpr_source, valu_writes_exec, valu_writes_vgpr, vgpr_result};
 use super::hazards::{Check, Progress, Rule, Verdict};
 
 const WAIT_FOR_VALU: &str = "s_waitcnt_depctr with va_vdst(0)";
@@ -105,7 +105,7 @@ pub const RULES: &[Rule] = &[
             step: |first, progress, next| {
                 progress.count += u8::from(next.unit == Unit::Valu);
                 progress.stage += u8::from(next.is(Kind::TRANSCENDENTAL));
-                let reads = next.reads_result(first, |read| read.span.is_vector() && read.role != Role::Kept);
+                let reads = next.reads_result(first, is_vgpr_source);
                 let cured = progress.count > 5 || progress.stage > 1 || drains_valu(next);
                 Verdict::of(next.unit == Unit::Valu && reads, cured)
             },
@@ -170,8 +170,8 @@ fn partial_forwarding<const GAP: u8>(first: &Footprint, progress: &mut Progress,
         }
         return Verdict::of(false, drains_valu(next));
     }
-    let reads_second = next.read_spans().any(|span| span.overlaps(progress.marked));
-    let broken = progress.count > GAP && reads_second && vgpr_result(first, next);
+    let reads_second = next.reads.iter().any(|read| is_vgpr_source(read) && read.span.overlaps(progress.marked));
+    let broken = progress.count > GAP && reads_second && next.reads_result(first, is_vgpr_source);
     let replaces_second = next.writes_to(progress.marked);
     if progress.count == GAP && progress.stage == EXEC_WRITTEN {
         progress.marked = next.writes.iter().copied().find(Span::is_vector).unwrap_or_default();

@@ -205,6 +205,12 @@ impl Counters {
         self.complete[Queue::Load as usize]
     }
 
+    /// The places of the LDS instructions that are not known to be complete. The next one gets the range's end.
+    #[inline]
+    pub fn unfinished_lds(&self) -> std::ops::Range<u64> {
+        self.complete[Queue::Lds as usize] + 1..self.issued[Queue::Lds as usize] + 1
+    }
+
     fn push(&mut self, hardware: &Hardware, queue: Queue, registers: Span, issuer: u32) {
         self.issued[queue as usize] += 1;
         let position = self.issued[queue as usize];

@@ -16,6 +16,28 @@ fn a_fault_names_its_place() {
 }
 
 #[test]
+fn a_load_into_lds_waits_for_earlier_accesses_to_its_words() {
+    let kernel = |access: &str| {
+        Kernel::new("gfx942", &format!("{PROLOGUE}; s_mov_b32 m0, 256; {access}; global_load_lds_dword v1, s[4:5]"))
+    };
+    for access in [
+        "ds_read_b32 v2, v1 offset:256",
+        "ds_write_b8 v1, v1 offset:511",
+        "ds_read_b32 v2, v1 offset:4",
+        "ds_read_b32 v2, v1; ds_read_b32 v3, v1 offset:256; s_waitcnt lgkmcnt(1)",
+    ] {
+        assert_eq!(kernel(access).fault().kind, FaultKind::MissingWait, "{access}");
+    }
+    for access in [
+        "ds_read_b32 v2, v1",
+        "ds_write_b32 v1, v1 offset:512",
+        "ds_read_b32 v2, v1 offset:256; ds_read_b32 v3, v1; s_waitcnt lgkmcnt(1)",
+    ] {
+        assert!(kernel(access).try_run().is_ok(), "{access}");
+    }
+}
+
+#[test]
 fn each_fault_has_its_kind() {
     let load_to_lds =
         format!("{PROLOGUE}; s_mov_b32 m0, 0; s_nop 0; global_load_lds_dword v1, s[4:5]; ds_read_b32 v2, v1");

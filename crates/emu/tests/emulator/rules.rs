@@ -116,6 +116,9 @@ fn rdna_hazards_need_their_cures() {
           v_wmma_f32_16x16x16_f16 v[24:31], v[8:15], v[16:23], v[24:31]"),
         ("gfx1100/64", "PartialForwarding",
          "v_mov_b32 v2, 0; s_mov_b64 exec, -1; v_mov_b32 v3, 0 {s_waitcnt_depctr 0x0fff} v_add_f32 v4, v2, v3"),
+        ("gfx1100/64", "PartialForwarding",
+         "v_mov_b16 v2.l, 0; s_mov_b64 exec, -1; v_mov_b32 v3, 0; v_mov_b16 v2.h, v3.l; \
+          v_mov_b32 v5, 0; s_mov_b64 exec, -1; v_mov_b32 v3, 0 {s_waitcnt_depctr 0x0fff} v_add_f16 v4.h, v5.l, v3.l"),
         ("gfx1100/64", "MaskWrite",
          "v_cndmask_b32 v2, 0, 1, s[8:9]; s_mov_b64 s[8:9], 0 {s_waitcnt_depctr 0xfffe} s_mov_b32 s10, s8"),
         ("gfx1201", "SGPR pair", "v_mov_b32 v2, s9; s_mov_b32 s8, 0 {s_wait_alu 0xfffe} s_mov_b32 s10, s8"),

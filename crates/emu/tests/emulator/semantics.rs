@@ -31,6 +31,8 @@ fn modes_and_modifiers() {
         ("gfx942", "v_mov_b32 v2, -1; v_add_f16 v2, 1.0, 1.0", 0x0000_4000),
         ("gfx942", "v_mov_b32 v2, -1; v_fma_f16 v2, 1.0, 1.0, 1.0", 0xffff_4000),
         ("gfx1100", "v_mov_b32 v2, -1; v_add_f16 v2.h, 1.0, 1.0", 0x4000_ffff),
+        ("gfx1100", "v_mov_b32 v2, 0x3c004400; v_fmac_f16_e32 v2.h, 2.0, v2.l", 0x4880_4400),
+        ("gfx1201", "v_mov_b32 v2, 0x3c004400; v_fmac_f16_e64 v2.h, v2.l, 2.0", 0x4880_4400),
         ("gfx942", "v_pk_add_f16 v2, 1.0, 2.0", 0x0000_4200),
         ("gfx942", "v_pk_add_f16 v2, 1.0, 2.0 op_sel_hi:[0,0] neg_hi:[0,1]", 0xbc00_4200),
         ("gfx942", "v_mov_b32 v2, 0x80ff; v_mov_b32_sdwa v2, sext(v2) dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_1", 0xff80_80ff),
