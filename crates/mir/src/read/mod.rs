@@ -155,6 +155,7 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn branch(&mut self, line: &Line) -> Parsed<()> {
+        require(line.results.is_empty())?;
         let target = self.block(line.operands.last())?;
         let terminator = match (line.opcode, &self.out.function.blocks[self.out.block].terminator) {
             ("G_BR", &Terminator::Branch { condition, if_true, .. }) => {
@@ -163,6 +164,7 @@ impl<'t> Reader<'t, '_> {
             ("G_BR", _) => Terminator::Jump(target),
             _ => {
                 let condition = self.operand(line, 0)?;
+                require(!self.out.ty(condition).is_vector())?;
                 let condition = self.condition(condition)?;
                 Terminator::Branch { condition, if_true: target, if_false: self.next.unwrap_or(target) }
             }
