@@ -4,7 +4,7 @@
 //! omit. Where a rule has a name there, it follows in brackets.
 
 use super::footprint::{AluWait, Footprint, Kind, Role, Span, Unit};
-use super::gcn::{is_vgpr_source, valu_writes_exec, valu_writes_vgpr, vgpr_result};
+use super::gcn::{is_vgpr_source, valu_writes_exec, valu_writes_vgpr};
 use super::hazards::{Check, Progress, Rule, Verdict};
 
 const WAIT_FOR_VALU: &str = "s_waitcnt_depctr with va_vdst(0)";
