@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from toolchain import TRIPLE, output, timed
+from toolchain import TRIPLE, least_time, output
 
 LEAST_SPEED_UP = 5
 
@@ -54,7 +54,7 @@ def main() -> int:
                 "disasm": ([options.wavec, "disasm", theirs], ["llvm-objdump-22", "-d", theirs]),
             }
             for name, commands in races.items():
-                wavec, llvm = (min(timed(*command) for _ in range(options.runs)) for command in commands)
+                wavec, llvm = (least_time(command, options.runs) for command in commands)
                 print(f"{cpu} {name:6} wavec {wavec:.3f} s  {commands[1][0]} {llvm:.3f} s  {llvm / wavec:.1f} times")
                 passed &= llvm >= LEAST_SPEED_UP * wavec
             dumps = (output("llvm-objdump-22", "-s", "--section=.text", file) for file in (ours, theirs))

@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from shapes import SHAPES
-from toolchain import TRIPLE, Failure, peak_kib, timed
+from toolchain import TRIPLE, Failure, least_time, peak_kib, timed
 
 SCALES = (1, 10, 100)
 MOST_GROWTH = 15
@@ -35,12 +35,12 @@ def main() -> int:
         ours = (options.wavec, "compile", module, "--target", options.cpu, "-j", "1", "-o", out)
         theirs = ("llc-22", "-O3", f"-mtriple={TRIPLE}", f"-mcpu={options.cpu}", "-filetype=obj", module, "-o", out)
         module.write_text("")
-        start_up = min(timed(*ours) for _ in range(10))
+        start_up = least_time(ours, 10)
         for name, (generate, base) in ((name, shape) for name, shape in SHAPES.items() if options.only in name):
             times, memory, llc = [], [], []
             for scale in SCALES:
                 module.write_text(generate(base * scale))
-                times.append(min(timed(*ours) for _ in range(options.runs)) - start_up)
+                times.append(least_time(ours, options.runs) - start_up)
                 memory.append(peak_kib(*ours) / 1024)
                 llc += [f"{timed(*theirs) * 1e3:.0f}"] if options.llc and scale < SCALES[-1] else []
             growth = [max(after / before for before, after in pairwise(costs)) for costs in (times, memory)]

@@ -112,6 +112,9 @@ pub struct Function {
     pub temps: PrimaryMap<Temp, Class>,
     pub operands: Vec<Operand>,
     pub limits: Limits,
+    /// A VGPR that is never allocated, in which waiting lanes keep the number of the block that they wait for. The wave
+    /// transform takes one where masks would be too many.
+    pub tickets: Option<Reg>,
     pub scratch: Scratch,
     /// Private memory of each lane so far, in bytes. Spill slots go above it.
     pub frame_bytes: u32,

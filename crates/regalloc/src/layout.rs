@@ -120,13 +120,14 @@ impl Layout {
 
         // Across calls, the lanes need preserved VGPRs. Otherwise they take what is left over.
         let lane_count = lanes.div_ceil(target.wave_size());
+        let tickets: RegSet = function.tickets.iter().map(|reg| u32::from(reg.index)).collect();
         let early: RegSet = if calls {
-            preserved(target, File::Vgpr).iter().take(lane_count as usize).collect()
+            (preserved(target, File::Vgpr) - tickets).iter().take(lane_count as usize).collect()
         } else {
             RegSet::EMPTY
         };
         let held = lane_count - early.len() + spares.vgprs;
-        let waves = waves.min(budget.waves(Pressure { sgprs: 0, vgprs: vgprs + held, agprs }));
+        let waves = waves.min(budget.waves(Pressure { sgprs: 0, vgprs: vgprs + held + tickets.len(), agprs }));
         let (wanted, most) = (budget.vector_total(waves), budget.vector_total(0));
         // Where the two vector files are one, each gets what the other leaves.
         let shared = |count: u32| if target.has(Feature::UnifiedVgprFile) { count.next_multiple_of(4) } else { 0 };
@@ -135,9 +136,11 @@ impl Layout {
         let accumulator = assign(accumulator, left(wanted, other), left(most, other), RegSet::EMPTY)?;
         let agprs = accumulator.used.end();
         // The held registers are the topmost that no early lane takes.
-        let below_held = |end: u32| (0..end).rev().filter(|&reg| !early.contains(reg)).take(held as usize).last();
+        let below_held =
+            |end: u32| (0..end).rev().filter(|&reg| !(early | tickets).contains(reg)).take(held as usize).last();
         let [wanted, most] = [wanted, most].map(|total| left(total, agprs)).map(|end| below_held(end).unwrap_or(end));
-        let vector = assign(vector, wanted, most, early)?;
+        let mut vector = assign(vector, wanted, most, early | tickets)?;
+        vector.used |= tickets;
         let late = (0..).filter(|&reg| reg >= FILE_SIZE || !(vector.used | early).contains(reg));
         layout.lane_vgprs =
             early.iter().chain(late).take(lane_count as usize).map(|reg| Reg::vgpr(reg as u16, 1)).collect();

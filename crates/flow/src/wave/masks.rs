@@ -5,7 +5,8 @@
 
 use smallvec::SmallVec;
 use wavec_base::Block;
-use wavec_isa::{Kind, Op, Target};
+use wavec_isa::{Form, Kind, Op, Reg, Target};
+use wavec_mach::convention::is_preserved;
 use wavec_mach::{Bank, Function, Inst, Opcode, Operand, Part};
 
 use super::rejoin::Rejoin;
@@ -28,8 +29,8 @@ const XOR_SAVE: Ops = [Op::S_XOR_SAVEEXEC_B32, Op::S_XOR_SAVEEXEC_B64];
 #[derive(Default)]
 struct State {
     phis: Vec<(Inst, Variable)>,
-    /// The lanes that wait for it are those in all of these masks.
-    pending: SmallVec<[Variable; 2]>,
+    /// The lanes that wait for it.
+    pending: Option<Variable>,
     saved: Operand,
     is_scanned: bool,
 }
@@ -45,6 +46,8 @@ struct Emitter<'a, 'shape> {
     dwords: u8,
     exec: Operand,
     all_lanes: Operand,
+    /// The lanes that entered the function, if there are tickets.
+    entered: Operand,
 }
 
 pub fn emit(function: &mut Function, target: &Target, plan: &Plan, variables: &mut Variables) {
@@ -59,6 +62,7 @@ pub fn emit(function: &mut Function, target: &Target, plan: &Plan, variables: &m
         dwords: target.mask_dwords(),
         exec: Operand::Reg(target.exec()),
         all_lanes: Operand::Const(u64::MAX >> (64 - wave_size)),
+        entered: Operand::None,
     };
     emitter.declare_variables();
     for (block, node) in &plan.nodes {
@@ -71,6 +75,17 @@ pub fn emit(function: &mut Function, target: &Target, plan: &Plan, variables: &m
         }
         node.actions.iter().for_each(|&action| emitter.perform(action));
     }
+}
+
+/// One that no operand is bound to, and that neither a kernel's ids nor a call destroy.
+fn unpinned_vgpr(function: &Function) -> Reg {
+    let pins: Vec<Reg> = function.operands.iter().filter_map(|operand| operand.part()?.pin).collect();
+    let is_alone = function.kernel && !function.uses_stack;
+    let suits = |&reg: &Reg| (is_alone || is_preserved(reg)) && !pins.iter().any(|pin| pin.overlaps(reg));
+    (3..)
+        .map(|index| Reg::vgpr(index, 1))
+        .find(suits)
+        .expect("numbers past the file are free, and the encoder refuses them")
 }
 
 impl Emitter<'_, '_> {
@@ -101,36 +116,37 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Later blocks get lower numbers. So of the lanes that wait when a block is reached, those that have all the bits of
-    /// its number have no others.
     fn declare_waiting_lanes(&mut self, parked_in: &[SmallVec<[Block; 4]>]) {
-        // For each bit: the blocks that assign its mask, and the lane blocks whose numbers have it.
-        let (mut bits, mut number) = (Vec::<(Vec<Block>, Vec<Block>)>::new(), 0u32);
         for (block, node) in self.plan.nodes.iter().rev() {
             for &action in &node.actions {
                 let (Action::Restore(lane) | Action::Add(lane)) = action else { continue };
-                let parked_in = &parked_in[lane.index()];
                 if self.plan.rejoins[lane.index()] == Rejoin::Pending {
-                    self.states[lane.index()].pending.push(self.variables.declare(
-                        self.dwords,
-                        NO_LANES,
-                        parked_in,
-                        &[block],
-                    ));
-                } else if self.plan.rejoins[lane.index()] == Rejoin::Numbered {
-                    number += 1;
-                    bits.resize_with(number.ilog2() as usize + 1, Default::default);
-                    for (_, (blocks, lanes)) in bits.iter_mut().enumerate().filter(|(bit, _)| number >> bit & 1 != 0) {
-                        blocks.extend(parked_in.iter().chain([&block]));
-                        lanes.push(lane);
-                    }
+                    let variable = self.variables.declare(self.dwords, NO_LANES, &parked_in[lane.index()], &[block]);
+                    self.states[lane.index()].pending = Some(variable);
+                } else if self.plan.rejoins[lane.index()] == Rejoin::Numbered && self.function.tickets.is_none() {
+                    self.function.tickets = Some(unpinned_vgpr(self.function));
+                    self.entered = self.compute(MOV, &[self.exec]);
+                    self.hand_out_tickets(Block::ENTRY);
                 }
             }
         }
-        for (blocks, lanes) in bits {
-            let variable = self.variables.declare(self.dwords, NO_LANES, &blocks, &blocks);
-            lanes.iter().for_each(|lane| self.states[lane.index()].pending.push(variable));
-        }
+    }
+
+    /// Makes the active lanes wait for a lane block. No lane waits for the entry.
+    fn hand_out_tickets(&mut self, lane: Block) {
+        let tickets = Operand::Reg(self.function.tickets.expect("some block is numbered"));
+        self.push(Op::V_MOV_B32, tickets, &[Operand::Const(lane.0.into())]);
+    }
+
+    /// Activates the lanes that hold a block's number, and no others.
+    fn call_tickets(&mut self, lane: Block) {
+        let tickets = Operand::Reg(self.function.tickets.expect("some block is numbered"));
+        let [number, holders] = [1, self.dwords].map(|dwords| self.function.new_temp(Bank::Scalar, dwords).into());
+        self.assign(MOV, self.exec, &[self.entered]);
+        self.push(Op::S_MOV_B32, number, &[Operand::Const(lane.0.into())]);
+        self.push(Op::V_CMP_EQ_U32, holders, &[number, tickets]).form = Form::Vop3;
+        self.assign(MOV, self.exec, &[holders]);
+        self.hand_out_tickets(Block::ENTRY);
     }
 
     fn result_of(&self, phi: &Inst) -> Part {
@@ -157,8 +173,12 @@ impl Emitter<'_, '_> {
     }
 
     fn assign(&mut self, ops: Ops, result: Operand, sources: &[Operand]) {
-        let inst = self.function.new_inst(Opcode::Real(ops[usize::from(self.dwords) - 1]), &[result], sources);
-        self.function.blocks[self.block].insts.push(inst);
+        self.push(ops[usize::from(self.dwords) - 1], result, sources);
+    }
+
+    fn push(&mut self, op: Op, result: Operand, sources: &[Operand]) -> &mut Inst {
+        let inst = self.function.new_inst(Opcode::Real(op), &[result], sources);
+        self.function.blocks[self.block].insts.push_mut(inst)
     }
 
     fn compute(&mut self, ops: Ops, sources: &[Operand]) -> Operand {
@@ -171,22 +191,15 @@ impl Emitter<'_, '_> {
         self.function.blocks[self.plan.places[lane.index()]].lane_split.expect("a divergent branch has a mask").into()
     }
 
-    fn take_waiting(&mut self, lane: Block) -> Operand {
-        let rejoin = self.plan.rejoins[lane.index()];
-        if let Rejoin::Saved(dominator) = rejoin {
-            return self.states[dominator.index()].saved;
+    fn waiting(&mut self, lane: Block) -> Operand {
+        match (self.plan.rejoins[lane.index()], self.states[lane.index()].pending) {
+            (Rejoin::Saved(dominator), _) => self.states[dominator.index()].saved,
+            (_, pending) => self.variables.read(self.function, pending.expect("lanes were parked"), self.block),
         }
-        let variables = std::mem::take(&mut self.states[lane.index()].pending);
-        let masks: SmallVec<[Operand; 2]> =
-            variables.iter().map(|&it| self.variables.read(self.function, it, self.block)).collect();
-        let waiting = masks.iter().copied().reduce(|a, b| self.compute(AND, &[a, b])).expect("lanes were parked");
-        if rejoin == Rejoin::Numbered {
-            for (variable, mask) in variables.into_iter().zip(masks) {
-                let others = self.compute(AND_NOT, &[mask, waiting]);
-                self.variables.write(variable, self.block, others);
-            }
-        }
-        waiting
+    }
+
+    fn is_numbered(&self, lane: Block) -> bool {
+        self.plan.rejoins[lane.index()] == Rejoin::Numbered
     }
 
     fn perform(&mut self, action: Action) {
@@ -205,12 +218,18 @@ impl Emitter<'_, '_> {
                 }
             }
             Action::Clear => self.assign(MOV, exec, &[NO_LANES]),
+            Action::Restore(lane) if self.is_numbered(lane) => self.call_tickets(lane),
+            Action::Add(lane) if self.is_numbered(lane) => {
+                let active = self.compute(MOV, &[exec]);
+                self.call_tickets(lane);
+                self.assign(OR, exec, &[exec, active]);
+            }
             Action::Restore(lane) => {
-                let waiting = self.take_waiting(lane);
+                let waiting = self.waiting(lane);
                 self.assign(MOV, exec, &[waiting]);
             }
             Action::Add(lane) => {
-                let waiting = self.take_waiting(lane);
+                let waiting = self.waiting(lane);
                 self.assign(OR, exec, &[exec, waiting]);
             }
         }
@@ -222,13 +241,20 @@ impl Emitter<'_, '_> {
             Lanes::Side(lane, 0) => self.split_of(lane),
             Lanes::Side(lane, _) => self.compute(AND_NOT, &[self.exec, self.split_of(lane)]),
         };
-        for variable in self.states[target.index()].pending.clone() {
+        if !self.is_numbered(target) {
+            let variable = self.states[target.index()].pending.expect("lanes are fetched where they are parked");
             let both = match self.variables.read(self.function, variable, self.block) {
                 NO_LANES if new == self.exec => self.compute(MOV, &[new]),
                 NO_LANES => new,
                 waiting => self.compute(OR, &[waiting, new]),
             };
             self.variables.write(variable, self.block, both);
+        } else if new == self.exec {
+            self.hand_out_tickets(target);
+        } else {
+            let active = self.compute(AND_SAVE, &[new]);
+            self.hand_out_tickets(target);
+            self.assign(MOV, self.exec, &[active]);
         }
     }
 

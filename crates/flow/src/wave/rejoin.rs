@@ -6,14 +6,14 @@ use wavec_mach::{Function, Terminator};
 use crate::Shape;
 
 /// The most later blocks that may have a mask of their own at one place. More would not stay in registers anyway.
-const MAX_MASKS: usize = 20;
+const MAX_MASKS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rejoin {
     /// Lanes collect in a mask as they are sent here.
     Pending,
     /// So many blocks may have lanes waiting that a mask for each would not fit the registers. Lanes record the block's
-    /// number instead, in one mask for each bit.
+    /// number instead, in [`Function::tickets`].
     Numbered,
     /// All lanes of this dominator arrive, so a copy of its EXEC is all that is needed.
     Saved(Block),

@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Measures peak memory beside llc on the largest modules, and the gain from a second thread on those with most functions.
+
+Run it on an idle machine. Exits with 1 if wavec takes more than a third of llc's memory on a module, or if two threads
+are less than 1.7 times as fast as one, in the least wall time of several runs summed over the modules.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from toolchain import TRIPLE, Failure, cpu_of, output, peak_kib
+
+MOST_MEMORY = 1 / 3
+LEAST_GAIN = 1.7
+
+
+def memory_share(wavec: str, module: Path, out: Path) -> float:
+    cpu = cpu_of(module)
+    ours = peak_kib(wavec, "compile", module, "--target", cpu, "-o", out)
+    theirs = peak_kib("llc-22", "-O3", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", module, "-o", out)
+    print(f"{module.stem:44} {ours / 1024:5.0f} MiB  llc {theirs / 1024:5.0f} MiB  {ours / theirs:.2f}", flush=True)
+    return ours / theirs
+
+
+def wall_times(wavec: str, module: Path, out: Path, runs: int) -> list[float]:
+    def once(threads: int) -> float:
+        start = time.perf_counter()
+        output(wavec, "compile", module, "--target", cpu_of(module), f"-j{threads}", "-o", out)
+        return time.perf_counter() - start
+
+    one, two = (min(once(threads) for _ in range(runs)) for threads in (1, 2))
+    print(f"{module.stem:44} {one * 1e3:5.1f} ms  two threads {two * 1e3:5.1f} ms  {one / two:.2f}", flush=True)
+    return [one, two]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path, nargs="?", default=Path("target/data/corpus"))
+    parser.add_argument("--wavec", default=os.environ.get("WAVEC", "target/release/wavec"))
+    parser.add_argument("--runs", type=int, default=20)
+    options = parser.parse_args()
+    largest = sorted(options.corpus.glob("*/*.ll"), key=lambda module: -module.stat().st_size)
+    if not largest:
+        raise Failure(f"{options.corpus} has no modules")
+    # In a small module, starting the process takes longer than a second thread can save.
+    crowded = sorted(largest[:20], key=lambda module: -module.read_bytes().count(b"\ndefine "))[:4]
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "out")
+        share = max(memory_share(options.wavec, module, out) for module in largest[:10])
+        times = [wall_times(options.wavec, module, out, options.runs) for module in crowded]
+    gain = sum(one for one, _ in times) / sum(two for _, two in times)
+    print(f"memory at most {share:.2f} of llc's  two threads {gain:.2f} times as fast")
+    return int(share > MOST_MEMORY or gain < LEAST_GAIN)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except Failure as failure:
+        sys.exit(str(failure))
