@@ -67,7 +67,7 @@ pub fn mutate_binary(data: &mut [u8], size: usize, max_size: usize, seed: u32) -
 pub fn read_module(source: &[u8]) {
     if let Ok(module) = wavec_llvm::read(source) {
         wavec_llvm::source_map(source, &module);
-        _ = wavec_llvm::read_linked(&[source, source]);
+        _ = wavec_llvm::read_linked(&[source, source], wavec_base::Threads::ONE);
     }
 }
 

@@ -61,6 +61,8 @@ fn bad_mir_is_refused_at_its_line() {
         let error = legalize("llc-bad-mir", &MIR.replace(good, bad), "fiji").unwrap_err();
         assert!(error.starts_with("in.mir:8:"), "{error}");
     }
+    let on_a_vector = MIR.replace("$vgpr0 = COPY %3", "%4:_(<2 x s16>) = G_BITCAST %3\n    G_BRCOND %4, %bb.0");
+    assert!(legalize("llc-bad-mir", &on_a_vector, "fiji").unwrap_err().starts_with("in.mir:11:"));
 }
 
 #[test]
