@@ -55,8 +55,12 @@ enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    fn open(bytes: &'a [u8]) -> Result<Input<'a>> {
-        Ok(if is_bitcode(bytes) { Input::Bitcode(bitcode::open(bytes)?) } else { Input::Text(text::open(bytes)?) })
+    fn open(bytes: &'a [u8], is_library: bool) -> Result<Input<'a>> {
+        Ok(if is_bitcode(bytes) {
+            Input::Bitcode(bitcode::open(bytes, is_library)?)
+        } else {
+            Input::Text(text::open(bytes)?)
+        })
     }
 
     fn module(&self) -> &Module {
@@ -79,6 +83,11 @@ impl<'a> Input<'a> {
                 Input::Text(parser) => parser.body_length(id) > 0,
                 Input::Bitcode(reader) => reader.has_body(id),
             }
+    }
+
+    /// Makes sure that the module has the symbol of this name, if the input does.
+    fn reveal(&mut self, name: &str) -> Result<()> {
+        if let Input::Bitcode(reader) = self { reader.reveal_named(name) } else { Ok(()) }
     }
 
     fn load(&mut self, id: FunctionId) -> Result<()> {

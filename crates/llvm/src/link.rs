@@ -44,6 +44,8 @@ struct Linker<'a> {
     inputs: Vec<Input<'a>>,
     /// The strongest claim to each name that is not internal.
     names: FxHashMap<String, (Key, u8)>,
+    /// How many of each input's functions and variables have made their claims.
+    claimed: Vec<[usize; 2]>,
     /// What is taken, in order, and its number in the result.
     taken: Vec<Key>,
     numbers: FxHashMap<Key, SymbolId>,
@@ -56,7 +58,8 @@ fn of_input(input: usize) -> impl Fn(Box<Diagnostic>) -> InputError {
 }
 
 pub fn link(sources: &[&[u8]], threads: Threads) -> Result<Module, InputError> {
-    let opened = sources.iter().enumerate().map(|(index, source)| Input::open(source).map_err(of_input(index)));
+    let opened =
+        sources.iter().enumerate().map(|(index, source)| Input::open(source, index > 0).map_err(of_input(index)));
     let mut inputs = opened.collect::<Result<Vec<_>, _>>()?;
     let has_array = |kind: &&str| {
         let mut sections = inputs.iter().flat_map(|input| input.module().globals.values()).flat_map(|it| &it.section);
@@ -70,11 +73,12 @@ pub fn link(sources: &[&[u8]], threads: Threads) -> Result<Module, InputError> {
     let mut linker = Linker {
         inputs,
         names: FxHashMap::default(),
+        claimed: Vec::new(),
         taken: Vec::new(),
         numbers: FxHashMap::default(),
         counts: [0; 2],
     };
-    linker.inputs.extend(runners.iter().map(|text| Input::open(text.as_bytes()).expect("the runner is valid")));
+    linker.inputs.extend(runners.iter().map(|text| Input::open(text.as_bytes(), true).expect("the runner is valid")));
     // A clash with a runner is the fault of the module that asked for one.
     linker.claim_names().and_then(|()| linker.take_what_is_used()).map_err(|error| {
         match error.input < sources.len() {
@@ -116,24 +120,42 @@ impl Linker<'_> {
         self.inputs.iter().enumerate().flat_map(of).collect()
     }
 
-    /// A definition beats a weak one, which beats a declaration. Of equals the first wins.
+    /// Makes the claims of the symbols that have appeared since the last call, and of those that libraries then offer.
     fn claim_names(&mut self) -> Result<(), InputError> {
+        self.claimed.resize(self.inputs.len(), [0; 2]);
+        loop {
+            let mut new = Vec::new();
+            for (index, (input, claimed)) in self.inputs.iter().zip(&mut self.claimed).enumerate() {
+                let counts = [input.module().functions.len(), input.module().globals.len()];
+                let [functions, globals] = [0, 1].map(|kind| claimed[kind] as u32..counts[kind] as u32);
+                new.extend(functions.map(|id| (index, SymbolId::Function(FunctionId(id)))));
+                new.extend(globals.map(|id| (index, SymbolId::Global(GlobalId(id)))));
+                *claimed = counts;
+            }
+            if new.is_empty() {
+                return Ok(());
+            }
+            new.into_iter().try_for_each(|key| self.claim(key))?;
+        }
+    }
+
+    /// A definition beats a weak one, which beats a declaration. Of equals the one in the earliest input wins.
+    fn claim(&mut self, key: Key) -> Result<(), InputError> {
         const STRONG: u8 = 2;
-        let mut names = FxHashMap::<String, (Key, u8)>::default();
-        for key in self.keys() {
-            let symbol = self.symbol(key);
-            for named in std::iter::once(symbol).chain(&symbol.aliases).filter(|it| it.linkage != Linkage::Internal) {
-                let strength = u8::from(self.is_defined(key)) << u8::from(named.linkage == Linkage::External);
-                let claim = names.entry(named.name.clone()).or_insert((key, 0));
-                if strength == STRONG && claim.1 == STRONG {
-                    let message = format!("`@{}` is defined here and in input {}", named.name, claim.0.0 + 1);
-                    return Err(InputError { input: key.0, diagnostic: Diagnostic::at(named.loc, message) });
-                } else if strength > claim.1 {
-                    *claim = (key, strength);
-                }
+        let symbol = self.symbol(key).clone();
+        for named in std::iter::once(&symbol).chain(&symbol.aliases).filter(|it| it.linkage != Linkage::Internal) {
+            let strength = u8::from(self.is_defined(key)) << u8::from(named.linkage == Linkage::External);
+            let claim = self.names.entry(named.name.clone()).or_insert((key, 0));
+            if strength == STRONG && claim.1 == STRONG {
+                let message = format!("`@{}` is defined here and in input {}", named.name, claim.0.0 + 1);
+                return Err(InputError { input: key.0, diagnostic: Diagnostic::at(named.loc, message) });
+            } else if strength > claim.1 || strength == claim.1 && key.0 < claim.0.0 {
+                *claim = (key, strength);
+            }
+            for (index, input) in self.inputs.iter_mut().enumerate() {
+                input.reveal(&named.name).map_err(of_input(index))?;
             }
         }
-        self.names = names;
         Ok(())
     }
 
@@ -188,6 +210,7 @@ impl Linker<'_> {
             let used: Vec<SymbolId> = match id {
                 SymbolId::Function(id) => {
                     self.inputs[input].load(id).map_err(of_input(input))?;
+                    self.claim_names()?;
                     let function = &self.inputs[input].module().functions[id];
                     let symbol = |value| match function[value].op {
                         Op::FunctionAddress => Some(SymbolId::Function(FunctionId(function[value].imm))),

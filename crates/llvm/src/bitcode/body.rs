@@ -60,6 +60,7 @@ impl<'a> Reader<'a> {
             match table.kind {
                 block::CONSTANTS if self.locals.starts.is_empty() => {
                     self.read_constants(inner)?;
+                    self.reveal_operands(module_values)?;
                     self.locals.values.resize(self.context.constants.len(), None);
                 }
                 block::METADATA => self.read_metadata(inner)?,
@@ -194,6 +195,7 @@ impl<'a> Reader<'a> {
             self.locals.placeholders.insert(used.id, placeholder);
             return Ok(placeholder);
         }
+        self.reveal(ConstantId(used.id))?;
         let operand = self.body.expand(&self.context, ConstantId(used.id), 0)?;
         if matches!(operand.ty, Ty::Simple(_)) && self.body.function[Value(operand.index)].op.is_floating() {
             self.locals.values[used.id as usize] = Some(operand);

@@ -180,6 +180,7 @@ impl Reader<'_> {
         codes::is_kernel(convention >> 1 & 0x3ff)?;
         let flags = if convention & CALL_HAS_FLAGS != 0 { codes::fast_math(fields.take()?) } else { Flags::NONE };
         let (ty, callee) = (self.function_type(fields.take()?)?, self.typed_use(fields)?);
+        self.reveal(ConstantId(callee.id))?;
         let target = match self.context.constants.get(callee.id as usize) {
             Some(&(_, Constant::Address(name))) if self.context.intrinsic(name).is_some() => Target::Intrinsic(name),
             Some((_, Constant::Assembly(source))) => Target::Assembly(source.clone()),

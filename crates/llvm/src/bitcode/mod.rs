@@ -5,21 +5,25 @@
 
 mod body;
 mod codes;
+mod functions;
 mod instruction;
 mod metadata;
 mod stream;
 mod tables;
 
-use rustc_hash::FxHashMap;
-use wavec_ir::{FunctionId, Global, ParamFlags, Symbol};
+use std::borrow::Cow;
 
-use crate::build::{self, Attachment, Attrs, Body, Constant, ConstantId, Context, Header, Name, ParamHeader, Ty};
+use rustc_hash::FxHashMap;
+use wavec_ir::{FunctionId, Global, Symbol};
+
+use crate::build::{self, Attachment, Attrs, Body, Constant, ConstantId, Context, Name, Ty};
 use crate::{Result, lossy};
 use body::Locals;
 use codes::{block, module};
+use functions::Functions;
 use metadata::Nodes;
 use stream::{BlockInfo, Entry, Fields, Subblock};
-use tables::{FUNCTION_INDEX, TypeEntry};
+use tables::TypeEntry;
 
 const MAGIC: &[u8] = b"BC\xc0\xde";
 /// Of a header that some hosts put first, with the offset and size of the bitcode in its third and fourth words.
@@ -42,15 +46,16 @@ pub struct Reader<'a> {
     sync_scopes: Vec<String>,
     alloca_space: u64,
     unnamed_symbols: u32,
-    /// The functions that have bodies, in the order of those, with their parameter types.
-    definitions: Vec<(FunctionId, Vec<Ty>)>,
+    functions: Functions<'a>,
+    /// The initializers of variables and the targets of aliases.
+    referred: Vec<ConstantId>,
 }
 
 pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) || bytes.starts_with(WRAPPER_MAGIC)
 }
 
-pub fn open(mut bytes: &[u8]) -> Result<Box<Reader<'_>>> {
+pub fn open(mut bytes: &[u8], is_library: bool) -> Result<Box<Reader<'_>>> {
     if bytes.starts_with(WRAPPER_MAGIC) {
         let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
         bytes = word(8).zip(word(12)).and_then(|(at, size)| bytes.get(at..)?.get(..size)).unwrap_or_default();
@@ -69,12 +74,12 @@ pub fn open(mut bytes: &[u8]) -> Result<Box<Reader<'_>>> {
         }
     }
     let [module] = modules[..] else { refuse!("the bitcode must hold one module, not {}", modules.len()) };
-    reader.module(module)?;
+    reader.module(module, is_library)?;
     Ok(reader)
 }
 
 impl<'a> Reader<'a> {
-    fn module(&mut self, module: Subblock<'a>) -> Result<()> {
+    fn module(&mut self, module: Subblock<'a>, is_library: bool) -> Result<()> {
         let (mut block, mut bodies) = (module.enter(&self.info), Vec::new());
         while let Some(entry) = block.next()? {
             match entry {
@@ -83,12 +88,8 @@ impl<'a> Reader<'a> {
                 Entry::Block(table) => self.table(table)?,
             }
         }
-        self.context.finish_globals()?;
-        if bodies.len() != self.definitions.len() {
-            refuse!("the bitcode defines {} functions, but has {} bodies", self.definitions.len(), bodies.len());
-        }
-        self.pending.extend(self.definitions.drain(..).zip(bodies).map(|((id, params), body)| (id, (params, body))));
-        Ok(())
+        self.finish_functions(bodies, is_library)?;
+        self.context.finish_globals()
     }
 
     pub fn has_body(&self, id: FunctionId) -> bool {
@@ -136,12 +137,14 @@ impl<'a> Reader<'a> {
             }
             module::ASSEMBLY if !fields.0.is_empty() => refuse!("module-level inline assembly is not supported"),
             module::IFUNC => refuse!("`ifunc` is not supported"),
-            module::VARIABLE | module::FUNCTION | module::ALIAS => {
-                let name = self.symbol_name(fields.take_all()?)?;
-                let symbol = Symbol { name: self.context.text(name).into(), ..Symbol::default() };
+            module::FUNCTION => {
+                self.symbol_name(fields.take_all()?).and_then(|name| self.note_function(name, fields))?
+            }
+            module::VARIABLE | module::ALIAS => {
+                let text = lossy(&self.symbol_name(fields.take_all()?)?).into_owned();
+                let (name, symbol) = (self.context.add_name(text.clone()), Symbol { name: text, ..Symbol::default() });
                 let space = match code {
                     module::VARIABLE => self.variable(name, symbol, fields),
-                    module::FUNCTION => self.function(name, symbol, fields),
                     _ => self.alias(name, symbol, fields),
                 };
                 let space = space.or_else(|error| refuse!("in `@{}`: {error}", self.context.text(name)))?;
@@ -152,19 +155,18 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn symbol_name(&mut self, [offset, size]: [u64; 2]) -> Result<Name> {
-        let text = match self.strings.get(offset as usize..).and_then(|rest| rest.get(..size as usize)) {
+    fn symbol_name(&mut self, [offset, size]: [u64; 2]) -> Result<Cow<'a, [u8]>> {
+        Ok(match self.strings.get(offset as usize..).and_then(|rest| rest.get(..size as usize)) {
             None => refuse!("the bitcode's string table is missing or cut short"),
             Some([]) => {
                 self.unnamed_symbols += 1;
-                build::unnamed_symbol(self.unnamed_symbols - 1)
+                build::unnamed_symbol(self.unnamed_symbols - 1).into_bytes().into()
             }
-            Some(text) => lossy(text).into_owned(),
-        };
-        Ok(self.context.add_name(text))
+            Some(text) => text.into(),
+        })
     }
 
-    /// Like the next two, returns the symbol's address space.
+    /// Like `alias`, returns the symbol's address space.
     fn variable(&mut self, name: Name, mut symbol: Symbol, mut fields: Fields) -> Result<u64> {
         let [ty, kind, initializer, linkage, align, _section] = fields.take_all()?;
         let [visibility, thread_local, _, externally_initialized] = [(); 4].map(|()| fields.optional().unwrap_or(0));
@@ -181,47 +183,15 @@ impl<'a> Reader<'a> {
             ..Global::default()
         };
         let value = initializer.checked_sub(1).map(|id| ConstantId(id as u32));
+        self.referred.extend(value);
         self.context.add_global(name, global, self.ty(ty)?, value).map(|()| kind >> 2)
-    }
-
-    fn function(&mut self, name: Name, mut symbol: Symbol, mut fields: Fields) -> Result<u64> {
-        let [ty, convention, is_declaration, linkage, attributes, _align, _section, visibility] = fields.take_all()?;
-        let [_gc, _unnamed, prologue, _dll, _comdat, prefix] = [(); 6].map(|()| fields.optional().unwrap_or(0));
-        if self.context.intrinsic(name).is_some() {
-            return Ok(0);
-        }
-        if prologue != 0 || prefix != 0 {
-            refuse!("`prefix` and `prologue` data are not supported");
-        }
-        (symbol.linkage, symbol.visibility) = (codes::linkage(linkage)?, codes::visibility(visibility)?);
-        let ty = self.function_type(ty)?;
-        let param = |&ty| ParamHeader { name: String::new(), ty, attrs: Attrs::default() };
-        let (mut params, mut own): (Vec<_>, _) = (ty.params.iter().map(param).collect(), Attrs::default());
-        let mut result_flags = ParamFlags::NONE;
-        for (index, attrs) in self.attribute_list(attributes) {
-            if *index == 0 {
-                result_flags = attrs.flags;
-            } else if *index == FUNCTION_INDEX {
-                own = attrs.clone();
-            } else if let Some(param) = params.get_mut((*index as usize).wrapping_sub(1)) {
-                param.attrs = attrs.clone();
-            }
-        }
-        let (is_kernel, has_body) = (codes::is_kernel(convention)?, is_declaration == 0);
-        let header =
-            Header { symbol, is_kernel, result: ty.result, result_flags, params, variadic: ty.variadic, has_body };
-        let id = self.context.add_function(name, &header)?;
-        self.context.set_attributes(id, own)?;
-        if has_body {
-            self.definitions.push((id, ty.params.clone()));
-        }
-        Ok(0)
     }
 
     fn alias(&mut self, name: Name, mut symbol: Symbol, mut fields: Fields) -> Result<u64> {
         let [_ty, space, target, linkage] = fields.take_all()?;
         (symbol.linkage, symbol.visibility) =
             (codes::linkage(linkage)?, codes::visibility(fields.optional().unwrap_or(0))?);
+        self.referred.push(ConstantId(target as u32));
         self.context.add_alias(name, &symbol, ConstantId(target as u32)).map(|()| space)
     }
 }
