@@ -4,6 +4,8 @@
 //! discarded, whenever the state at its start grows. States only grow and are bounded, so this ends; and the notes that
 //! remain were made for a state that covers every path. Loops are usually simulated twice.
 
+use std::borrow::Cow;
+
 use wavec_isa::Inst;
 use wavec_mach::Block;
 use wavec_mach::code::{Code, Item};
@@ -37,7 +39,9 @@ impl Edits {
 
     /// Applies and forgets the changes, in place.
     pub fn apply(&mut self, items: &mut Vec<Item>) {
-        if self.0.iter().any(|(_, inst)| inst.is_none()) {
+        if self.0.is_empty() {
+            return;
+        } else if self.0.iter().any(|(_, inst)| inst.is_none()) {
             self.apply_removals(items);
         }
         // From the back, so that each item moves once.
@@ -70,29 +74,38 @@ impl Edits {
 
 pub fn solve<S: State>(code: &mut Code, entry: S, mut simulate: impl FnMut(&Code, Block, &mut S, &mut Edits)) {
     let count = code.blocks.len();
-    let mut starts: Vec<Option<S>> = vec![None; count];
+    let mut starts: Vec<Option<Box<S>>> = vec![None; count];
     let mut edits = vec![Edits::default(); count];
     let mut stale = vec![false; count];
-    (starts[0], stale[0]) = (Some(entry), true);
+    let mut edges_in = vec![0u32; count];
+    code.blocks.values().flat_map(|block| block.terminator.successors()).for_each(|next| edges_in[next.index()] += 1);
+    edges_in[0] += 1;
+    (starts[0], stale[0]) = (Some(Box::new(entry)), true);
 
     // Each sweep takes the stale blocks in order, so the number of sweeps follows loop depth and not loop count.
     let mut restart = Some(0);
     while let Some(first) = restart.take() {
         for index in first..count {
             let true = std::mem::take(&mut stale[index]) else { continue };
-            let Some(mut state) = starts[index].clone() else { continue };
-            let block = Block(index as u32);
+            // Only where edges meet is a state kept. Elsewhere it is handed on, and made anew when it is needed again.
+            let start = if edges_in[index] > 1 { starts[index].clone() } else { starts[index].take() };
+            let (block, mut state) = (Block(index as u32), start.expect("a stale block has a state"));
             edits[index].0.clear();
             simulate(code, block, &mut state, &mut edits[index]);
-            for next in code.blocks[block].terminator.successors().map(Block::index) {
-                let changed = match &mut starts[next] {
+            let mut pass_on = |next: Block, state: Cow<Box<S>>| {
+                let changed = match &mut starts[next.index()] {
                     Some(start) => start.join(&state),
-                    empty => empty.replace(state.clone()).is_none(),
+                    empty => empty.replace(state.into_owned()).is_none(),
                 };
-                stale[next] |= changed;
-                if changed && next <= index {
-                    restart = Some(restart.map_or(next, |first: usize| first.min(next)));
+                stale[next.index()] |= changed;
+                if changed && next <= block {
+                    restart = Some(restart.map_or(next.index(), |first: usize| first.min(next.index())));
                 }
+            };
+            let mut successors = code.blocks[block].terminator.successors();
+            if let Some(last) = successors.next() {
+                successors.for_each(|other| pass_on(other, Cow::Borrowed(&state)));
+                pass_on(last, Cow::Owned(state));
             }
         }
     }

@@ -25,7 +25,9 @@ pub fn fill_hazard_slots(code: &mut Code, target: &Target) {
     let (mut timeline, mut loading) = (Timeline::default(), Loading::default());
     for items in code.blocks.values_mut().map(|block| &mut block.items) {
         actors.clear();
-        actors.extend(items.iter().map(|item| rules.actor(&item.inst, &Effects::of(&item.inst, target))));
+        for item in items.iter() {
+            actors.push(rules.actor(&item.inst, &Effects::of(&item.inst, target)));
+        }
         order.clear();
         order.extend(0..items.len() as u32);
 
