@@ -3,6 +3,54 @@
 /// One vector register. A wave of 32 lanes uses the first half.
 pub type Lanes = [u32; 64];
 
+/// Rows of 64 lanes that start at a multiple of 64 bytes, so that the host's vectors do not cross its cache lines.
+#[derive(Default)]
+pub struct Aligned<T> {
+    items: Vec<T>,
+    start: usize,
+}
+
+impl<T: Copy + Default> Aligned<T> {
+    pub fn new(rows: &[[T; 64]]) -> Self {
+        let mut items: Vec<T> = Vec::with_capacity((rows.len() + 1) * 64);
+        let start = items.as_ptr().align_offset(64).min(64);
+        items.resize(start, T::default());
+        items.extend_from_slice(rows.as_flattened());
+        Aligned { items, start }
+    }
+
+    /// `count` rows, which hold anything.
+    #[inline(always)]
+    pub fn with_room(&mut self, count: usize) -> &mut [[T; 64]] {
+        if self.len() < count {
+            *self = Aligned::new(&vec![[T::default(); 64]; count]);
+        }
+        &mut self[..count]
+    }
+}
+
+impl<T: Copy + Default> Clone for Aligned<T> {
+    fn clone(&self) -> Self {
+        Aligned::new(self)
+    }
+}
+
+impl<T> std::ops::Deref for Aligned<T> {
+    type Target = [[T; 64]];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        self.items[self.start..].as_chunks().0
+    }
+}
+
+impl<T> std::ops::DerefMut for Aligned<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.items[self.start..].as_chunks_mut().0
+    }
+}
+
 /// The numbers of the set bits of `mask`.
 #[inline(always)]
 pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {

@@ -10,7 +10,7 @@ use wavec_isa::MatrixShape;
 use crate::float::{Float, Format, Round, power_of_two, widen_half};
 use crate::hardware::{Hardware, MatrixCore};
 use crate::instruction::{Instruction, Modifiers, Operand};
-use crate::lanes::Lanes;
+use crate::lanes::{Aligned, Lanes};
 use crate::rules::MatrixTiming;
 use crate::simd::vectorized;
 use crate::wave::Wave;
@@ -54,8 +54,13 @@ impl Element {
         #[inline(always)]
         fn convert(words: &Lanes, values: &mut [f64], decode: impl Fn(u32) -> f32) {
             for (values, &words) in values.as_chunks_mut::<32>().0.iter_mut().zip(words.as_chunks::<32>().0) {
+                // In one loop, the wide results would halve the lanes that each step of decoding takes.
+                let mut decoded = [0.0; 32];
                 for lane in 0..32 {
-                    values[lane] = decode(words[lane]).into();
+                    decoded[lane] = decode(words[lane]);
+                }
+                for lane in 0..32 {
+                    values[lane] = decoded[lane].into();
                 }
             }
         }
@@ -155,25 +160,10 @@ impl Sum for u32 {
 type Numbers = [f64; 64];
 
 #[derive(Default)]
-struct Buffer(Vec<f64>);
-
-impl Buffer {
-    /// Room for `count` numbers in every lane, aligned to the host's cache lines. It holds whatever it held.
-    #[inline(always)]
-    fn with_room(&mut self, count: usize) -> &mut [Numbers] {
-        if self.0.len() < count * 64 + 8 {
-            self.0.resize(count * 64 + 8, 0.0);
-        }
-        let padding = self.0.as_ptr().align_offset(64).min(8);
-        &mut self.0[padding..].as_chunks_mut().0[..count]
-    }
-}
-
-#[derive(Default)]
 pub struct MatrixBuffers {
     /// The elements of A and B, in the order of their registers.
-    factors: [Buffer; 2],
-    sums: Buffer,
+    factors: [Aligned<f64>; 2],
+    sums: Aligned<f64>,
 }
 
 /// `bits` bits of a lane's registers, from bit `at`.
@@ -462,7 +452,7 @@ impl Matrix {
         wave: &Wave,
         instruction: &Instruction,
         index: usize,
-        buffer: &'a mut Buffer,
+        buffer: &'a mut Aligned<f64>,
     ) -> &'a [Numbers] {
         let (modifiers, element) = (&instruction.modifiers, self.inputs[index]);
         let (registers, (_, count)) = (wave.registers(instruction.sources[index]), self.extent(index, wave.lanes));

@@ -41,15 +41,17 @@ impl Action {
     }
 }
 
+// What every step reads comes first, in few cache lines.
+#[repr(C, align(64))]
 pub struct Decoded {
-    /// In the code object's own addresses.
-    pub address: u64,
-    pub size: u8,
-    pub instruction: Instruction,
-    pub action: Action,
+    pub executed: u64,
     /// M0 says which registers it uses.
     pub is_relative: bool,
-    pub executed: u64,
+    pub size: u8,
+    pub action: Action,
+    pub instruction: Instruction,
+    /// In the code object's own addresses.
+    pub address: u64,
     pub mnemonic: &'static str,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::float::{Format, Round};
 use crate::instruction::{Operand, scalar};
-use crate::lanes::{Lanes, blend};
+use crate::lanes::{Aligned, Lanes, blend};
 use crate::rules::{Counters, StateId};
 
 /// What uninitialized state holds.
@@ -95,7 +95,7 @@ pub struct Wave {
     pub scc: bool,
     pub mode: Mode,
     /// VGPRs, and AGPRs from [`crate::instruction::FIRST_AGPR`].
-    pub vectors: Vec<Lanes>,
+    pub vectors: Aligned<u32>,
 
     /// How many times the barrier must have opened for this wave to pass it.
     pub barrier_phase: Option<u64>,
@@ -115,7 +115,7 @@ impl Wave {
             scalars: std::array::from_fn(|number| junk.scalar(number as u16)),
             scc: junk == Junk::Usual,
             mode: Mode::default(),
-            vectors: (0..vector_count).map(register).collect(),
+            vectors: Aligned::new(&Vec::from_iter((0..vector_count).map(register))),
 
             barrier_phase: None,
             counters: Counters::default(),

@@ -119,10 +119,11 @@ pub fn exp2(x: f64) -> f64 {
     };
     let bounded = x.clamp(-200.0, 200.0);
     let whole = bounded + ROUNDER;
-    let (fraction, mut sum) = (bounded - (whole - ROUNDER), 0.0);
-    for &term in TAYLOR.iter().rev() {
-        sum = fraction.mul_add(sum, term);
-    }
+    // The terms go in threes, so that the steps need not all wait for each other.
+    let fraction = bounded - (whole - ROUNDER);
+    let three = |at: usize| fraction.mul_add(fraction.mul_add(TAYLOR[at + 2], TAYLOR[at + 1]), TAYLOR[at]);
+    let cube = fraction * fraction * fraction;
+    let sum = cube.mul_add(cube.mul_add(cube.mul_add(three(9), three(6)), three(3)), three(0));
     sum * f64::from_bits(whole.to_bits().wrapping_add(1023) << 52)
 }
 

@@ -53,13 +53,13 @@ impl Operation {
     }
 
     #[inline(always)]
-    pub fn execute(self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step {
+    pub fn execute(&self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step {
         let ([address, data, second, ..], result) = (instruction.sources, instruction.results[0]);
         let (addresses, offset, exec) = (wave.register(address, 0), instruction.modifiers.offset as u32, wave.exec());
         let reach = if spaces.hardware.bpermute_within_halves { 31 } else { wave.lanes - 1 };
         let named_lane = |lane: usize| lane & !reach | (addresses[lane].wrapping_add(offset) / 4) as usize & reach;
-        match self {
-            Operation::Single(transfer) => {
+        match *self {
+            Operation::Single(ref transfer) => {
                 let by_lane = || per_lane(|lane| (wave.m0() & 0xffff) + lane as u32 * 4);
                 let addresses = if transfer.by_lane { by_lane() } else { addresses };
                 access(
@@ -72,7 +72,7 @@ impl Operation {
                 )?;
                 transfer.transpose(wave, result, 16)?;
             }
-            Operation::Double { transfer, scale } => {
+            Operation::Double { ref transfer, scale } => {
                 let words = (transfer.bytes / 4) as u8;
                 for (index, data) in [(0, data), (1, second)] {
                     let result = match result {
@@ -109,7 +109,7 @@ impl Operation {
 
 #[inline(always)]
 fn access(
-    transfer: Transfer,
+    transfer: &Transfer,
     wave: &mut Wave,
     spaces: &mut Spaces,
     registers: &Registers,

@@ -57,16 +57,16 @@ impl Access {
         })
     }
 
-    pub fn execute(self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step<Reach> {
+    pub fn execute(&self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step<Reach> {
         let simd = spaces.hardware.simd;
-        match self {
+        match *self {
             Access::Scalar { transfer, buffer } => scalar::execute(transfer, buffer, wave, instruction, spaces)?,
             Access::Buffer(transfer) => vectorized!(simd, buffer::execute(transfer, wave, instruction, spaces))?,
             Access::Flat(transfer, segment) => {
                 return vectorized!(simd, flat::execute(transfer, segment, wave, instruction, spaces));
             }
             Access::Image(operation) => operation.execute(wave, instruction, spaces)?,
-            Access::Lds(operation) => vectorized!(simd, operation.execute(wave, instruction, spaces))?,
+            Access::Lds(ref operation) => vectorized!(simd, operation.execute(wave, instruction, spaces))?,
         }
         Ok(Reach::default())
     }

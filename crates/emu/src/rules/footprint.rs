@@ -73,9 +73,10 @@ impl RegisterSet {
         self.0.iter_mut().skip(usize::from(span.first / 64)).zip([bits as u64, (bits >> 64) as u64])
     }
 
+    /// Says whether any of the registers was there already.
     #[inline]
-    pub fn insert(&mut self, span: Span) {
-        self.words(span).for_each(|(word, bits)| *word |= bits);
+    pub fn insert(&mut self, span: Span) -> bool {
+        self.words(span).fold(0, |common, (word, bits)| common | std::mem::replace(word, *word | bits) & bits) != 0
     }
 
     #[inline]
@@ -242,20 +243,22 @@ impl AluWait {
     pub const VALU_VGPRS: AluWait = AluWait(0xf000);
 }
 
+// What every step reads comes first, in few cache lines.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct Footprint {
+    pub touched: RegisterSet,
+    /// Whether it changes a wait counter or waits for one.
+    pub is_counted: bool,
     pub name: &'static str,
     pub unit: Unit,
     kind: Kind,
     pub reads: SmallVec<[Read; 6]>,
     pub writes: SmallVec<[Span; 3]>,
-    pub touched: RegisterSet,
     pub immediate: u16,
     /// How many wait states it puts between its neighbours.
     pub wait_states: u8,
     pub wait: CounterWait,
-    /// Whether it changes a wait counter or waits for one.
-    pub is_counted: bool,
     pub matrix: Option<MatrixTiming>,
 }
 
@@ -290,7 +293,7 @@ impl Footprint {
         );
         footprint.add_implicit_operands(instruction, hardware);
         let spans: SmallVec<[Span; 9]> = footprint.read_spans().chain(footprint.writes.iter().copied()).collect();
-        spans.into_iter().for_each(|span| footprint.touched.insert(span));
+        spans.into_iter().for_each(|span| _ = footprint.touched.insert(span));
         footprint
     }
 
@@ -344,7 +347,7 @@ impl Footprint {
         self.kind.0 |= other.kind.0;
         self.reads.extend_from_slice(&other.reads);
         self.writes.extend_from_slice(&other.writes);
-        other.read_spans().chain(other.writes.iter().copied()).for_each(|span| self.touched.insert(span));
+        other.read_spans().chain(other.writes.iter().copied()).for_each(|span| _ = self.touched.insert(span));
     }
 
     pub fn is(&self, kind: Kind) -> bool {

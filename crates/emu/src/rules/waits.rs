@@ -104,6 +104,8 @@ pub struct Counters {
     pending: Vec<Pending>,
     /// At least the registers of `pending`.
     busy: RegisterSet,
+    /// Two of `pending` may share a register.
+    shares: bool,
 }
 
 impl Counters {
@@ -189,7 +191,7 @@ impl Counters {
                 Some(known) => *known = pending,
                 None => self.pending.push(pending),
             }
-            self.busy.insert(pending.registers);
+            self.shares |= self.busy.insert(pending.registers);
             changed = true;
         }
         changed
@@ -221,8 +223,15 @@ impl Counters {
             if self.pending.len() == self.pending.capacity() {
                 self.forget_complete();
             }
+            if self.busy.insert(registers) {
+                // This one stands for an earlier one like it, such as the load of a register's other half.
+                match self.pending.iter().rposition(|earlier| (earlier.queue, earlier.registers) == (queue, registers))
+                {
+                    Some(earlier) => _ = self.pending.remove(earlier),
+                    None => self.shares = true,
+                }
+            }
             self.pending.push(Pending { queue, position, registers, issuer });
-            self.busy.insert(registers);
         }
     }
 
@@ -245,16 +254,13 @@ impl Counters {
     }
 
     fn forget_complete(&mut self) {
-        let (mut first, mut end) = (u16::MAX, 0);
         for done in self.pending.extract_if(.., |pending| pending.position <= self.complete[pending.queue as usize]) {
             self.busy.remove(done.registers);
-            (first, end) = (first.min(done.registers.first), end.max(done.registers.registers().end));
         }
-        // Two operations may share a register.
-        for span in self.pending.iter().map(|pending| pending.registers) {
-            if span.first < end && first < span.registers().end {
-                self.busy.insert(span);
-            }
+        if self.shares {
+            self.busy = RegisterSet::default();
+            self.shares =
+                self.pending.iter().fold(false, |shares, pending| self.busy.insert(pending.registers) | shares);
         }
     }
 }
