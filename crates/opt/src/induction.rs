@@ -23,6 +23,8 @@ struct Scaled {
 
 /// In a longer loop, the two instructions saved are not worth two more vector registers.
 const MAX_SIZE_FOR_NEW_REGISTERS: usize = 64;
+/// How many operations may lie between a counter and a product that is stepped.
+const MAX_CHAIN: usize = 6;
 
 /// Returns whether anything changed.
 pub(crate) fn step_pointers(hoister: &mut Hoister, context: &Context, of: Loop, known: &mut KnownBits) -> bool {
@@ -66,6 +68,92 @@ pub(crate) fn step_pointers(hoister: &mut Hoister, context: &Context, of: Loop, 
         changed = true;
     }
     changed
+}
+
+/// Replaces a slow vector multiply of the counter by a sum that grows on each trip. Returns whether anything changed.
+pub(crate) fn step_products(hoister: &mut Hoister, of: Loop, known: &mut KnownBits) -> bool {
+    let shape = hoister.shape;
+    let (header, preheader, latch) = (shape.loops.header(of), shape.preheader(of), shape.latch(of));
+    if hoister.size_of(of) > MAX_SIZE_FOR_NEW_REGISTERS {
+        return false;
+    }
+    let own_blocks = shape.loops.blocks(of).iter().filter(|&&block| shape.loops.innermost(block) == Some(of));
+    let function = &*hoister.function;
+    let is_slow = |&value: &Value| {
+        (function[value].op, function[value].ty) == (Op::Mul, Type::I32)
+            && hoister.uniformity.is_divergent(value)
+            && function.args(value).any(|factor| known.of(function, factor).signed_bits() > 25)
+    };
+    let products: SmallVec<[Value; 8]> =
+        own_blocks.flat_map(|&block| &function.blocks[block].insts).copied().filter(is_slow).collect();
+    let mut changed = false;
+    for product in products {
+        let function = &mut *hoister.function;
+        let varies = |function: &Function, value: Value| shape.loops.contains(of, function[value].block);
+        // From the product down: each operation with its invariant operand, and whether that comes first.
+        let (mut chain, mut counter) = (SmallVec::<[(Op, Value, bool); MAX_CHAIN]>::new(), product);
+        while chain.len() < MAX_CHAIN {
+            let op = if function[counter].flags.has(Flags::DISJOINT) { Op::Add } else { function[counter].op };
+            if !matches!(op, Op::Add | Op::Sub | Op::Xor | Op::Mul | Op::Shl) {
+                break;
+            }
+            let [a, b] = function.operands(counter);
+            let is_second = op != Op::Shl && varies(function, b);
+            let (inner, invariant) = if is_second { (b, a) } else { (a, b) };
+            if varies(function, invariant) || op == Op::Xor && function.as_signed_constant(invariant) != Some(-1) {
+                break;
+            }
+            // `!x` is `-1 - x`.
+            chain.push(if op == Op::Xor { (Op::Sub, invariant, true) } else { (op, invariant, is_second) });
+            counter = inner;
+        }
+        if (function[counter].op, function[counter].block) != (Op::Phi, header) {
+            continue;
+        }
+        let [mut start, next] = [preheader, latch].map(|pred| function.incoming_from(counter, pred).expect("an entry"));
+        let Some(mut step) = increment(function, counter, next).filter(|&step| !varies(function, step)) else {
+            continue;
+        };
+        let settled = function.blocks[preheader].insts.len();
+        let mut builder = Builder { loc: function[product].loc, function, block: preheader };
+        for &(op, invariant, comes_first) in chain.iter().rev() {
+            (start, step) = match op {
+                Op::Sub if comes_first => {
+                    let zero = builder.function.constant(Type::I32, 0);
+                    (builder.op(op, &[invariant, start]), builder.op(op, &[zero, step]))
+                }
+                Op::Sub => (builder.op(op, &[start, invariant]), step),
+                Op::Add => (apply(&mut builder, op, start, invariant), step),
+                _ => (apply(&mut builder, op, start, invariant), apply(&mut builder, op, step, invariant)),
+            };
+        }
+        let phi = builder.function.add_phi(header, Type::I32, &[]);
+        builder.block = latch;
+        let following = builder.op(Op::Add, &[phi, step]);
+        function.set_incoming(phi, &[(preheader, start), (latch, following)]);
+        function.replace(product, phi);
+        [phi, following].into_iter().for_each(|value| hoister.uniformity.mark_divergent(value));
+        changed = true;
+        let made = function.blocks[preheader].insts.split_off(settled);
+        made.into_iter().for_each(|value| hoister.place(value, preheader));
+    }
+    changed
+}
+
+/// An `Add`, `Mul` or `Shl`, without what 0 or 1 make needless.
+fn apply(builder: &mut Builder, op: Op, value: Value, other: Value) -> Value {
+    match (op, builder.function.as_constant(value)) {
+        (Op::Add, Some(0)) | (Op::Mul, Some(1)) => other,
+        (_, Some(0)) => value,
+        _ => builder.op(op, &[value, other]),
+    }
+}
+
+fn increment(function: &Function, counter: Value, next: Value) -> Option<Value> {
+    match (function[next].op == Op::Add).then(|| function.operands(next))? {
+        [own, step] | [step, own] if own == counter => Some(step),
+        _ => None,
+    }
 }
 
 /// Lets a scalar exit test read the counter's next value, so that the old one need not outlive it.
@@ -152,11 +240,7 @@ fn as_scaled(function: &Function, offset: Value, known: &mut KnownBits) -> Optio
 
 /// What is added to the counter, if its widened value grows by as much.
 fn step_of(function: &Function, scaled: &Scaled, next: Value, known: &mut KnownBits) -> Option<Value> {
-    let (true, flags) = (function[next].op == Op::Add, function[next].flags) else { return None };
-    let step = match function.operands(next) {
-        [counter, step] | [step, counter] if counter == scaled.counter => step,
-        _ => return None,
-    };
+    let (step, flags) = (increment(function, scaled.counter, next)?, function[next].flags);
     let mut is_small = |value| known.of(function, value).is_non_negative();
     let is_exact = match scaled.extend {
         Op::ZExt => flags.has(Flags::NUW) || is_small(scaled.counter) && is_small(step),

@@ -44,7 +44,7 @@ pub use slow_paths::branch_around_slow_paths;
 pub use spaces::infer_address_spaces;
 pub use unchanged::mark_unchanged_loads;
 pub use unused::drop_unused_symbols;
-pub use vectorize::vectorize;
+pub use vectorize::{align_lds, vectorize};
 
 /// Each round of unrolling takes the innermost loops.
 const MAX_UNROLLED_DEPTH: usize = 3;

@@ -36,6 +36,13 @@ pub fn vectorize(function: &mut Function, context: &Context) {
     }
 }
 
+/// Aligns each LDS variable for the widest accesses, as far as its size allows with no padding.
+pub fn align_lds(module: &mut wavec_ir::Module) {
+    for global in module.globals.values_mut().filter(|global| global.space == AddressSpace::Local && global.size > 0) {
+        global.align = global.align.max(1 << global.size.trailing_zeros().min(MAX_BYTES.ilog2()));
+    }
+}
+
 /// It orders only accesses to its own memory.
 fn is_relaxed_atomic(function: &Function, value: Value) -> bool {
     matches!(function[value].op, Op::AtomicRmw | Op::CmpXchg) && function.access(value).is_relaxed()

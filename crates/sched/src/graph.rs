@@ -11,7 +11,7 @@ use wavec_isa::Target;
 use wavec_mach::{Bank, Block, Condition, Function, Inst, Opcode, Part, Terminator};
 use wavec_regalloc::Liveness;
 
-use crate::traits::{Channels, Role, Traits};
+use crate::traits::{Channels, Place, Role, Traits};
 
 /// A number of registers for each [`Bank`].
 pub type Registers = [i32; 3];
@@ -20,6 +20,8 @@ pub const VECTOR: usize = Bank::Vector as usize;
 pub const NO_NODE: u32 = u32::MAX;
 /// How many nodes back to search for the readers of a loop variable.
 const MAX_LOOK_BACK: u32 = 128;
+/// How many stores to other offsets from its own base a load may pass.
+const MAX_PASSED_STORES: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node {
@@ -90,6 +92,8 @@ pub struct Graph {
     cells: Vec<Cell>,
     build: u32,
     readers: [Vec<u32>; Channels::COUNT],
+    /// The nodes so far that write global memory, and LDS.
+    stores: [Vec<u32>; 2],
     copies: usize,
 }
 
@@ -142,13 +146,14 @@ impl Graph {
         let written = self.form_nodes(context, function, function.blocks[block].terminator, insts);
         let replaces = function.blocks[block].loop_depth > 0 && !context.replaced.is_empty();
         let mut writers = [NO_NODE; Channels::COUNT];
+        self.stores.iter_mut().for_each(Vec::clear);
         for node in 0..self.len() {
             let start = &mut self.nodes[node as usize];
             (start.pred, start.used) = (self.preds.len() as u32, self.uses.len() as u32);
             for inst in &insts[self.insts(node)] {
                 self.add_operands(&context.liveness, function, block, inst, node);
             }
-            self.add_order(node, written, &mut writers);
+            self.add_order(function, insts, node, written, &mut writers);
             if replaces {
                 insts[self.insts(node)].iter().for_each(|inst| self.follow_old_values(context, function, inst, node));
             }
@@ -253,23 +258,52 @@ impl Graph {
     }
 
     #[inline]
-    fn add_order(&mut self, node: u32, written: Channels, writers: &mut [u32; Channels::COUNT]) {
+    fn add_order(
+        &mut self,
+        function: &Function,
+        insts: &[Inst],
+        node: u32,
+        written: Channels,
+        writers: &mut [u32; Channels::COUNT],
+    ) {
         let Traits { reads, writes, .. } = self.node(node).traits;
         let after = |node| Edge { node, carries_data: false };
         let mut previous = NO_NODE;
         for channel in (reads & written | writes).indices() {
-            let writer = writers[channel];
+            let (mut writer, is_written) = (writers[channel], writes.has(Channels(1 << channel)));
+            if channel < self.stores.len() {
+                if is_written {
+                    self.stores[channel].push(node);
+                } else if writer != NO_NODE {
+                    writer = self.last_store_in_reach(function, insts, node, channel);
+                }
+            }
             if writer != NO_NODE && writer != previous {
                 self.preds.push(after(writer));
                 previous = writer;
             }
-            if writes.has(Channels(1 << channel)) {
+            if is_written {
                 self.preds.extend(self.readers[channel].drain(..).map(after));
                 writers[channel] = node;
             } else {
                 self.readers[channel].push(node);
             }
         }
+    }
+
+    /// The latest store that a load must follow. Lanes that exchange data with no fence between have no order to keep.
+    fn last_store_in_reach(&self, function: &Function, insts: &[Inst], load: u32, channel: usize) -> u32 {
+        let place = |node| match &insts[self.insts(node)] {
+            [inst] => Place::of(function, inst),
+            _ => None,
+        };
+        let read = place(load);
+        let is_apart =
+            |store| read.as_ref().is_some_and(|read| place(store).is_some_and(|other| read.is_apart(&other)));
+        let mut stores = self.stores[channel].iter().rev().enumerate();
+        stores
+            .find(|&(passed, &store)| passed == MAX_PASSED_STORES || !is_apart(store))
+            .map_or(NO_NODE, |found| *found.1)
     }
 
     /// Keeps a loop variable's next value after the readers of its present one, so that the two can share a register.

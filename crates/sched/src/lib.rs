@@ -32,6 +32,8 @@ use traits::Role;
 
 /// Registers of each bank that latency hiding leaves alone, since tuples never pack perfectly.
 const MARGIN: Registers = [8, 4, 0];
+/// A loop with this many VGPRs to spare is not short of them.
+const AMPLE_VGPRS: u32 = 20;
 /// How far latency hiding may raise the peak of a function that needs AGPRs anyway.
 const MAX_EXTRA_AGPRS: u32 = 48;
 /// The share of a SIMD's waves beyond which more seldom help, and LDS seldom allows them.
@@ -106,7 +108,7 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
     }
     let (waves, reordered) = this.reduce_pressure(function, &mut peaks);
 
-    let mut room = this.room_for_loops(function, &reordered, waves);
+    let mut room = this.room_for_loops(function, &reordered, &peaks, waves);
     if spills(&peaks) && target.has(Feature::UnifiedVgprFile) {
         // The allocator moves the operands of matrix and memory instructions to AGPRs at no cost.
         let peak = peaks.iter().map(|peak| peak.vgprs).max().unwrap_or(0);
@@ -216,33 +218,53 @@ impl Scheduler<'_> {
         best
     }
 
-    /// The registers for `waves`, or for fewer if a loop that was squeezed to get them is much slower for it. Only waves
-    /// that are unlikely to be needed are given up, and only where barriers keep them from hiding each other's stalls.
-    fn room_for_loops(&mut self, function: &Function, reordered: &[Block], mut waves: u32) -> Pressure {
-        let enough = (self.context.target.max_waves() * ENOUGH_WAVES.0).div_ceil(ENOUGH_WAVES.1);
-        let has_barrier = |block: &&Block| {
-            let is_barrier = |inst: &Inst| matches!(inst.op(), Some(Op::S_BARRIER | Op::S_BARRIER_WAIT));
-            let data = &function.blocks[**block];
-            // A WMMA takes the whole vector unit, so more registers would let nothing run beside it.
-            let has_wmma = || self.context.target.has(Feature::Wave32Support) && Contents::of(&data.insts).matrix;
-            data.loop_depth > 0 && data.insts.iter().any(is_barrier) && !has_wmma()
-        };
+    /// The registers for `waves`, or for fewer if the longest loop that is short of them is much faster so. Only waves that
+    /// are unlikely to be needed are given up.
+    fn room_for_loops(
+        &mut self,
+        function: &mut Function,
+        reordered: &[Block],
+        peaks: &[Pressure],
+        mut waves: u32,
+    ) -> Pressure {
+        let target = self.context.target;
+        let enough = (target.max_waves() * ENOUGH_WAVES.0).div_ceil(ENOUGH_WAVES.1);
         let mut room = self.budget.room_for_waves(waves);
-        let longest = reordered.iter().filter(has_barrier).max_by_key(|&&block| function.blocks[block].insts.len());
-        let Some(&block) = longest.filter(|_| waves > enough) else { return room };
-        self.graph.build(&self.context, function, block, &function.blocks[block].insts);
+        let loops = function.blocks.iter().filter(|(_, data)| data.loop_depth > 0 && waves > enough);
+        let crowded = loops.filter(|(block, _)| peaks[block.index()].vgprs + AMPLE_VGPRS > room.vgprs);
+        let Some((block, data)) = crowded.max_by_key(|(_, data)| data.insts.len()) else { return room };
+        let has_matrix = Contents::of(&data.insts).matrix;
+        let has_barrier = data.insts.iter().any(|inst| matches!(inst.op(), Some(Op::S_BARRIER | Op::S_BARRIER_WAIT)));
+        // A WMMA takes the whole vector unit, so more registers would let nothing run beside it.
+        let has_mfma = has_matrix && !target.has(Feature::Wave32Support);
+        let may_pay = if has_matrix { has_mfma || !has_barrier } else { has_barrier && reordered.contains(&block) };
+        if !may_pay {
+            return room;
+        }
+        self.graph.build(&self.context, function, block, &data.insts);
+        // Without room for one more matrix result, the allocator copies values out of each one's way. That costs time
+        // where vector arithmetic is most of the work.
+        let matrices =
+            (0..self.graph.len()).map(|node| self.graph.node(node)).filter(|node| node.traits.role == Role::Matrix);
+        let (widest, busy) = matrices
+            .fold((0, 0), |(widest, busy), node| (node.takes[VECTOR].max(widest), busy + u32::from(node.traits.busy)));
+        let minds_copies = has_mfma && self.graph.len() > busy;
         let mut time = self.latency.run(&self.graph, &mut self.progress, within_margin(room));
         loop {
-            waves = self.budget.waves(Pressure { vgprs: room.vgprs + 1, ..Pressure::default() });
-            let wider = self.budget.room_for_waves(waves);
-            if waves < enough || wider == room {
+            let fewer = self.budget.waves(Pressure { vgprs: room.vgprs + 1, ..Pressure::default() });
+            let wider = self.budget.room_for_waves(fewer);
+            if fewer < enough || wider == room {
                 return room;
             }
             let shorter = self.latency.run(&self.graph, &mut self.progress, within_margin(wider));
-            if shorter > time - time / WAVE_WORTH {
+            // Unless barriers hold them together, the waves given up would have hidden each other's stalls.
+            let equal = if has_barrier { time } else { time / waves * fewer };
+            if minds_copies && peaks[block.index()].vgprs as i32 + widest > within_margin(room)[VECTOR] {
+                function.limits.waves.1 = fewer;
+            } else if shorter > equal - equal / WAVE_WORTH {
                 return room;
             }
-            (room, time) = (wider, shorter);
+            (room, time, waves) = (wider, shorter, fewer);
         }
     }
 

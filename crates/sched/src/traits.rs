@@ -254,6 +254,40 @@ impl Traits {
     }
 }
 
+/// The bytes that a plain access to global memory or LDS touches.
+pub struct Place<'a> {
+    base: &'a [Operand],
+    offsets: [i32; 2],
+    bytes: i32,
+}
+
+impl<'a> Place<'a> {
+    pub fn of(function: &'a Function, inst: &Inst) -> Option<Self> {
+        let (op, mods) = (inst.op()?, &inst.mods);
+        let info = op.info();
+        let count = match (inst.memory.without(Memory::UNTRACKED), info.unit) {
+            (Memory::READS_LOCAL | Memory::WRITES_LOCAL, Unit::Lds) => 1,
+            (Memory::READS_GLOBAL | Memory::WRITES_GLOBAL, Unit::Global) => 2,
+            _ => return None,
+        };
+        let bytes = Some(i32::from(info.bytes)).filter(|&bytes| bytes > 0)?;
+        let offsets = if info.has(Flags::TWO_ADDRESSES) {
+            use Op::*;
+            let is_dense =
+                matches!(op, DS_LOAD_2ADDR_B32 | DS_LOAD_2ADDR_B64 | DS_STORE_2ADDR_B32 | DS_STORE_2ADDR_B64);
+            [mods.offset, mods.offset1.into()].map(|offset| offset * bytes * if is_dense { 1 } else { 64 })
+        } else {
+            [mods.offset; 2]
+        };
+        Some(Place { base: function.sources(inst).get(..count)?, offsets, bytes })
+    }
+
+    pub fn is_apart(&self, other: &Place) -> bool {
+        let misses = |own: &i32| other.offsets.iter().all(|at| own + self.bytes <= *at || at + other.bytes <= *own);
+        self.base == other.base && self.offsets.iter().all(misses)
+    }
+}
+
 /// Which earlier accesses a wait or a barrier sits out.
 fn drains(function: &Function, target: &Target, inst: &Inst, op: Op) -> Needs {
     let (loads, lds) = match (op, function.sources(inst).first()) {

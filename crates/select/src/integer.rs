@@ -27,6 +27,15 @@ const FUSED: &[(Op, Op, Hw)] = &[
     (Op::UMax, Op::UMin, V_MINMAX_U32),
 ];
 
+fn opposite_and_median(extreme: Op) -> (Op, Hw) {
+    match extreme {
+        Op::SMin => (Op::SMax, V_MED3_I32),
+        Op::SMax => (Op::SMin, V_MED3_I32),
+        Op::UMin => (Op::UMax, V_MED3_U32),
+        _ => (Op::UMin, V_MED3_U32),
+    }
+}
+
 impl Selector<'_> {
     pub(crate) fn integer(&mut self, value: Value) {
         let inst = self.ir[value];
@@ -145,7 +154,9 @@ impl Selector<'_> {
             Op::And | Op::Xor => self.field_pattern(value).or_else(|| Some(self.logic_tree(value)?[0])),
             Op::Shl => self.shifted_narrow(a, b),
             Op::LShr | Op::AShr => self.field_pattern(value),
-            Op::SMin | Op::UMin | Op::SMax | Op::UMax => self.clamp_pattern(value),
+            Op::SMin | Op::UMin | Op::SMax | Op::UMax => {
+                self.clamp_pattern(value).or_else(|| self.median_pattern(value))
+            }
             Op::Sub => self.carry_pattern(V_SUB_CO_CI_U32, a, b),
             _ => None,
         };
@@ -230,21 +241,30 @@ impl Selector<'_> {
         Some(self.bit_field(word, offset, width, op == Op::AShr))
     }
 
+    /// `max(min(a, b), min(max(a, b), c))`, or the same with the two exchanged.
+    fn median_pattern(&mut self, value: Value) -> Option<Operand> {
+        let ([x, y], op) = (self.ir.operands(value), self.ir[value].op);
+        let (opposite, median) = opposite_and_median(op);
+        let [x, y] = [self.made_by::<2>(opposite, x)?, self.made_by(opposite, y)?];
+        let choices = [(x, y), (x, [y[1], y[0]]), (y, x), (y, [x[1], x[0]])];
+        let ([a, b], [_, c]) = choices.into_iter().find(|&([a, b], [extreme, _])| {
+            self.made_by(op, extreme).is_some_and(|pair| pair == [a, b] || pair == [b, a])
+        })?;
+        let sources = [a, b, c].map(|arg| self.word(arg));
+        self.fused(median, sources)
+    }
+
     /// A minimum of a maximum, or the reverse, with ordered constants.
     fn clamp_pattern(&mut self, value: Value) -> Option<Operand> {
         let ([a, outer], op) = (self.ir.operands(value), self.ir[value].op);
-        let (inner_op, signed) = match op {
-            Op::SMin => (Op::SMax, true),
-            Op::SMax => (Op::SMin, true),
-            Op::UMin => (Op::UMax, false),
-            _ => (Op::UMin, false),
-        };
+        let (inner_op, median) = opposite_and_median(op);
+        let signed = median == V_MED3_I32;
         let [x, inner] = self.absorb(inner_op, a)?;
         let number =
             |arg| self.ir.as_constant(arg).map(|bits| if signed { i64::from(bits as i32) } else { bits as i64 });
         let (low, high) = if matches!(op, Op::SMin | Op::UMin) { (inner, outer) } else { (outer, inner) };
         let sources = (number(low)? <= number(high)?).then(|| [x, low, high].map(|arg| self.word(arg)))?;
-        self.fused(if signed { V_MED3_I32 } else { V_MED3_U32 }, sources)
+        self.fused(median, sources)
     }
 
     fn negation_of(&self, value: Value) -> Option<Value> {

@@ -66,6 +66,7 @@ pub const MODULE_PASSES: &[ModulePass] = &[
     required("controls", crate::controls::define_controls),
     required("inline", |module, _, _| opt::inline_calls(module)),
     required("unused", |module, _, _| opt::drop_unused_symbols(module)),
+    required("align-lds", |module, _, _| opt::align_lds(module)),
     required("calls", |module, target, _| legalize::lower_calls(module, target)),
     required("contract", |module, _, options| allow_contraction(module, options)),
 ];

@@ -185,8 +185,9 @@ impl Simplifier<'_> {
                     let gains = self.function.operands::<2>(value).map(|arg| self.collect(sum, arg, inner, scale));
                     let has_uniform = || sum.terms[mark..].iter().any(|term| !term.is_divergent);
                     let parts_lanes = sum.parts_lanes && self.is_divergent(value) && has_uniform();
-                    let opens =
-                        gains != [false; 2] || parts_lanes || sum.is_wide && self.has_one_counter(&sum.terms[mark..]);
+                    let opens = gains != [false; 2]
+                        || parts_lanes
+                        || sum.is_wide && self.has_one_counter(&sum.terms[mark..]) && !self.is_running_sum(value);
                     let whole = (!opens).then(|| self.term(value, extend, scale));
                     if extend.is_some() && !sum.parts_lanes && self.follow_neighbours(sum, mark, whole) || opens {
                         return true;
@@ -260,6 +261,11 @@ impl Simplifier<'_> {
                 false
             }
         }
+    }
+
+    /// Whether the next access adds to this index in turn, as in an unrolled loop. Opening each would repeat the sums.
+    fn is_running_sum(&self, sum: Value) -> bool {
+        self.is_divergent(sum) && !self.has_one_use(sum)
     }
 
     /// Whether the only term that changes in the innermost loop is a phi, so that the pointer can be stepped.

@@ -94,6 +94,12 @@ impl Simplifier<'_> {
             Op::ZExt | Op::SExt | Op::AnyExt if inst.op == inner.op || inst.op == Op::AnyExt => {
                 self.can_compute_in(inst.ty).then(|| self.cast(inner.op, inst.ty, self.arg(source, 0)))
             }
+            Op::Unmerge if inner.imm == 0 && inst.ty == Type::I32 && self.ty(self.arg(source, 0)) == Type::I32 => {
+                let whole = self.arg(source, 0);
+                let known = self.known(whole);
+                let bits = if inst.op == Op::SExt { known.signed_bits() } else { known.unsigned_bits() };
+                (bits <= inner.ty.bits()).then_some(whole)
+            }
             Op::Trunc => {
                 let (original, bits) = (self.arg(source, 0), inner.ty.bits());
                 let (from, known) = (self.ty(original), self.known(original));

@@ -80,6 +80,7 @@ struct Simplifier<'a> {
     memory: memory::History,
     addresses: address::Cache,
     wide_products: halves::WideProducts,
+    products: Vec<integer::Product>,
     uniformity: Option<Uniformity>,
     dead: BitSet,
     /// Blocks with the same number were visited with no start or end of a loop between them.
@@ -111,6 +112,7 @@ fn run(function: &mut Function, context: &Context, stage: Stage) {
         memory: memory::History::new(function),
         addresses: address::Cache::default(),
         wide_products,
+        products: Vec::new(),
         uniformity: (stage == Stage::Generic).then(|| Uniformity::new(function, &shape, context.wave_size())),
         dead: BitSet::default(),
         stretches: number_stretches(&shape),

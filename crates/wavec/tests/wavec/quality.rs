@@ -147,3 +147,60 @@ fn a_loop_needs_no_copy_of_its_counter_and_sets_m0_once() {
     let (code, _) = compile("counter", "gfx803", "", body);
     assert_eq!([count(&code, "s_branch"), count(&code, "s_mov_b32 m0")], [0, 1], "{code:#?}");
 }
+
+#[test]
+fn a_load_passes_only_the_stores_that_miss_it() {
+    for (offset, expected) in [(2, "LLSS"), (1, "LSLS")] {
+        let body = format!(
+            "%a = getelementptr i16, ptr addrspace(3) %lds, i32 %id\n%b = getelementptr i8, ptr addrspace(3) %a, i32 {offset}
+            %x = load i8, ptr addrspace(3) %a\n%wide = zext i8 %x to i16\n%y = mul i16 %wide, 300
+            store i16 %y, ptr addrspace(3) %a, align 2\n%z = load i8, ptr addrspace(3) %b\n%w = add i8 %z, 1
+            %c = getelementptr i8, ptr addrspace(3) %a, i32 64\nstore i8 %w, ptr addrspace(3) %c"
+        );
+        let (code, _) = compile("passing", "gfx900", "", &body);
+        let order = outline(&code, &[("ds_read", 'L'), ("ds_write", 'S')]);
+        assert!(order == expected || offset == 1 && order == "LSS", "{code:#?}");
+    }
+}
+
+#[test]
+fn rows_and_trips_add_the_stride() {
+    let mut body = String::from("%row = load i32, ptr addrspace(3) %lds\n%first = add i32 %row, %id\n");
+    for n in 0..4 {
+        body += &format!(
+            "%r{n} = add i32 %first, {n}\n%m{n} = mul i32 %r{n}, %n\nstore volatile i32 %m{n}, ptr addrspace(3) %lds\n"
+        );
+    }
+    let (code, _) = compile("rows", "gfx900", "", &body);
+    assert_eq!(count(&code, "v_mul_lo_u32"), 1, "{code:#?}");
+
+    let body =
+        "br label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]\n%r = sub i32 %id, %i\n%m = mul i32 %r, %n
+        store volatile i32 %m, ptr addrspace(3) %lds\n%next = add i32 %i, 1\n%done = icmp eq i32 %next, %n
+        br i1 %done, label %end, label %loop\nend:";
+    let (code, _) = compile("trips", "gfx900", "", body);
+    assert_eq!(
+        outline(&code, &[("v_mul_lo", '*'), ("ds_write", 'S'), ("v_add", '+')]).replace("+S", "S+"),
+        "*S+",
+        "{code:#?}"
+    );
+}
+
+#[test]
+fn a_median_of_bytes_is_one_instruction_and_lds_is_read_in_wide_pieces() {
+    let top = "@tile = internal addrspace(3) global [64 x i32] undef, align 4";
+    let mut body = String::from(
+        "%at = getelementptr [4 x i32], ptr addrspace(3) @tile, i32 %id\n%v = load <4 x i32>, ptr addrspace(3) %at, align 4\n",
+    );
+    body += "store <4 x i32> %v, ptr addrspace(1) %p\n%own = getelementptr i8, ptr addrspace(3) %lds, i32 %id\n";
+    for n in 0..3 {
+        body += &format!(
+            "%at{n} = getelementptr i8, ptr addrspace(3) %own, i32 {}\n%x{n} = load i8, ptr addrspace(3) %at{n}\n",
+            9 * n
+        );
+    }
+    body += "%low = call i8 @llvm.umin.i8(i8 %x0, i8 %x1)\n%high = call i8 @llvm.umax.i8(i8 %x0, i8 %x1)
+        %cut = call i8 @llvm.umin.i8(i8 %high, i8 %x2)\n%mid = call i8 @llvm.umax.i8(i8 %low, i8 %cut)\nstore i8 %mid, ptr addrspace(3) %own";
+    let (code, _) = compile("median", "gfx1030", top, &body);
+    assert_eq!(["v_med3_u32", "v_min", "v_and", "ds_read_b128"].map(|op| count(&code, op)), [1, 0, 0, 1], "{code:#?}");
+}
