@@ -224,7 +224,7 @@ impl Legalizer<'_> {
     fn bytes_of(&mut self, ty: Type, source: Option<Value>, offset: u32) -> Value {
         match source {
             Some(source) if self.function()[source].op != Op::Const => {
-                let source = self.in_whole_bytes(source);
+                let (source, offset) = self.in_whole_bytes(source, offset);
                 match self.ty(source) {
                     whole if whole.bits() == ty.bits() => self.out.cast(Op::Bitcast, ty, source),
                     _ => self.out.unmerge(ty, source, offset),
@@ -234,14 +234,18 @@ impl Legalizer<'_> {
         }
     }
 
-    /// Pads a parameter or a call's result that ends within a byte.
-    fn in_whole_bytes(&mut self, source: Value) -> Value {
+    /// Pads a parameter or a call's result that ends within a byte. Of one too long for a register, it keeps only what
+    /// follows `offset`, which starts a byte. Returns where that offset is afterwards.
+    fn in_whole_bytes(&mut self, source: Value, offset: u32) -> (Value, u32) {
         let bits = self.ty(source).bits();
         if bits.is_multiple_of(8) {
-            return source;
+            return (source, offset);
+        } else if bits > MAX_REGISTER_BITS {
+            let part = self.out.unmerge(Type::int((bits - offset).min(MAX_REGISTER_BITS)), source, offset);
+            return self.in_whole_bytes(part, 0);
         }
         let integer = self.out.cast(Op::Bitcast, Type::int(bits), source);
-        self.out.cast(Op::AnyExt, Type::int(bits.next_multiple_of(32)), integer)
+        (self.out.cast(Op::AnyExt, Type::int(bits.next_multiple_of(32)), integer), offset)
     }
 
     fn join_bytes(&mut self, ty: Type, runs: &[Run]) -> Value {
@@ -271,13 +275,12 @@ impl Legalizer<'_> {
 
     /// A dword that starts with the source's bits from `offset` to the end of their dword.
     fn field(&mut self, source: Value, offset: u32) -> Value {
-        let source = self.in_whole_bytes(source);
-        let start = offset / 32 * 32;
+        let ((source, start), shift) = (self.in_whole_bytes(source, offset / 32 * 32), offset % 32);
         let width = (self.ty(source).bits() - start).min(32);
         let runs =
             [Run { source: Some(source), offset: start, width }, Run { source: None, offset: 0, width: 32 - width }];
         let dword = self.join_bytes(Type::I32, &runs[..if width == 32 { 1 } else { 2 }]);
-        if offset == start { dword } else { self.op(Op::LShr, dword, offset - start) }
+        if shift == 0 { dword } else { self.op(Op::LShr, dword, shift) }
     }
 
     fn join_bits(&mut self, ty: Type, runs: &[Run]) -> Value {
@@ -346,7 +349,9 @@ fn is_input(function: &Function, value: Value) -> bool {
 pub fn is_at_boundary(function: &Function, value: Value) -> bool {
     let reads_input = |value| {
         let source = function.arg(value, 0);
-        is_input(function, source) || function[source].op == Op::Bitcast && is_input(function, function.arg(source, 0))
+        let is_cut_or_cast = function[source].op == Op::Bitcast
+            || function[source].op == Op::Unmerge && !function[source].ty.bits().is_multiple_of(8);
+        is_input(function, source) || is_cut_or_cast && is_input(function, function.arg(source, 0))
     };
     match function[value].op {
         Op::Bitcast | Op::AnyExt | Op::ZExt | Op::SExt | Op::Trunc => reads_input(value),

@@ -1,4 +1,4 @@
-//! Shifts and extensions of bytes and halves, each with a single user, so that selection folds them into an operand.
+//! Values that do not fill whole words.
 
 use std::fmt::Write;
 
@@ -7,7 +7,8 @@ use wavec::{CodeObject, Options};
 
 const LANES: u32 = 64;
 
-/// `extension(operation(word >> start, amount))`, computed in `bits` bits.
+/// `extension(operation(word >> start, amount))`, computed in `bits` bits. It has a single user, so that selection
+/// folds it into an operand.
 #[derive(Clone, Copy, Debug)]
 struct Fold {
     bits: u32,
@@ -65,15 +66,35 @@ fn kernel() -> String {
     text + "ret void\n}"
 }
 
+/// Runs one workgroup, and returns the first argument's buffer.
+fn run(text: &str, cpu: &str, lanes: u32, arguments: &mut [Argument]) -> Vec<u8> {
+    let options = Options { target: Some(cpu.into()), verify: true, ..Options::default() };
+    let object = CodeObject::parse(&wavec::compile(text.as_bytes(), &options).unwrap()).unwrap();
+    emulator::run(&object, &Launch::new("k", [1; 3], [lanes, 1, 1]), arguments).unwrap();
+    let Argument::Buffer(results) = &arguments[0] else { unreachable!() };
+    results.clone()
+}
+
+#[test]
+fn a_long_parameter_may_end_within_a_byte() {
+    let text = "define amdgpu_kernel void @k(ptr addrspace(1) %out, <2 x i1295> %pair) {
+        %second = extractelement <2 x i1295> %pair, i32 1
+        %padded = zext i1295 %second to i1296
+        store i1296 %padded, ptr addrspace(1) %out
+        ret void
+    }";
+    let pair: Vec<u8> = (0..512u32).map(|at| (at * 37 + 11) as u8).collect();
+    let mut expected: Vec<u8> = pair[161..324].windows(2).map(|bytes| bytes[0] >> 7 | bytes[1] << 1).collect();
+    expected[161] &= 0x7f;
+    assert_eq!(run(text, "gfx900", 1, &mut [Argument::Buffer(vec![0; 162]), Argument::Bytes(pair)]), expected);
+}
+
 #[test]
 fn folded_extensions_agree_with_the_host() {
     let words = || (0..LANES).map(|lane| lane.wrapping_mul(0x9e37_79b9));
     for cpu in ["gfx700", "gfx803", "gfx942", "gfx1030", "gfx1100", "gfx1201"] {
-        let options = Options { target: Some(cpu.into()), verify: true, ..Options::default() };
-        let object = CodeObject::parse(&wavec::compile(kernel().as_bytes(), &options).unwrap()).unwrap();
         let mut arguments = [Argument::Buffer(Fold::all().flat_map(|_| words()).flat_map(u32::to_le_bytes).collect())];
-        emulator::run(&object, &Launch::new("k", [1; 3], [LANES, 1, 1]), &mut arguments).unwrap();
-        let [Argument::Buffer(results)] = &arguments else { unreachable!() };
+        let results = run(&kernel(), cpu, LANES, &mut arguments);
         for (fold, found) in Fold::all().zip(results.chunks(4 * LANES as usize)) {
             let expected = words().flat_map(|word| fold.on_host(word).wrapping_add(word).to_le_bytes());
             assert!(expected.eq(found.iter().copied()), "{fold:?} on {cpu}");
