@@ -1,4 +1,4 @@
-//! Steps a 64-bit pointer on each trip, instead of scaling and adding the loop's counter.
+//! Steps a pointer or a product on each trip, instead of computing it from the loop's counter.
 //!
 //! ```text
 //! i = phi 0, j                               q = phi p, r
@@ -10,7 +10,7 @@
 
 use smallvec::SmallVec;
 use wavec_base::Loop;
-use wavec_ir::{Builder, Flags, Function, KnownBits, Op, Terminator, Type, Value, low_mask};
+use wavec_ir::{AddressSpace, Builder, Flags, Function, KnownBits, Op, Terminator, Type, Value, low_mask};
 
 use crate::{Context, hoist::Hoister};
 
@@ -70,7 +70,8 @@ pub(crate) fn step_pointers(hoister: &mut Hoister, context: &Context, of: Loop, 
     changed
 }
 
-/// Replaces a slow vector multiply of the counter by a sum that grows on each trip. Returns whether anything changed.
+/// Replaces a slow vector multiply of the counter, or an LDS address that scales it, by a sum that grows on each trip.
+/// Returns whether anything changed.
 pub(crate) fn step_products(hoister: &mut Hoister, of: Loop, known: &mut KnownBits) -> bool {
     let shape = hoister.shape;
     let (header, preheader, latch) = (shape.loops.header(of), shape.preheader(of), shape.latch(of));
@@ -80,9 +81,15 @@ pub(crate) fn step_products(hoister: &mut Hoister, of: Loop, known: &mut KnownBi
     let own_blocks = shape.loops.blocks(of).iter().filter(|&&block| shape.loops.innermost(block) == Some(of));
     let function = &*hoister.function;
     let is_slow = |&value: &Value| {
-        (function[value].op, function[value].ty) == (Op::Mul, Type::I32)
-            && hoister.uniformity.is_divergent(value)
-            && function.args(value).any(|factor| known.of(function, factor).signed_bits() > 25)
+        let pays = match (function[value].op, function[value].ty) {
+            (Op::Mul, Type::I32) => function.args(value).any(|factor| known.of(function, factor).signed_bits() > 25),
+            (Op::PtrAdd, ty) if ty.space() == Some(AddressSpace::Local) => {
+                let offset = function.arg(value, 1);
+                matches!(function[offset].op, Op::Shl | Op::Mul) && hoister.uses.get(offset.index()) == Some(&1)
+            }
+            _ => false,
+        };
+        pays && hoister.uniformity.is_divergent(value)
     };
     let products: SmallVec<[Value; 8]> =
         own_blocks.flat_map(|&block| &function.blocks[block].insts).copied().filter(is_slow).collect();
@@ -93,14 +100,19 @@ pub(crate) fn step_products(hoister: &mut Hoister, of: Loop, known: &mut KnownBi
         // From the product down: each operation with its invariant operand, and whether that comes first.
         let (mut chain, mut counter) = (SmallVec::<[(Op, Value, bool); MAX_CHAIN]>::new(), product);
         while chain.len() < MAX_CHAIN {
-            let op = if function[counter].flags.has(Flags::DISJOINT) { Op::Add } else { function[counter].op };
-            if !matches!(op, Op::Add | Op::Sub | Op::Xor | Op::Mul | Op::Shl) {
-                break;
-            }
+            let op = match function[counter].op {
+                Op::Or if function[counter].flags.has(Flags::DISJOINT) => Op::Add,
+                op @ (Op::Add | Op::PtrAdd | Op::Sub | Op::Xor | Op::Mul | Op::Shl) => op,
+                _ => break,
+            };
             let [a, b] = function.operands(counter);
             let is_second = op != Op::Shl && varies(function, b);
             let (inner, invariant) = if is_second { (b, a) } else { (a, b) };
-            if varies(function, invariant) || op == Op::Xor && function.as_signed_constant(invariant) != Some(-1) {
+            let is_linear = match op {
+                Op::Xor => function.as_signed_constant(invariant) == Some(-1),
+                _ => op != Op::PtrAdd || is_second,
+            };
+            if varies(function, invariant) || !is_linear {
                 break;
             }
             // `!x` is `-1 - x`.
@@ -122,14 +134,16 @@ pub(crate) fn step_products(hoister: &mut Hoister, of: Loop, known: &mut KnownBi
                     let zero = builder.function.constant(Type::I32, 0);
                     (builder.op(op, &[invariant, start]), builder.op(op, &[zero, step]))
                 }
+                Op::PtrAdd if builder.function.as_constant(start) == Some(0) => (invariant, step),
+                Op::PtrAdd => (builder.op(op, &[invariant, start]), step),
                 Op::Sub => (builder.op(op, &[start, invariant]), step),
                 Op::Add => (apply(&mut builder, op, start, invariant), step),
                 _ => (apply(&mut builder, op, start, invariant), apply(&mut builder, op, step, invariant)),
             };
         }
-        let phi = builder.function.add_phi(header, Type::I32, &[]);
+        let phi = builder.function.add_phi(header, builder.ty(product), &[]);
         builder.block = latch;
-        let following = builder.op(Op::Add, &[phi, step]);
+        let following = builder.op(if chain[0].0 == Op::PtrAdd { Op::PtrAdd } else { Op::Add }, &[phi, step]);
         function.set_incoming(phi, &[(preheader, start), (latch, following)]);
         function.replace(product, phi);
         [phi, following].into_iter().for_each(|value| hoister.uniformity.mark_divergent(value));
@@ -142,9 +156,10 @@ pub(crate) fn step_products(hoister: &mut Hoister, of: Loop, known: &mut KnownBi
 
 /// An `Add`, `Mul` or `Shl`, without what 0 or 1 make needless.
 fn apply(builder: &mut Builder, op: Op, value: Value, other: Value) -> Value {
-    match (op, builder.function.as_constant(value)) {
-        (Op::Add, Some(0)) | (Op::Mul, Some(1)) => other,
-        (_, Some(0)) => value,
+    match (op, builder.function.as_constant(value), builder.function.as_constant(other)) {
+        (Op::Add, Some(0), _) | (Op::Mul, Some(1), _) => other,
+        (_, Some(0), _) => value,
+        (Op::Shl, Some(bits), Some(by @ ..32)) => builder.function.constant(Type::I32, bits << by & low_mask(32)),
         _ => builder.op(op, &[value, other]),
     }
 }
