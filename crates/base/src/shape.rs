@@ -50,7 +50,9 @@ impl Shape {
 
 /// The last analyses of a graph. Most passes leave the edges alone, and comparing them costs far less than analysing.
 #[derive(Debug, Default)]
-pub struct ShapeCache(Mutex<(Option<Arc<Cfg>>, Option<Arc<Shape>>)>);
+pub struct ShapeCache(Mutex<Analyses>);
+
+type Analyses = (Option<Arc<Cfg>>, Option<Arc<Shape>>);
 
 /// A copy is made to be changed.
 impl Clone for ShapeCache {

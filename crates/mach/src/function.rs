@@ -172,11 +172,6 @@ impl Function {
     }
 
     #[inline]
-    pub fn defs_mut(&mut self, inst: &Inst) -> &mut [Operand] {
-        &mut self.operands[inst.def_range()]
-    }
-
-    #[inline]
     pub fn sources_mut(&mut self, inst: &Inst) -> &mut [Operand] {
         &mut self.operands[inst.source_range()]
     }

@@ -73,11 +73,6 @@ impl Refusal {
         Refusal { why: Why::Rule(rule), slot: None }
     }
 
-    /// Whether the op has no such form, as opposed to something being wrong with operands or modifiers.
-    pub fn is_about_form(&self) -> bool {
-        self.why == Why::Form
-    }
-
     #[cold]
     pub fn message(&self, target: &Target, inst: &Inst) -> String {
         let (mnemonic, processor) = (target.mnemonic(inst.op), target.name());

@@ -50,7 +50,7 @@ enum Contraction {
     On,
 }
 
-/// The options of every subcommand that compiles.
+// The options of every subcommand that compiles. A doc comment would replace the subcommand's own in its help.
 #[derive(Clone, clap::Args)]
 pub struct Codegen {
     /// A target id such as gfx942 or gfx90a:xnack- [default: the module's own processor]

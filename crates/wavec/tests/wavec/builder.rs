@@ -1,6 +1,8 @@
 //! Kernels made with the builder, and the library called from many threads.
 
-use wavec::builder::{self, Axis, GLOBAL_POINTER, IntPredicate, Kernel, Op, Ordering, Rmw, Scope, Type};
+use wavec::builder::{
+    self, Axis, FloatPredicate, GLOBAL_POINTER, IntPredicate, Kernel, Op, Ordering, Rmw, Scope, Type,
+};
 use wavec::emulator::{self, Argument, Launch};
 use wavec::{CodeObject, ErrorKind, Options};
 
@@ -39,6 +41,22 @@ fn kernels_with_lds_barriers_and_atomics_run() {
         let expected = bytes((0..128).rev().map(|i| i * 3).chain([64]).collect());
         assert!(matches!(&arguments[0], Argument::Buffer(data) if *data == expected), "{cpu}");
     }
+}
+
+#[test]
+fn each_workgroup_clamps_its_own_float() {
+    let mut k = Kernel::new("clamp", 1);
+    let (data, group, zero) = (k.parameter("data", GLOBAL_POINTER), k.workgroup_id(Axis::X), k.f32(0.0));
+    let own = k.element(data, Type::F32, group);
+    let value = k.load(Type::F32, own);
+    let is_negative_or_nan = k.compare_floats(FloatPredicate::ULT, value, zero);
+    let clamped = k.select(is_negative_or_nan, zero, value);
+    k.store(own, clamped);
+    let code = CodeObject::parse(&builder::compile([k], &options("gfx1100")).unwrap()).unwrap();
+    let bytes = |numbers: [f32; 3]| numbers.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<u8>>();
+    let mut arguments = [Argument::Buffer(bytes([-1.0, 2.5, f32::NAN]))];
+    emulator::run(&code, &Launch::new("clamp", [3, 1, 1], [1; 3]), &mut arguments).unwrap();
+    assert!(matches!(&arguments[0], Argument::Buffer(data) if *data == bytes([0.0, 2.5, 0.0])));
 }
 
 #[test]

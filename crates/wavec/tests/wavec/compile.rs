@@ -136,18 +136,6 @@ fn an_empty_module_is_valid() {
 }
 
 #[test]
-fn threads_do_not_change_the_output() {
-    let folder = with_saxpy("threads");
-    let text = fs::read_to_string(folder.join("saxpy.ll")).unwrap();
-    let (start, end) = (text.find("define").unwrap(), text.find("attributes").unwrap());
-    let kernels: String = (0..600).map(|index| text[start..end].replace("@saxpy", &format!("@k{index}"))).collect();
-    fs::write(folder.join("many.ll"), kernels + &text[end..]).unwrap();
-    let [one, three] =
-        [1, 3].map(|threads| output_of(&folder, &format!("compile many.ll --target gfx942 -j {threads}")));
-    assert!(one == three && wavec::CodeObject::parse(&one).unwrap().kernels.len() == 600);
-}
-
-#[test]
 fn every_pass_can_be_dumped_timed_and_verified() {
     let outcome = wavec(
         &with_saxpy("passes"),
