@@ -1,4 +1,4 @@
-//! Steps a pointer or a product on each trip, instead of computing it from the loop's counter.
+//! Steps a pointer or an index on each trip, instead of computing it from the loop's counter.
 //!
 //! ```text
 //! i = phi 0, j                               q = phi p, r
@@ -23,8 +23,10 @@ struct Scaled {
 
 /// In a longer loop, the two instructions saved are not worth two more vector registers.
 const MAX_SIZE_FOR_NEW_REGISTERS: usize = 64;
-/// How many operations may lie between a counter and a product that is stepped.
+/// How many operations may lie between a counter and a value that is stepped.
 const MAX_CHAIN: usize = 6;
+/// The work of a vector instruction, where a scalar one is 1.
+const VECTOR_WORK: u32 = 2;
 
 /// Returns whether anything changed.
 pub(crate) fn step_pointers(hoister: &mut Hoister, context: &Context, of: Loop, known: &mut KnownBits) -> bool {
@@ -70,88 +72,137 @@ pub(crate) fn step_pointers(hoister: &mut Hoister, context: &Context, of: Loop, 
     changed
 }
 
-/// Replaces a slow vector multiply of the counter, or an LDS address that scales it, by a sum that grows on each trip.
+/// An operation between a counter and a value that is linear in it.
+#[derive(Clone, Copy)]
+struct Link {
+    value: Value,
+    /// `!x` counts as `-1 - x`.
+    op: Op,
+    invariant: Value,
+    invariant_is_first: bool,
+}
+
+/// From the value down to the counter.
+type Chain = SmallVec<[Link; MAX_CHAIN]>;
+
+/// Replaces a lane's 32-bit value that is linear in a counter by a sum that grows on each trip, where that is less work.
 /// Returns whether anything changed.
-pub(crate) fn step_products(hoister: &mut Hoister, of: Loop, known: &mut KnownBits) -> bool {
+pub(crate) fn step_linear_values(hoister: &mut Hoister, of: Loop, known: &mut KnownBits) -> bool {
     let shape = hoister.shape;
     let (header, preheader, latch) = (shape.loops.header(of), shape.preheader(of), shape.latch(of));
-    if hoister.size_of(of) > MAX_SIZE_FOR_NEW_REGISTERS {
-        return false;
-    }
-    let own_blocks = shape.loops.blocks(of).iter().filter(|&&block| shape.loops.innermost(block) == Some(of));
-    let function = &*hoister.function;
-    let is_slow = |&value: &Value| {
-        let pays = match (function[value].op, function[value].ty) {
-            (Op::Mul, Type::I32) => function.args(value).any(|factor| known.of(function, factor).signed_bits() > 25),
-            (Op::PtrAdd, ty) if ty.space() == Some(AddressSpace::Local) => {
-                let offset = function.arg(value, 1);
-                matches!(function[offset].op, Op::Shl | Op::Mul) && hoister.uses.get(offset.index()) == Some(&1)
-            }
-            _ => false,
-        };
-        pays && hoister.uniformity.is_divergent(value)
-    };
-    let products: SmallVec<[Value; 8]> =
-        own_blocks.flat_map(|&block| &function.blocks[block].insts).copied().filter(is_slow).collect();
+    let size = hoister.size_of(of);
     let mut changed = false;
-    for product in products {
-        let function = &mut *hoister.function;
-        let varies = |function: &Function, value: Value| shape.loops.contains(of, function[value].block);
-        // From the product down: each operation with its invariant operand, and whether that comes first.
-        let (mut chain, mut counter) = (SmallVec::<[(Op, Value, bool); MAX_CHAIN]>::new(), product);
-        while chain.len() < MAX_CHAIN {
-            let op = match function[counter].op {
-                Op::Or if function[counter].flags.has(Flags::DISJOINT) => Op::Add,
-                op @ (Op::Add | Op::PtrAdd | Op::Sub | Op::Xor | Op::Mul | Op::Shl) => op,
-                _ => break,
-            };
-            let [a, b] = function.operands(counter);
-            let is_second = op != Op::Shl && varies(function, b);
-            let (inner, invariant) = if is_second { (b, a) } else { (a, b) };
-            let is_linear = match op {
-                Op::Xor => function.as_signed_constant(invariant) == Some(-1),
-                _ => op != Op::PtrAdd || is_second,
-            };
-            if varies(function, invariant) || !is_linear {
-                break;
+    // Users come first, so that the longest chain is taken.
+    for &block in shape.loops.blocks(of).iter().rev().filter(|&&block| shape.loops.innermost(block) == Some(of)) {
+        for index in (0..hoister.function.blocks[block].insts.len()).rev() {
+            let top = hoister.function.blocks[block].insts[index];
+            let Some((chain, counter)) = chain_of(hoister, of, top) else { continue };
+            let function = &*hoister.function;
+            let [start, next] = [preheader, latch].map(|pred| function.incoming_from(counter, pred).expect("an entry"));
+            let step =
+                increment(function, counter, next).filter(|&step| !shape.loops.contains(of, function[step].block));
+            let Some(step) = step.filter(|_| top != next) else { continue };
+            let (own, work, frees_register) = savings(hoister, &chain, [counter, next], known);
+            let saved = work.saturating_sub(VECTOR_WORK).div_ceil(VECTOR_WORK) as usize;
+            if saved == 0 || size > saved * MAX_SIZE_FOR_NEW_REGISTERS && !frees_register {
+                continue;
             }
-            // `!x` is `-1 - x`.
-            chain.push(if op == Op::Xor { (Op::Sub, invariant, true) } else { (op, invariant, is_second) });
-            counter = inner;
+            chain[..own].iter().for_each(|link| hoister.uses[link.value.index()] = 0);
+            let function = &mut *hoister.function;
+            let settled = function.blocks[preheader].insts.len();
+            let mut builder = Builder { loc: function[top].loc, function, block: preheader };
+            let (start, step) =
+                chain.iter().rev().fold((start, step), |line, link| apply_link(&mut builder, line, link));
+            let phi = builder.function.add_phi(header, builder.ty(top), &[]);
+            builder.block = latch;
+            let following = builder.op(if chain[0].op == Op::PtrAdd { Op::PtrAdd } else { Op::Add }, &[phi, step]);
+            function.set_incoming(phi, &[(preheader, start), (latch, following)]);
+            function.replace(top, phi);
+            [phi, following].into_iter().for_each(|value| hoister.uniformity.mark_divergent(value));
+            let made = function.blocks[preheader].insts.split_off(settled);
+            made.into_iter().for_each(|value| hoister.place(value, preheader));
+            changed = true;
         }
-        if (function[counter].op, function[counter].block) != (Op::Phi, header) {
-            continue;
-        }
-        let [mut start, next] = [preheader, latch].map(|pred| function.incoming_from(counter, pred).expect("an entry"));
-        let Some(mut step) = increment(function, counter, next).filter(|&step| !varies(function, step)) else {
-            continue;
-        };
-        let settled = function.blocks[preheader].insts.len();
-        let mut builder = Builder { loc: function[product].loc, function, block: preheader };
-        for &(op, invariant, comes_first) in chain.iter().rev() {
-            (start, step) = match op {
-                Op::Sub if comes_first => {
-                    let zero = builder.function.constant(Type::I32, 0);
-                    (builder.op(op, &[invariant, start]), builder.op(op, &[zero, step]))
-                }
-                Op::PtrAdd if builder.function.as_constant(start) == Some(0) => (invariant, step),
-                Op::PtrAdd => (builder.op(op, &[invariant, start]), step),
-                Op::Sub => (builder.op(op, &[start, invariant]), step),
-                Op::Add => (apply(&mut builder, op, start, invariant), step),
-                _ => (apply(&mut builder, op, start, invariant), apply(&mut builder, op, step, invariant)),
-            };
-        }
-        let phi = builder.function.add_phi(header, builder.ty(product), &[]);
-        builder.block = latch;
-        let following = builder.op(if chain[0].0 == Op::PtrAdd { Op::PtrAdd } else { Op::Add }, &[phi, step]);
-        function.set_incoming(phi, &[(preheader, start), (latch, following)]);
-        function.replace(product, phi);
-        [phi, following].into_iter().for_each(|value| hoister.uniformity.mark_divergent(value));
-        changed = true;
-        let made = function.blocks[preheader].insts.split_off(settled);
-        made.into_iter().for_each(|value| hoister.place(value, preheader));
     }
     changed
+}
+
+/// The operations that make `top` of a phi in the loop's header, and that phi.
+#[inline]
+fn chain_of(hoister: &Hoister, of: Loop, top: Value) -> Option<(Chain, Value)> {
+    let (function, loops) = (&*hoister.function, &hoister.shape.loops);
+    let is_word = function[top].ty == Type::I32 || function[top].ty.space() == Some(AddressSpace::Local);
+    if !is_word || hoister.uses.get(top.index()).is_none_or(|&uses| uses == 0) || !hoister.uniformity.is_divergent(top)
+    {
+        return None;
+    }
+    let varies = |value: Value| loops.contains(of, function[value].block);
+    let (mut chain, mut value) = (Chain::new(), top);
+    while (function[value].op, function[value].block) != (Op::Phi, loops.header(of)) {
+        let op = match function[value].op {
+            Op::Or if function[value].flags.has(Flags::DISJOINT) => Op::Add,
+            op @ (Op::Add | Op::PtrAdd | Op::Sub | Op::Xor | Op::Mul | Op::Shl) => op,
+            _ => return None,
+        };
+        let [a, b] = function.operands(value);
+        let invariant_is_first = op != Op::Shl && varies(b);
+        let (inner, invariant) = if invariant_is_first { (b, a) } else { (a, b) };
+        let fits = match op {
+            Op::Xor => function.as_signed_constant(invariant) == Some(-1),
+            Op::PtrAdd => invariant_is_first,
+            // Values that differ by a constant share a register, and often the constant is free.
+            Op::Add => value != top || function[invariant].op != Op::Const,
+            _ => true,
+        };
+        if !fits || varies(invariant) || chain.len() == MAX_CHAIN {
+            return None;
+        }
+        let (op, invariant_is_first) = if op == Op::Xor { (Op::Sub, true) } else { (op, invariant_is_first) };
+        chain.push(Link { value, op, invariant, invariant_is_first });
+        value = inner;
+    }
+    (!chain.is_empty()).then_some((chain, value))
+}
+
+/// How many links serve nothing else, their work, and whether a vector register serves only them.
+fn savings(hoister: &Hoister, chain: &Chain, [counter, next]: [Value; 2], known: &mut KnownBits) -> (usize, u32, bool) {
+    let function = &*hoister.function;
+    let uses = |value: Value| hoister.uses.get(value.index()).copied().unwrap_or(u32::MAX);
+    let is_vector = |value| hoister.uniformity.is_divergent(value);
+    let own = 1 + chain[1..].iter().take_while(|link| uses(link.value) == 1 && link.value != next).count();
+    let mut work = 0;
+    for (index, link) in chain[..own].iter().enumerate() {
+        let is_wide = |factor| known.of(function, factor).signed_bits() > 25;
+        let fuses = |other: &Link| is_vector(other.value) && matches!(other.op, Op::Add | Op::PtrAdd);
+        work += match link.op {
+            _ if !is_vector(link.value) => 1,
+            Op::Mul if function.args(link.value).any(is_wide) => 4 * VECTOR_WORK,
+            Op::Mul | Op::Shl if chain[index.saturating_sub(1)..own.min(index + 2)].iter().any(fuses) => 0,
+            _ => VECTOR_WORK,
+        };
+    }
+    // The counter and its next value use each other, and the chain uses one of them.
+    let ends_counter = chain[own..].iter().all(|link| link.value == next)
+        && is_vector(counter)
+        && uses(counter).saturating_add(uses(next)) == 3;
+    let frees_operand = chain[..own].iter().any(|link| is_vector(link.invariant) && uses(link.invariant) == 1);
+    (own, work + if ends_counter { VECTOR_WORK } else { 0 }, ends_counter || frees_operand)
+}
+
+/// The first value and the step of the link's result, from those of its varying operand.
+fn apply_link(builder: &mut Builder, (start, step): (Value, Value), link: &Link) -> (Value, Value) {
+    let Link { op, invariant, .. } = *link;
+    match op {
+        Op::Sub if link.invariant_is_first => {
+            let zero = builder.function.constant(Type::I32, 0);
+            (builder.op(op, &[invariant, start]), builder.op(op, &[zero, step]))
+        }
+        Op::PtrAdd if builder.function.as_constant(start) == Some(0) => (invariant, step),
+        Op::PtrAdd => (builder.op(op, &[invariant, start]), step),
+        Op::Sub => (builder.op(op, &[start, invariant]), step),
+        Op::Add => (apply(builder, op, start, invariant), step),
+        _ => (apply(builder, op, start, invariant), apply(builder, op, step, invariant)),
+    }
 }
 
 /// An `Add`, `Mul` or `Shl`, without what 0 or 1 make needless.
@@ -238,7 +289,9 @@ fn as_scaled(function: &Function, offset: Value, known: &mut KnownBits) -> Optio
             _ => (value, 1),
         }
     };
-    let (mut counter, mut scale) = unscaled(offset);
+    let is_negated = function[offset].op == Op::Sub && function.as_constant(function.arg(offset, 0)) == Some(0);
+    let (mut counter, mut scale) = unscaled(if is_negated { function.arg(offset, 1) } else { offset });
+    scale = if is_negated { scale.wrapping_neg() } else { scale };
     let extend = function[counter].op;
     if matches!(extend, Op::ZExt | Op::SExt) {
         let inner_scale;

@@ -6,7 +6,7 @@ use wavec_base::BitSet;
 use wavec_flow::{Shape, canonicalize_loops};
 use wavec_ir::{AddressSpace, Block, Effect, Function, KnownBits, Op, Value};
 
-use crate::induction::{step_pointers, step_products, test_next_counter};
+use crate::induction::{step_linear_values, step_pointers, test_next_counter};
 use crate::{Context, cost, hoist::Hoister};
 
 pub fn move_code(function: &mut Function, context: &Context) {
@@ -20,7 +20,7 @@ pub fn move_code(function: &mut Function, context: &Context) {
         for each in shape.loops.iter() {
             hoister.hoist(each);
             left_dead_code |= step_pointers(&mut hoister, context, each, &mut known);
-            left_dead_code |= step_products(&mut hoister, each, &mut known);
+            left_dead_code |= step_linear_values(&mut hoister, each, &mut known);
             test_next_counter(&mut hoister, each);
         }
         if left_dead_code {

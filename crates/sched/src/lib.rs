@@ -236,9 +236,8 @@ impl Scheduler<'_> {
         let has_matrix = Contents::of(&data.insts).matrix;
         let has_barrier = data.insts.iter().any(|inst| matches!(inst.op(), Some(Op::S_BARRIER | Op::S_BARRIER_WAIT)));
         // A WMMA takes the whole vector unit, so more registers would let nothing run beside it.
-        let has_mfma = has_matrix && !target.has(Feature::Wave32Support);
-        let may_pay = if has_matrix { has_mfma || !has_barrier } else { has_barrier && reordered.contains(&block) };
-        if !may_pay {
+        let has_wmma = has_matrix && target.has(Feature::Wave32Support);
+        if !has_matrix && !(has_barrier && reordered.contains(&block)) {
             return room;
         }
         self.graph.build(&self.context, function, block, &data.insts);
@@ -248,7 +247,11 @@ impl Scheduler<'_> {
             (0..self.graph.len()).map(|node| self.graph.node(node)).filter(|node| node.traits.role == Role::Matrix);
         let (widest, busy) = matrices
             .fold((0, 0), |(widest, busy), node| (node.takes[VECTOR].max(widest), busy + u32::from(node.traits.busy)));
-        let minds_copies = has_mfma && self.graph.len() > busy;
+        let spare = match () {
+            _ if has_wmma => widest / 2,
+            _ if has_matrix && self.graph.len() > busy => widest,
+            _ => i32::MIN,
+        };
         let mut time = self.latency.run(&self.graph, &mut self.progress, within_margin(room));
         loop {
             let fewer = self.budget.waves(Pressure { vgprs: room.vgprs + 1, ..Pressure::default() });
@@ -259,9 +262,9 @@ impl Scheduler<'_> {
             let shorter = self.latency.run(&self.graph, &mut self.progress, within_margin(wider));
             // Unless barriers hold them together, the waves given up would have hidden each other's stalls.
             let equal = if has_barrier { time } else { time / waves * fewer };
-            if minds_copies && peaks[block.index()].vgprs as i32 + widest > within_margin(room)[VECTOR] {
+            if peaks[block.index()].vgprs as i32 + spare > within_margin(room)[VECTOR] {
                 function.limits.waves.1 = fewer;
-            } else if shorter > equal - equal / WAVE_WORTH {
+            } else if has_wmma && has_barrier || shorter > equal - equal / WAVE_WORTH {
                 return room;
             }
             (room, time, waves) = (wider, shorter, fewer);

@@ -201,6 +201,16 @@ impl Simplifier<'_> {
                 let is_exact = extend.is_none() || extend == Some(Op::SExt) && inst.flags.has(Flags::NSW);
                 // Only a constant that the minuend gives up is worth it. Neighbouring accesses then share the difference.
                 let [from, taken] = self.function.operands(value);
+                let terms = [(from, scale), (taken, scale.wrapping_neg())];
+                if is_exact && sum.is_wide && self.function[taken].op == Op::Phi && self.function[from].op != Op::Const
+                {
+                    let terms = terms.map(|(value, scale)| self.term(value, extend, scale));
+                    if self.has_one_counter(&terms) && !sum.parts_lanes {
+                        sum.terms.extend(terms);
+                        sum.may_wrap = true;
+                        return true;
+                    }
+                }
                 if is_exact && self.function[from].op != Op::Const && self.plus_constant(from).is_some() {
                     let may_wrap = sum.may_wrap;
                     if self.collect(sum, from, extend, scale) && sum.constant != constant {
