@@ -7,7 +7,6 @@ the `s_nop`s of a module with MFMA instructions are. What --strict finds in llc'
 
 from __future__ import annotations
 
-import argparse
 import re
 import subprocess
 import sys
@@ -46,11 +45,7 @@ def trials(binary: Path, module: Module, cache: Path, code: Path) -> Iterator[tu
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--wavec", type=Path, default=Path("target/release/wavec"))
-    parser.add_argument("--only", default="", help="a regular expression for SOURCE.NAME.CPU")
-    parser.add_argument("--cache", type=Path, default=Path("target/llc"), help="keeps llc's code")
+    parser = toolchain.corpus_parser(__doc__)
     options = parser.parse_args()
     passed, tried, strict = Counter[str](), Counter[str](), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:

@@ -8,7 +8,6 @@ Exits with 1 if a limit given below is missed. bench/run_corpus.py compares the 
 
 from __future__ import annotations
 
-import argparse
 import re
 import sys
 import tempfile
@@ -100,11 +99,7 @@ def compare(runner: Runner, module: Module, cache: Path) -> Iterator[Comparison]
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--wavec", type=Path, default=Path("target/release/wavec"))
-    parser.add_argument("--only", default="", help="a regular expression for SOURCE.NAME.CPU")
-    parser.add_argument("--cache", type=Path, default=Path("target/llc"), help="keeps llc's code objects")
+    parser = toolchain.corpus_parser(__doc__)
     parser.add_argument("--each", action="store_true", help="print a line for each kernel")
     parser.add_argument("--max-cycles", type=float, default=float("inf"), help="for the geometric mean")
     parser.add_argument("--max-loop", type=float, default=float("inf"), help="for the worst main loop")

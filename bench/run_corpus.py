@@ -7,7 +7,6 @@ input: the sanitizer objects to llc's code, or the two agree once every `undef` 
 
 from __future__ import annotations
 
-import argparse
 import re
 import sys
 import tempfile
@@ -85,11 +84,7 @@ def summary(title: str, counts: Counter[str]) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--wavec", type=Path, default=Path("target/release/wavec"))
-    parser.add_argument("--only", default="", help="a regular expression for SOURCE.NAME.CPU")
-    parser.add_argument("--cache", type=Path, default=Path("target/llc"), help="keeps llc's code and the launches")
+    parser = toolchain.corpus_parser(__doc__)
     parser.add_argument("--each", action="store_true", help="print each kernel's verdict, or why it did not end")
     options = parser.parse_args()
     sources: dict[str, Counter[str]] = {}
