@@ -65,7 +65,9 @@ def variants(module: Module, command: list[str]) -> Iterator[list[str]]:
     if HAS_MAIN_LOOP.search(module.label):
         sizes = [size.to_bytes(4, "little").hex() for size in SIZES]
         # 0000403f is the float 0.75.
-        commands[:0] = [[re.sub(r"^bytes:(?!0000403f)\w{8}$", f"bytes:{size}", word) for word in command] for size in sizes]
+        commands[:0] = [
+            [re.sub(r"^bytes:(?!0000403f)\w{8}$", f"bytes:{size}", word) for word in command] for size in sizes
+        ]
     most = int(command[command.index("--lds") + 1])
     for each in commands:
         yield from (changed(each, "--lds", kib << 10) for kib in LDS_KIB if kib << 10 < most)

@@ -64,7 +64,7 @@ def triton_modules(context: Context, package: str, programs: Iterable[Triton], f
     def emit(program: Triton, cpu: str, target: Path) -> None:
         site, root = packages.pypi(context, triton.TRITON), packages.pypi(context, package)
         files = [root / file for file in program.files.split()]
-        arguments = (program.kernel, program.parameters, str(program.warps), cpu, target, *files)
+        arguments: tuple[str | Path, ...] = (program.kernel, program.parameters, str(program.warps), cpu, target, *files)
         run_driver("emit_packaged.py", site, *arguments, env={"TRITON_CACHE_DIR": str(site / "compiled")})
         target.write_text(target.read_text().replace(str(site), "/triton"))
 

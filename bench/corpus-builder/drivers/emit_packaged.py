@@ -47,7 +47,7 @@ def main(name: str, parameters: str, warps: str, cpu: str, target: str, *files: 
     for parameter in kernel.params:
         word = given.pop(parameter.name, "False" if parameter.is_constexpr else "i32")
         if not re.fullmatch(r"\*?(i|fp|bf)\d+", word):
-            constants[parameter.name] = eval(word, scope)  # noqa: S307
+            constants[parameter.name] = eval(word, scope)
         types.append("constexpr" if parameter.name in constants else word)
     if given:
         sys.exit(f"error: {name} has no parameters {sorted(given)}")

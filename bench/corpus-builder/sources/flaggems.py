@@ -35,7 +35,9 @@ MATMULS = [
     ),
 ]
 OTHERS = [
-    operator("matrix_vector", "mv", "mv_kernel", "*fp32: A B C; 1: stride_am stride_bm stride_cn; 8: BLOCK_N; 256: BLOCK_M"),
+    operator(
+        "matrix_vector", "mv", "mv_kernel", "*fp32: A B C; 1: stride_am stride_bm stride_cn; 8: BLOCK_N; 256: BLOCK_M"
+    ),
     operator("softmax", "softmax", "softmax_kernel_inner", "*fp16: output_ptr input_ptr; 1024: TILE_N"),
     operator(
         "softmax_backward",
@@ -43,7 +45,12 @@ OTHERS = [
         "softmax_backward_kernel_inner",
         "*fp32: out_ptr out_grad_ptr in_grad_ptr; 4: TILE_M; 512: TILE_N; True: ONE_TILE_PER_CTA",
     ),
-    operator("log_softmax", "log_softmax", "log_softmax_kernel", "*fp32: output_ptr input_ptr; 1: K; 8: BLOCK_M; 256: BLOCK_N"),
+    operator(
+        "log_softmax",
+        "log_softmax",
+        "log_softmax_kernel",
+        "*fp32: output_ptr input_ptr; 1: K; 8: BLOCK_M; 256: BLOCK_N",
+    ),
     operator(
         "layer_norm_backward",
         "layernorm",
@@ -58,7 +65,12 @@ OTHERS = [
     ),
     operator("cumsum", "cumsum", "scan_part_sum_kernel", "*fp32: inp out partial_sum; 1024: BLOCK_SIZE"),
     operator("argmax", "argmax", "argmax_kernel_inner", "*fp32: inp; *i64: out_index; 1024: TILE_N"),
-    operator("embedding", "embedding", "embedding_backward_kernel", "*fp32: grad_in grad_out; *i64: indices; 1024: N BLOCK_SIZE"),
+    operator(
+        "embedding",
+        "embedding",
+        "embedding_backward_kernel",
+        "*fp32: grad_in grad_out; *i64: indices; 1024: N BLOCK_SIZE",
+    ),
     operator("triangle", "triu", "triu_kernel", "*fp16: X Y; 8: M_BLOCK_SIZE; 512: N_BLOCK_SIZE"),
     operator("variance", "var_mean", "var_mean_welford_kernel", "*fp32: X Var Mean; 4: BLOCK_M; 512: BLOCK_N"),
 ]

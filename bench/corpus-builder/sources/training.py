@@ -31,7 +31,10 @@ LIGER = [
         "*bf16: dc_ptr a_ptr b_ptr; fp32: gate_multiplier; 2048: n_cols BLOCK_SIZE",
     ),
     Triton(
-        "geglu", "liger_kernel/ops/geglu.py", "_geglu_tanh_forward_kernel", "*fp16: a b c; 2000: n_cols; 2048: BLOCK_SIZE"
+        "geglu",
+        "liger_kernel/ops/geglu.py",
+        "_geglu_tanh_forward_kernel",
+        "*fp16: a b c; 2000: n_cols; 2048: BLOCK_SIZE",
     ),
     Triton(
         "layer_norm",

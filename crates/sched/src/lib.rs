@@ -237,21 +237,12 @@ impl Scheduler<'_> {
         let has_barrier = data.insts.iter().any(|inst| matches!(inst.op(), Some(Op::S_BARRIER | Op::S_BARRIER_WAIT)));
         // A WMMA takes the whole vector unit, so more registers would let nothing run beside it.
         let has_wmma = has_matrix && target.has(Feature::Wave32Support);
-        if !has_matrix && !(has_barrier && reordered.contains(&block)) {
+        if !(has_matrix || has_barrier && reordered.contains(&block)) {
             return room;
         }
         self.graph.build(&self.context, function, block, &data.insts);
-        // Without room for one more matrix result, the allocator copies values out of each one's way. That costs time
-        // where vector arithmetic is most of the work.
-        let matrices =
-            (0..self.graph.len()).map(|node| self.graph.node(node)).filter(|node| node.traits.role == Role::Matrix);
-        let (widest, busy) = matrices
-            .fold((0, 0), |(widest, busy), node| (node.takes[VECTOR].max(widest), busy + u32::from(node.traits.busy)));
-        let spare = match () {
-            _ if has_wmma => widest / 2,
-            _ if has_matrix && self.graph.len() > busy => widest,
-            _ => i32::MIN,
-        };
+        let without_copies =
+            self.spare_for_matrices(has_wmma).map_or(0, |spare| peaks[block.index()].vgprs as i32 + spare);
         let mut time = self.latency.run(&self.graph, &mut self.progress, within_margin(room));
         loop {
             let fewer = self.budget.waves(Pressure { vgprs: room.vgprs + 1, ..Pressure::default() });
@@ -262,13 +253,23 @@ impl Scheduler<'_> {
             let shorter = self.latency.run(&self.graph, &mut self.progress, within_margin(wider));
             // Unless barriers hold them together, the waves given up would have hidden each other's stalls.
             let equal = if has_barrier { time } else { time / waves * fewer };
-            if peaks[block.index()].vgprs as i32 + spare > within_margin(room)[VECTOR] {
+            if without_copies > within_margin(room)[VECTOR] {
                 function.limits.waves.1 = fewer;
             } else if has_wmma && has_barrier || shorter > equal - equal / WAVE_WORTH {
                 return room;
             }
             (room, time, waves) = (wider, shorter, fewer);
         }
+    }
+
+    /// The VGPRs above its peak without which the allocator copies values out of the way of the graph's matrix results.
+    /// There is no figure where the matrix unit has more work than the vector unit, as copies then cost no time.
+    fn spare_for_matrices(&self, has_wmma: bool) -> Option<i32> {
+        let nodes = (0..self.graph.len()).map(|node| self.graph.node(node));
+        let matrices = nodes.filter(|node| node.traits.role == Role::Matrix);
+        let widest = matrices.clone().map(|node| node.takes[VECTOR]).max()?;
+        let busy: u32 = matrices.map(|node| u32::from(node.traits.busy)).sum();
+        if has_wmma { Some(widest / 2) } else { (self.graph.len() > busy).then_some(widest) }
     }
 
     /// A hot block comes with its present peak.

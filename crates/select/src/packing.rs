@@ -98,7 +98,7 @@ impl Packer<'_> {
                     continue;
                 }
                 let has_neighbour = |part: Part| {
-                    part.offset % 2 == 0 && part.offset + 1 < self.function.temps[part.temp].dwords
+                    part.offset.is_multiple_of(2) && part.offset + 1 < self.function.temps[part.temp].dwords
                         || self.may_grow.contains(part.temp.index())
                 };
                 if sources.iter().filter_map(|&source| self.vector(source)).any(has_neighbour) {
