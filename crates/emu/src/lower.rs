@@ -84,7 +84,7 @@ fn modifiers(inst: &Inst, target: &isa::Target) -> Step<Modifiers> {
     }
     let isa::Matrix { cbsz, abid, blgp } = mods.matrix();
     // Outside VOP3P, an operand of two halves has no modifiers of its own for the upper one.
-    let plain_halves = !info.has(Flags::PACKED | Flags::MIX) && info.unit != isa::Unit::Matrix;
+    let plain_halves = !info.has_any(Flags::PACKED | Flags::MIX) && info.unit != isa::Unit::Matrix;
     let compared = name.split('_').nth(2).and_then(relation).filter(|_| name[1..].starts_with("_cmp"));
     // The accumulator is the half that takes the result. No encoding selects it on its own.
     let op_sel = if name == "v_fmac_f16" { mods.op_sel & !4 | mods.op_sel >> 1 & 4 } else { mods.op_sel };

@@ -157,7 +157,7 @@ impl Effects {
         }
         let plain = matches!(inst.form, Form::Short | Form::Vop3 | Form::DualX | Form::DualY) && inst.mods.op_sel == 0;
         let is_arithmetic = matches!(info.unit, Unit::Valu | Unit::Trans)
-            || info.unit == Unit::Salu && !info.has(Flags::SIDE_EFFECT | Flags::WRITES_M0);
+            || info.unit == Unit::Salu && !info.has_any(Flags::SIDE_EFFECT | Flags::WRITES_M0);
         if !(plain && is_arithmetic && !info.has(Flags::READS_M0)) {
             effects.add_hidden_operands(inst, target);
         }

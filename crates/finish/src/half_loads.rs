@@ -49,5 +49,5 @@ fn is_load(item: &Item) -> bool {
 }
 
 fn is_half(item: &Item) -> bool {
-    item.inst.op.info().has(Flags::D16 | Flags::D16_HI)
+    item.inst.op.info().has_any(Flags::D16 | Flags::D16_HI)
 }

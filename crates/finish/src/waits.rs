@@ -298,7 +298,7 @@ impl Waits<'_> {
 
     fn issue_vector_memory(&self, item: &Item, effects: &Effects, pending: &mut Pending) {
         let (inst, info) = (&item.inst, item.inst.op.info());
-        if !info.has(Flags::LOAD | Flags::STORE) {
+        if !info.has_any(Flags::LOAD | Flags::STORE) {
             let writes_back = matches!(inst.op, Op::GLOBAL_WB | Op::GLOBAL_WBINV);
             return pending.issue_uncounted(if writes_back { Counter::Store } else { Counter::Load });
         }
@@ -341,7 +341,7 @@ impl Waits<'_> {
 }
 
 fn uses_lds(effects: &Effects) -> bool {
-    matches!(effects.unit, Unit::Lds | Unit::Flat) && effects.op.info().has(Flags::LOAD | Flags::STORE)
+    matches!(effects.unit, Unit::Lds | Unit::Flat) && effects.op.info().has_any(Flags::LOAD | Flags::STORE)
 }
 
 fn image_counter(inst: &Inst) -> Counter {

@@ -132,7 +132,7 @@ impl Target {
         let (is_vector, is_short) = (info.unit != Unit::Salu, form == Form::Short);
         if !matches!(info.unit, Unit::Salu | Unit::Valu | Unit::Trans)
             || !(is_short || form == Form::Vop3)
-            || info.has(Flags::READS_VCC | Flags::READS_M0 | Flags::MIX)
+            || info.has_any(Flags::READS_VCC | Flags::READS_M0 | Flags::MIX)
             || op == Op::V_ACCVGPR_WRITE_B32
             || mods.literal != 0
         {
@@ -208,7 +208,7 @@ impl Target {
         }
         let vector = info.unit.is_valu();
         let limit = if vector { self.constant_bus_limit(op) } else { usize::MAX };
-        if vector && info.has(Flags::READS_VCC | Flags::READS_M0) {
+        if vector && info.has_any(Flags::READS_VCC | Flags::READS_M0) {
             reads.read(if info.has(Flags::READS_VCC) { Source::VCC } else { Source::M0 });
         }
         // What cannot move to a VGPR claims the bus first, so that the blame falls on a source that can.
@@ -284,7 +284,7 @@ impl Target {
             _ if self.has(Feature::UnifiedVgprFile) => files,
             Unit::Matrix if self.has(Feature::Mai) => Files::AGPR,
             Unit::Valu => files,
-            _ => files - Files::AGPR,
+            _ => files.without(Files::AGPR),
         }
     }
 
@@ -295,7 +295,7 @@ impl Target {
             return match unit {
                 Unit::Buffer if index == 2 && self.has(Feature::RestrictedSoffset) => Files::SGPR,
                 _ if self.has(Feature::UnifiedVgprFile) => files,
-                _ => files - Files::AGPR,
+                _ => files.without(Files::AGPR),
             };
         }
         // A source that is never a VGPR is the same in every form that has room for it.
@@ -308,8 +308,8 @@ impl Target {
             Form::Vop3 if op == Op::V_ACCVGPR_WRITE_B32 && !self.has(Feature::UnifiedVgprFile) => {
                 Files::VGPR | Files::INLINE
             }
-            Form::Vop3 => files - Files::LITERAL,
-            Form::Sdwa if self.has(Feature::SdwaScalar) => files - Files::LITERAL,
+            Form::Vop3 => files.without(Files::LITERAL),
+            Form::Sdwa if self.has(Feature::SdwaScalar) => files.without(Files::LITERAL),
             Form::Sdwa => vgpr_only,
             Form::Vop3Dpp16 | Form::Vop3Dpp8
                 if index == 0
@@ -317,7 +317,7 @@ impl Target {
             {
                 vgpr_only
             }
-            Form::Vop3Dpp16 | Form::Vop3Dpp8 => files - Files::LITERAL,
+            Form::Vop3Dpp16 | Form::Vop3Dpp8 => files.without(Files::LITERAL),
         }
     }
 }

@@ -210,7 +210,7 @@ impl Inst {
     #[inline]
     pub fn reads_m0(&self, target: &Target) -> bool {
         let info = self.op.info();
-        let bounded = info.unit == Unit::Lds && info.has(Flags::LOAD | Flags::STORE) || info.unit == Unit::Flat;
+        let bounded = info.unit == Unit::Lds && info.has_any(Flags::LOAD | Flags::STORE) || info.unit == Unit::Flat;
         info.has(Flags::READS_M0) || self.mods.lds || self.mods.gds || bounded && target.has(Feature::LdsBoundInM0)
     }
 

@@ -4,7 +4,6 @@
 //! `tables/` give its operands and, for each generation, its opcode and spelling. An [`Inst`] is an op with physical
 //! operands, and is what the encoder, decoder and printer work on.
 
-mod bit_set;
 mod check;
 mod codec;
 mod constant;

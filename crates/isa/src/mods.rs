@@ -1,7 +1,5 @@
 //! Instruction modifiers.
 
-use crate::bit_set::bit_set;
-
 /// Everything about an instruction but its op, form and operands. All zero means no modifier.
 ///
 /// In the masks, bit `i` belongs to source `i`.
@@ -57,9 +55,9 @@ impl Omod {
     }
 }
 
-bit_set! {
+wavec_base::flags! {
     /// Cache policy. gfx942 calls the same bits `SC0`, `NT` and `SC1`; gfx12 has a temporal hint and a scope instead.
-    pub struct Cache(u8) {
+    Cache: u8 {
         GLC = 1,
         SLC = 2,
         DLC = 4,

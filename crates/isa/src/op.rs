@@ -1,6 +1,5 @@
 //! Instructions by meaning, and what the tables say about each.
 
-use crate::bit_set::bit_set;
 use crate::{Feature, Generation, Mods, name_hash};
 use std::fmt;
 
@@ -50,9 +49,9 @@ impl Unit {
     }
 }
 
-bit_set! {
+wavec_base::flags! {
     /// What an instruction does besides reading its sources and writing its defs.
-    pub struct Flags(u64) {
+    Flags: u64 {
         READS_SCC = 1 << 0,
         WRITES_SCC = 1 << 1,
         /// Without naming it: `v_div_fmas` and `s_cbranch_vcc*`.
@@ -122,9 +121,9 @@ bit_set! {
     }
 }
 
-bit_set! {
+wavec_base::flags! {
     /// What may stand in an operand's place.
-    pub struct Files(u8) {
+    Files: u8 {
         VGPR = 1,
         AGPR = 2,
         SGPR = 4,
@@ -275,9 +274,9 @@ pub enum Encoding {
     Vopd,
 }
 
-bit_set! {
+wavec_base::flags! {
     /// The optional forms and modifiers that an instruction has on a target.
-    pub struct Caps(u8) {
+    Caps: u8 {
         CLAMP = 1,
         OMOD = 2,
         OP_SEL = 4,
@@ -329,10 +328,14 @@ pub struct OpInfo {
 }
 
 impl OpInfo {
-    /// Whether any of `flags` is set.
     #[inline]
     pub fn has(&self, flags: Flags) -> bool {
         self.flags.has(flags)
+    }
+
+    #[inline]
+    pub fn has_any(&self, flags: Flags) -> bool {
+        self.flags.has_any(flags)
     }
 
     #[inline]

@@ -133,7 +133,7 @@ fn has_effect(function: &Function, inst: &Inst) -> bool {
     match inst.opcode {
         Opcode::Real(op) => {
             let info = op.info();
-            info.has(Flags::STORE | Flags::SIDE_EFFECT | Flags::WRITES_EXEC | Flags::WRITES_M0)
+            info.has_any(Flags::STORE | Flags::SIDE_EFFECT | Flags::WRITES_EXEC | Flags::WRITES_M0)
                 || matches!(info.unit, Unit::Branch | Unit::Wait | Unit::Other | Unit::Export)
                 || defs.is_empty() && !info.has(Flags::WRITES_SCC)
         }

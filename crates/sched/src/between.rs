@@ -78,14 +78,14 @@ fn vector_sources<'a>(function: &'a Function, inst: &Inst) -> impl Iterator<Item
 /// The result of an instruction that has one, a vector that each lane computes by itself.
 fn own_result(function: &Function, inst: &Inst) -> Option<Temp> {
     let is_shared =
-        inst.form.is_dpp() || inst.op().is_some_and(|op| op.info().has(Flags::CROSS_LANE | Flags::IGNORES_EXEC));
+        inst.form.is_dpp() || inst.op().is_some_and(|op| op.info().has_any(Flags::CROSS_LANE | Flags::IGNORES_EXEC));
     let mut defs = function.defs(inst).iter().filter_map(|def| def.temp());
     defs.next().filter(|&temp| !is_shared && defs.next().is_none() && function.bank(temp) == Bank::Vector)
 }
 
 /// Vector arithmetic that writes only its results.
 fn is_plain_arithmetic(inst: &Inst) -> bool {
-    let is_plain = |info: &OpInfo| info.unit == Unit::Valu && !info.has(Flags::WRITES_EXEC | Flags::SIDE_EFFECT);
+    let is_plain = |info: &OpInfo| info.unit == Unit::Valu && !info.has_any(Flags::WRITES_EXEC | Flags::SIDE_EFFECT);
     inst.opcode == Opcode::Collect || inst.op().is_some_and(|op| is_plain(op.info()))
 }
 

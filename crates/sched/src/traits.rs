@@ -190,7 +190,7 @@ impl Traits {
             Unit::Valu if info.defs().last().is_some_and(|def| def.kind == Kind::LaneMask) => {
                 (Role::Plain, Needs::VectorUnit, C::VALU, times.valu_to_scalar)
             }
-            Unit::Valu if info.has(Flags::PACKED | Flags::MIX) => {
+            Unit::Valu if info.has_any(Flags::PACKED | Flags::MIX) => {
                 (Role::Plain, Needs::VectorUnit, C::VALU, times.valu.max(2))
             }
             Unit::Valu => (Role::Plain, Needs::VectorUnit, C::VALU, times.valu),
@@ -219,7 +219,7 @@ impl Traits {
         };
         match info.unit {
             Unit::Salu | Unit::Valu
-                if !info.has(Flags::READS_M0 | Flags::WRITES_M0 | Flags::WRITES_EXEC | Flags::SIDE_EFFECT) =>
+                if !info.has_any(Flags::READS_M0 | Flags::WRITES_M0 | Flags::WRITES_EXEC | Flags::SIDE_EFFECT) =>
             {
                 return traits;
             }

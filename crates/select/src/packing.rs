@@ -77,7 +77,7 @@ impl Packer<'_> {
         let Opcode::Real(op) = inst.opcode else { return inst.opcode != Opcode::Collect };
         let is_exec = |def: &Operand| matches!(*def, Operand::Reg(reg) if reg.overlaps(Reg::EXEC));
         inst.memory.has(Memory::BOUNDARY)
-            || op.info().has(Flags::WRITES_EXEC | Flags::SIDE_EFFECT)
+            || op.info().has_any(Flags::WRITES_EXEC | Flags::SIDE_EFFECT)
             || self.function.defs(inst).iter().any(is_exec)
     }
 

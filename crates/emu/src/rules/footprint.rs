@@ -124,35 +124,36 @@ pub struct Read {
     pub role: Role,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Kind(u32);
+wavec_base::flags! {
+    Kind: u32 {
+        BRANCH = 1,
+        SET_REGISTER = 1 << 1,
+        GET_REGISTER = 1 << 2,
+        /// `v_readlane`, `v_readfirstlane` and `v_writelane`.
+        LANE_ACCESS = 1 << 3,
+        PERMLANE = 1 << 4,
+        DPP = 1 << 5,
+        /// SDWA or `op_sel` puts the result into a field of its register.
+        SHIFTED_RESULT = 1 << 6,
+        TRANSCENDENTAL = 1 << 7,
+        DOT = 1 << 8,
+        WMMA = 1 << 9,
+        AGPR_READ = 1 << 10,
+        AGPR_WRITE = 1 << 11,
+        LITERAL = 1 << 12,
+        /// A flat access proper, which may reach LDS or memory.
+        FLAT = 1 << 13,
+        /// A flat, global or scratch access.
+        FLAT_FAMILY = 1 << 14,
+        TO_LDS = 1 << 15,
+        /// A buffer access with an offset in an SGPR.
+        SGPR_OFFSET = 1 << 16,
+        FLOAT_ATOMIC = 1 << 17,
+        SAMPLE = 1 << 18,
+    }
+}
 
 impl Kind {
-    pub const BRANCH: Kind = Kind(1);
-    pub const SET_REGISTER: Kind = Kind(1 << 1);
-    pub const GET_REGISTER: Kind = Kind(1 << 2);
-    /// `v_readlane`, `v_readfirstlane` and `v_writelane`.
-    pub const LANE_ACCESS: Kind = Kind(1 << 3);
-    pub const PERMLANE: Kind = Kind(1 << 4);
-    pub const DPP: Kind = Kind(1 << 5);
-    /// SDWA or `op_sel` puts the result into a field of its register.
-    pub const SHIFTED_RESULT: Kind = Kind(1 << 6);
-    pub const TRANSCENDENTAL: Kind = Kind(1 << 7);
-    pub const DOT: Kind = Kind(1 << 8);
-    pub const WMMA: Kind = Kind(1 << 9);
-    pub const AGPR_READ: Kind = Kind(1 << 10);
-    pub const AGPR_WRITE: Kind = Kind(1 << 11);
-    pub const LITERAL: Kind = Kind(1 << 12);
-    /// A flat access proper, which may reach LDS or memory.
-    pub const FLAT: Kind = Kind(1 << 13);
-    /// A flat, global or scratch access.
-    pub const FLAT_FAMILY: Kind = Kind(1 << 14);
-    pub const TO_LDS: Kind = Kind(1 << 15);
-    /// A buffer access with an offset in an SGPR.
-    pub const SGPR_OFFSET: Kind = Kind(1 << 16);
-    pub const FLOAT_ATOMIC: Kind = Kind(1 << 17);
-    pub const SAMPLE: Kind = Kind(1 << 18);
-
     fn of(instruction: &Instruction, unit: Unit) -> Kind {
         let (name, modifiers) = (instruction.name, &instruction.modifiers);
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
@@ -351,7 +352,7 @@ impl Footprint {
     }
 
     pub fn is(&self, kind: Kind) -> bool {
-        self.kind.0 & kind.0 != 0
+        self.kind.has_any(kind)
     }
 
     /// The registers read in a role; an empty span if there are none.

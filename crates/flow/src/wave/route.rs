@@ -401,7 +401,7 @@ impl Router<'_> {
 fn is_harmless_without_lanes(inst: &Inst) -> bool {
     let Some(op) = inst.op() else { return false };
     let info = op.info();
-    let is_plain = !info.has(Flags::SIDE_EFFECT | Flags::IGNORES_EXEC | Flags::WRITES_EXEC) && !inst.mods.gds;
+    let is_plain = !info.has_any(Flags::SIDE_EFFECT | Flags::IGNORES_EXEC | Flags::WRITES_EXEC) && !inst.mods.gds;
     let obeys_exec = matches!(info.unit, Unit::Salu | Unit::Valu | Unit::Trans | Unit::Lds) || info.unit.is_vmem();
     is_plain && obeys_exec && !inst.memory.has(Memory::ORDERED) && !inst.memory.has(Memory::BOUNDARY)
 }

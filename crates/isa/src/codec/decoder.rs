@@ -151,7 +151,7 @@ impl<'a> Decoder<'a> {
         let cache = Cache(glc | slc << 1 | dlc << 2 | scc << 3 | th | scope << 3);
         let info = self.inst.op.info();
         let atomic = info.has(Flags::ATOMIC);
-        self.inst.mods.cache = if atomic { cache - Cache::GLC } else { cache };
+        self.inst.mods.cache = if atomic { cache.without(Cache::GLC) } else { cache };
         !info.defs().is_empty() && !self.inst.mods.lds && (!atomic || cache.has(Cache::GLC))
     }
 

@@ -60,7 +60,7 @@ impl<'a> Encoder<'a> {
             && !reg.is_read_only()
             && info.tied.is_none()
             && info.unit != Unit::Matrix
-            && !(inst.mods.lds || info.has(Flags::WRITES_EXEC | Flags::EXCHANGES))
+            && !(inst.mods.lds || info.has_any(Flags::WRITES_EXEC | Flags::EXCHANGES))
             && matches!(inst.extra, Extra::None)
     }
 

@@ -340,7 +340,7 @@ impl Encoder<'_> {
         self.set(F::Neg, neg);
         self.set(F::NegHi, high);
         let selectable =
-            if self.info.has(Flags::PACKED | Flags::MIX) { (1 << long_source_count(self.info)) - 1 } else { 0 };
+            if self.info.has_any(Flags::PACKED | Flags::MIX) { (1 << long_source_count(self.info)) - 1 } else { 0 };
         // Bits that select nothing are set. Callers may set them too.
         let op_sel_hi = take_bits(&mut self.rest.op_sel_hi, 7) | 7 & !selectable;
         self.require(self.site.caps.has(Caps::OP_SEL) || op_sel_hi == 7, "op_sel_hi must be all ones here");
@@ -578,7 +578,7 @@ impl Decoder<'_> {
         let mut mods =
             Mods { neg: self.byte(F::Neg), op_sel: self.byte(F::OpSel), clamp: self.flag(F::Clamp), ..Mods::default() };
         *(if info.has(Flags::MIX) { &mut mods.abs } else { &mut mods.neg_hi }) = self.byte(F::NegHi);
-        if info.has(Flags::PACKED | Flags::MIX) {
+        if info.has_any(Flags::PACKED | Flags::MIX) {
             mods.op_sel_hi =
                 (self.byte(F::OpSelHi) | self.byte(F::OpSelHi2) << 2) & ((1 << long_source_count(info)) - 1);
         }
