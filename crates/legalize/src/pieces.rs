@@ -98,6 +98,11 @@ pub fn piece_type(like: Type, offset: u32, bits: u32) -> Type {
     if fits { like.with_lanes(bits / element) } else { Type::int(bits) }
 }
 
+/// A vector of this many bytes, or of enough dwords where that would be too many lanes.
+pub fn vector_holding(bytes: u32) -> Type {
+    if bytes <= Type::MAX_LANES { Type::I8.with_lanes(bytes) } else { Type::I32.with_lanes(bytes.div_ceil(4)) }
+}
+
 /// The register types that together cover a type, each with its bit offset.
 pub fn registers_of(ty: Type) -> impl Iterator<Item = (u32, Type)> {
     let next = move |offset: u32| match ty.element() {
@@ -329,12 +334,16 @@ impl Legalizer<'_> {
         if is_register(ty) || self.function()[value].op != Op::Merge {
             return value;
         }
-        let parts: Values = registers_of(ty).map(|(offset, part)| self.extract(part, value, offset)).collect();
+        let mut parts: Values = registers_of(ty).map(|(offset, part)| self.extract(part, value, offset)).collect();
         let bits: u32 = parts.iter().map(|&part| self.ty(part).bits()).sum();
         let whole = match parts[..] {
             [part] => part,
             _ if bits == ty.bits() => return self.out.merge(ty, &parts),
-            _ => self.out.merge(Type::I8.with_lanes(bits / 8), &parts),
+            _ => {
+                let padded = vector_holding(bits / 8);
+                parts.extend((bits / 8..padded.bytes()).map(|_| self.out.function.undef(Type::I8)));
+                self.out.merge(padded, &parts)
+            }
         };
         self.out.unmerge(ty, whole, 0)
     }

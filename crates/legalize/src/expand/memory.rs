@@ -8,7 +8,7 @@ use crate::capabilities::Capabilities;
 use crate::class::{RESOURCE, is_register};
 use crate::emit::Emit;
 use crate::legalizer::{Legalizer, Values};
-use crate::pieces::piece_type;
+use crate::pieces::{piece_type, vector_holding};
 
 pub const NO_FLAT: &str =
     "this processor has no flat addressing, and the address space of this generic pointer could not be inferred";
@@ -175,7 +175,7 @@ pub fn store(l: &mut Legalizer, value: Value) -> Value {
     let mut data = args[index];
     if !ty.bits().is_multiple_of(8) {
         let zeros = l.constant(Type::I8, 0);
-        data = l.assemble(Type::I8.with_lanes(ty.bytes()), &[data, zeros]);
+        data = l.assemble(vector_holding(ty.bytes()), &[data, zeros]);
     }
     let stores = plan.into_iter().map(|(offset, size)| {
         args[index] = l.extract(piece_type(ty, offset * 8, size * 8), data, offset * 8);

@@ -40,6 +40,12 @@ fn mir_is_legalized_for_the_processor() {
 }
 
 #[test]
+fn mir_passes_on_a_long_vector_of_odd_elements() {
+    let long = "%4:_(<129 x s255>) = COPY $vgpr1\n    %5:_(<129 x s255>) = G_FREEZE %4\n    $vgpr0 = COPY %5";
+    assert!(legalize("llc-long", &MIR.replace("$vgpr0 = COPY %3", long), "fiji").unwrap().contains("s255>)"));
+}
+
+#[test]
 fn mir_loses_the_blocks_that_nothing_reaches() {
     let unreached = "S_ENDPGM 0\n  bb.1:\n    %4:_(s1) = G_TRUNC %0\n    G_BRCOND %4, %bb.1\n...";
     assert!(

@@ -90,6 +90,16 @@ fn a_long_parameter_may_end_within_a_byte() {
 }
 
 #[test]
+fn a_vector_of_more_bytes_than_lanes_allowed_may_end_within_a_byte() {
+    let text = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+        store <33 x i2047> splat (i2047 -1), ptr addrspace(1) %out
+        ret void
+    }";
+    let expected = [vec![0xff; 8443], vec![0x7f, 0]].concat();
+    assert_eq!(run(text, "gfx900", 1, &mut [Argument::Buffer(vec![0; 8445])]), expected);
+}
+
+#[test]
 fn folded_extensions_agree_with_the_host() {
     let words = || (0..LANES).map(|lane| lane.wrapping_mul(0x9e37_79b9));
     for cpu in ["gfx700", "gfx803", "gfx942", "gfx1030", "gfx1100", "gfx1201"] {
