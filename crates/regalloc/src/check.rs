@@ -8,7 +8,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use wavec_isa::{Flags, Reg, Target, Unit};
-use wavec_mach::convention::is_preserved;
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand};
 
 use crate::Liveness;
@@ -197,7 +196,10 @@ impl Checker<'_> {
         }
         let is_lost = |spot: &Spot| match *spot {
             Spot::Reg(reg) => !self.function.survives_calls(reg),
-            Spot::Lane(lane) => !is_preserved(layout.lane_vgprs[(lane / self.target.wave_size()) as usize]),
+            Spot::Lane(lane) => {
+                let holder = layout.lane_vgprs[(lane / self.target.wave_size()) as usize];
+                !self.function.survives_calls(holder) && !layout.exposed_vgprs.contains(&holder)
+            }
             Spot::Scratch(_) | Spot::Const(_) => false,
         };
         if let Some(spot) =

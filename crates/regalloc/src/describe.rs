@@ -3,10 +3,9 @@
 use wavec_isa::{Feature, File, Flags, Form, Kind, Op, OpInfo, Reg, Target, Unit};
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand, Part};
 
-use crate::layout::preserved;
+use crate::layout::destroyed_by_calls;
 use crate::liveness::{BANKS, Liveness};
 use crate::program::{Access, Known, NONE, Phi, Program, Source, Span, Step, Tie};
-use crate::set::{FILE_SIZE, RegSet};
 
 /// What a lane mask in VCC saves, in dwords of code: a short encoding, a chance of dual issue, and a move.
 const SHORT_GAIN: u16 = 1;
@@ -90,8 +89,7 @@ impl Describer<'_> {
     fn add_call(&mut self, index: usize, firsts: [usize; 3]) {
         for (program, first) in self.programs.iter_mut().zip(firsts) {
             if !std::mem::replace(&mut program.calls, true) {
-                let used = self.function.callee_vgprs.filter(|_| program.bank == Bank::Vector).unwrap_or(FILE_SIZE);
-                program.clobbers.push(RegSet::below(used) - preserved(self.target, file(program.bank)));
+                program.clobbers.push(destroyed_by_calls(self.function, self.target, program.bank));
             }
             let inst = index as u32;
             if program.steps[first..].last().is_none_or(|step| step.inst != inst) {

@@ -1,7 +1,8 @@
 //! Shares the register files out among the banks, and says what each register and spill slot is for.
 //!
 //! Scalars go first, since their spills take VGPRs; then AGPRs, since spilled VGPRs take those that are left. Private
-//! memory holds, in order: the function's own frame, spilled VGPRs, spilled AGPRs, and what a callee saves.
+//! memory holds, in order: the function's own frame, spilled VGPRs, spilled AGPRs, what a callee saves, and
+//! the spill lanes that are saved around calls.
 
 use std::ops::Range;
 
@@ -45,6 +46,12 @@ pub fn preserved(target: &Target, file: File) -> RegSet {
     (0..FILE_SIZE).filter(|&index| survive && is_preserved(Reg::new(file, index as u16, 1))).collect()
 }
 
+/// The registers of a bank that the function's callees may overwrite.
+pub fn destroyed_by_calls(function: &Function, target: &Target, bank: Bank) -> RegSet {
+    let used = function.callee_vgprs.filter(|_| bank == Bank::Vector).unwrap_or(FILE_SIZE);
+    RegSet::below(used) - preserved(target, file(bank))
+}
+
 /// The first SGPR and VGPR that carry no argument and that a callee may overwrite.
 const FIRST_SPARES: [u32; 2] = [40, 32];
 
@@ -69,6 +76,8 @@ pub struct Layout {
     spares: [Vec<u32>; 2],
     /// The VGPRs whose lanes hold scalars.
     pub lane_vgprs: Vec<Reg>,
+    /// Those of them that calls overwrite. They wait in memory meanwhile.
+    pub exposed_vgprs: Vec<Reg>,
     /// The AGPRs that stand in for the first slots of spilled VGPRs.
     slot_agprs: Range<u32>,
     /// What a callee gives back as it found it, and where it keeps that meanwhile.
@@ -118,11 +127,12 @@ impl Layout {
             Layout { taken: [scalar.used | reserved | owed(File::Sgpr), owed(File::Vgpr)], ..Layout::default() };
         let lanes = layout.save_scalars(function, calls, scalar.used & owed(File::Sgpr), scalar.slots);
 
-        // Across calls, the lanes need preserved VGPRs. Otherwise they take what is left over.
+        // Across calls, the lanes prefer VGPRs that no callee or argument overwrites. The others take what is left over.
         let lane_count = lanes.div_ceil(target.wave_size());
         let tickets: RegSet = function.tickets.iter().map(|reg| u32::from(reg.index)).collect();
         let early: RegSet = if calls {
-            (preserved(target, File::Vgpr) - tickets).iter().take(lane_count as usize).collect()
+            let overwritten = destroyed_by_calls(function, target, Bank::Vector) | RegSet::below(FIRST_SPARES[1]);
+            (RegSet::below(budget.most.vgprs) - overwritten - tickets).iter().take(lane_count as usize).collect()
         } else {
             RegSet::EMPTY
         };
@@ -144,6 +154,8 @@ impl Layout {
         let late = (0..).filter(|&reg| reg >= FILE_SIZE || !(vector.used | early).contains(reg));
         layout.lane_vgprs =
             early.iter().chain(late).take(lane_count as usize).map(|reg| Reg::vgpr(reg as u16, 1)).collect();
+        layout.exposed_vgprs =
+            layout.lane_vgprs.iter().copied().filter(|&reg| calls && !function.survives_calls(reg)).collect();
         layout.taken[1] |= vector.used | layout.lane_vgprs.iter().map(|reg| u32::from(reg.index)).collect();
 
         // Spilled VGPRs go to the AGPRs that cost no occupancy beyond what spilling has cost already.
@@ -234,9 +246,13 @@ impl Layout {
         self.vector_scratch_slots() + self.assignments[Bank::Accumulator as usize].slots
     }
 
-    pub fn scratch_slots(&self, function: &Function) -> u32 {
+    pub fn first_exposed_slot(&self, function: &Function) -> u32 {
         self.first_save_slot()
             + (self.saved_vectors.len() + if function.kernel { 0 } else { self.lane_vgprs.len() }) as u32
+    }
+
+    pub fn scratch_slots(&self, function: &Function) -> u32 {
+        self.first_exposed_slot(function) + self.exposed_vgprs.len() as u32
     }
 
     pub fn spot(&self, function: &Function, bank: Bank, place: Place) -> Option<Spot> {

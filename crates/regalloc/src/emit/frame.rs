@@ -102,6 +102,17 @@ impl Emitter<'_> {
         }
     }
 
+    /// No SGPR is known to be free at a call, so the active lanes and the others take turns.
+    pub(super) fn transfer_exposed_vgprs(&mut self, save: bool) {
+        let (exec, first) = (self.target.exec().into(), self.layout.first_exposed_slot(self.function));
+        for _ in 0..if self.layout.exposed_vgprs.is_empty() { 0 } else { 2 } {
+            for (slot, reg) in (first..).zip(self.layout.exposed_vgprs.clone()) {
+                self.scratch(slot, reg, 1, save);
+            }
+            self.push(if self.target.is_wave32() { Op::S_NOT_B32 } else { Op::S_NOT_B64 }, &[exec], &[exec]);
+        }
+    }
+
     /// Their inactive lanes are the caller's too. The frame starts at the stack pointer here, and VCC is free.
     fn transfer_lane_vgprs(&mut self, save: bool) {
         if self.layout.lane_vgprs.is_empty() {

@@ -154,15 +154,16 @@ impl Emitter<'_> {
             Opcode::Real(op) => op,
             Opcode::Address(symbol) => return self.address(inst, symbol),
             Opcode::Assembly(number) => return self.assembly(block, inst, number),
-            Opcode::Call | Opcode::Return => {
+            Opcode::Call => {
                 self.note(RETURN_ADDRESS);
-                let item = if inst.opcode == Opcode::Call {
-                    let callee = self.operand(inst.source_range().start);
-                    self.push(Op::S_SWAPPC_B64, &[RETURN_ADDRESS.into()], &[callee])
-                } else {
-                    self.push(Op::S_SETPC_B64, &[], &[RETURN_ADDRESS.into()])
-                };
-                item.memory = inst.memory;
+                self.transfer_exposed_vgprs(true);
+                let callee = self.operand(inst.source_range().start);
+                self.push(Op::S_SWAPPC_B64, &[RETURN_ADDRESS.into()], &[callee]).memory = inst.memory;
+                return self.transfer_exposed_vgprs(false);
+            }
+            Opcode::Return => {
+                self.note(RETURN_ADDRESS);
+                self.push(Op::S_SETPC_B64, &[], &[RETURN_ADDRESS.into()]).memory = inst.memory;
                 return;
             }
             _ => return,
