@@ -172,7 +172,9 @@ impl Joiner<'_> {
                 continue;
             }
             end = next.end();
-            if self.is_one_instruction(space, bytes, first.access.align()) {
+            // The legalizer reads on to the end of an aligned dword.
+            let pads = op == Op::Load && bytes == 3 && first.access.align() >= 4 && space.is_constant();
+            if pads || self.is_one_instruction(space, bytes, first.access.align()) {
                 best = chain.len();
             }
         }

@@ -2,7 +2,7 @@
 
 use wavec_ir::{Flags, Op, Type, Value};
 use wavec_isa::Op::{self as Hw, *};
-use wavec_mach::Operand;
+use wavec_mach::{Bank, Operand};
 
 use crate::Selector;
 use crate::bytes::Byte;
@@ -281,6 +281,14 @@ impl Selector<'_> {
             return Some(field);
         }
         let [a, b] = self.ir.operands(value);
+        if op == Op::Add
+            && let (Some([high]), Some([low])) = (self.made_by(Op::Ctpop, a), self.made_by(Op::Ctpop, b))
+            && let words = [self.word(low), self.word(high)]
+            && !self.any_vector(&words)
+        {
+            let pair = self.pair_in(Bank::Scalar, words);
+            return Some(self.op(S_BCNT1_I32_B64, &[pair]));
+        }
         let (fused, x, other) = [(a, b), (b, a)].into_iter().find_map(|(inner, other)| {
             let fused = match op {
                 _ if !self.usage.is_single(inner) => None,

@@ -2,17 +2,9 @@
 
 use wavec_ir::{Flags, Op, Type, Value, low_mask};
 
-use super::{Simplifier, Stage};
+use super::Simplifier;
 
 const WRAP: Flags = Flags(Flags::NUW.0 | Flags::NSW.0);
-const MAX_PRODUCTS: usize = 4;
-
-/// A recent product of two variables, each plus a constant.
-pub(super) struct Product {
-    block: wavec_ir::Block,
-    factors: [(Value, u64); 2],
-    value: Value,
-}
 
 impl Simplifier<'_> {
     pub(super) fn fold_integer(&mut self, value: Value) -> Option<Value> {
@@ -25,7 +17,7 @@ impl Simplifier<'_> {
         }
         let a = self.arg(value, 0);
         let folded = match inst.op {
-            Op::Add => self.fold_add(value),
+            Op::Add => self.fold_add(value).or_else(|| self.step_sum(value)),
             Op::Sub => self.fold_sub(value),
             Op::Mul => {
                 self.fold_mul(value).or_else(|| self.share_wide_product(value)).or_else(|| self.step_product(value))
@@ -160,49 +152,6 @@ impl Simplifier<'_> {
         }
         let flags = flags & if factor >> (ty.bits() - 1) == 0 { WRAP } else { Flags::NUW };
         factor.is_power_of_two().then(|| self.binary_constant(Op::Shl, a, factor.ilog2().into(), flags))
-    }
-
-    /// `(x + 2) * s` as `(x + 1) * s + s`, where the block has that product: unrolled code is full of these.
-    fn step_product(&mut self, value: Value) -> Option<Value> {
-        let [a, b] = self.function.operands(value);
-        if self.stage == Stage::Legal || self.ty(value).bits() < 32 || self.function[b].op == Op::Const {
-            return None;
-        }
-        let split = |term| self.plus_constant(term).unwrap_or((term, 0));
-        let own = Product { block: self.block, factors: [split(a), split(b)], value };
-        let steps = |old: &Product| {
-            let mut pairs = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
-            let (at, old_at) = pairs.find(|&(at, old_at)| {
-                own.factors[at].0 == old.factors[old_at].0 && own.factors[1 - at] == old.factors[1 - old_at]
-            })?;
-            Some((own.factors[at].1.wrapping_sub(old.factors[old_at].1), [b, a][at]))
-        };
-        let mut recent = self.products.iter().enumerate().rev().filter(|(_, old)| old.block == own.block);
-        let found = recent.find_map(|(index, old)| Some((index, old.value, steps(old)?)));
-        let Some((index, old, (count, stride))) = found else {
-            if self.products.len() == MAX_PRODUCTS {
-                self.products.remove(0);
-            }
-            self.products.push(own);
-            return None;
-        };
-        // A 24-bit multiply is as fast as the addition.
-        let is_narrow = [a, b].into_iter().all(|factor| self.known(factor).signed_bits() <= 24);
-        if count == 0 || is_narrow && self.is_divergent(value) {
-            return None;
-        }
-        // The earlier product may have been folded, or may promise not to overflow.
-        let old = self.function.resolve(old);
-        let old = if self.function[old].op == Op::Mul {
-            let again = self.create(Op::Mul, self.ty(a), &self.function.operands::<2>(old), 0, Flags::NONE);
-            self.number(again)
-        } else {
-            old
-        };
-        let step = self.binary_constant(Op::Mul, stride, count & low_mask(self.ty(a).bits()), Flags::NONE);
-        let sum = self.binary(Op::Add, old, step, Flags::NONE);
-        self.products[index] = Product { value: sum, ..own };
-        Some(sum)
     }
 
     fn fold_division(&mut self, value: Value) -> Option<Value> {

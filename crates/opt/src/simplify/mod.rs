@@ -21,6 +21,7 @@ mod memory;
 mod pieces;
 mod select;
 mod steady;
+mod strides;
 
 use wavec_base::{BitSet, Loc};
 use wavec_flow::{Shape, Uniformity};
@@ -80,7 +81,7 @@ struct Simplifier<'a> {
     memory: memory::History,
     addresses: address::Cache,
     wide_products: halves::WideProducts,
-    products: Vec<integer::Product>,
+    products: Vec<strides::Product>,
     uniformity: Option<Uniformity>,
     dead: BitSet,
     /// Blocks with the same number were visited with no start or end of a loop between them.

@@ -204,3 +204,34 @@ fn a_median_of_bytes_is_one_instruction_and_lds_is_read_in_wide_pieces() {
     let (code, _) = compile("median", "gfx1030", top, &body);
     assert_eq!(["v_med3_u32", "v_min", "v_and", "ds_read_b128"].map(|op| count(&code, op)), [1, 0, 0, 1], "{code:#?}");
 }
+
+#[test]
+fn a_strided_index_steps_from_the_one_before() {
+    let mut body = String::from("%row = load i32, ptr addrspace(1) %p\n");
+    for n in 0..8 {
+        body += &format!(
+            "%r{n} = add i32 %row, {n}\n%m{n} = mul nsw i32 %r{n}, %n\n%i{n} = add i32 %m{n}, %id
+            store volatile i32 %i{n}, ptr addrspace(3) %lds\n"
+        );
+    }
+    let (code, _) = compile("strides", "gfx900", "", &body);
+    assert_eq!([count(&code, "s_mul"), count(&code, "s_add"), count(&code, "v_add")], [1, 0, 8], "{code:#?}");
+}
+
+#[test]
+fn three_bytes_of_a_constant_dword_take_one_load() {
+    let body = "%table = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)
+        %a = getelementptr i32, ptr addrspace(4) %table, i32 %id\n%b = getelementptr i8, ptr addrspace(4) %a, i32 2
+        %x = load i16, ptr addrspace(4) %a, align 4\n%y = load i8, ptr addrspace(4) %b
+        store volatile i16 %x, ptr addrspace(3) %lds\nstore volatile i8 %y, ptr addrspace(3) %lds";
+    let (code, _) = compile("three-bytes", "gfx900", "", body);
+    assert_eq!(count(&code, "global_load"), 1, "{code:#?}");
+}
+
+#[test]
+fn one_instruction_counts_the_lanes_of_a_wide_mask() {
+    let body = "%low = icmp ult i32 %id, %n\n%mask = call i64 @llvm.amdgcn.ballot.i64(i1 %low)
+        %lanes = call i64 @llvm.ctpop.i64(i64 %mask)\nstore i64 %lanes, ptr addrspace(1) %p";
+    let (code, _) = compile("lanes", "gfx900", "", body);
+    assert_eq!([count(&code, "s_bcnt1_i32_b64"), count(&code, "s_bcnt")], [1, 1], "{code:#?}");
+}
