@@ -37,7 +37,9 @@ define amdgpu_kernel void @k{number}(ptr addrspace(1) %in, ptr addrspace(1) %out
   %lds = inttoptr i32 %id to ptr addrspace(3)
   %early = load i32, ptr addrspace(1) %from
   store {pointer} %p, ptr addrspace(1) %to
-  store i8 2, ptr addrspace(3) %lds
+  ; An argument, so that the wait for the arguments comes first and does not cover this store by chance.
+  %byte = trunc i64 %address to i8
+  store i8 %byte, ptr addrspace(3) %lds
   call void @llvm.amdgcn.s.sleep(i32 1)
   {operation}
   call void @llvm.amdgcn.s.sleep(i32 2)
