@@ -88,8 +88,10 @@ impl Printer<'_> {
             (1, _) => Llt::scalar(count * 32),
             (_, true) => Llt::S32.with_lanes(count),
             (_, false) => {
-                let lanes = self.pieces(whole, ty.element());
-                return self.pack(&lanes.into_iter().map(|lane| (Some(lane), ty.element_bits)).collect::<Vec<_>>());
+                return self.once(Shared::Pieces(whole, Llt::S32), |printer| {
+                    let lanes = printer.pieces(whole, ty.element());
+                    printer.pack(&lanes.into_iter().map(|lane| (Some(lane), ty.element_bits)).collect::<Vec<_>>())
+                });
             }
         };
         let plain = self.convert(whole, plain);

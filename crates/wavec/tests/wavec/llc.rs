@@ -42,7 +42,9 @@ fn mir_is_legalized_for_the_processor() {
 #[test]
 fn mir_passes_on_a_long_vector_of_odd_elements() {
     let long = "%4:_(<129 x s255>) = COPY $vgpr1\n    %5:_(<129 x s255>) = G_FREEZE %4\n    $vgpr0 = COPY %5";
-    assert!(legalize("llc-long", &MIR.replace("$vgpr0 = COPY %3", long), "fiji").unwrap().contains("s255>)"));
+    let legal = legalize("llc-long", &MIR.replace("$vgpr0 = COPY %3", long), "fiji").unwrap();
+    // Its elements are packed into dwords once, not for each register that is taken from it.
+    assert!(legal.contains("s255>)") && legal.lines().count() < 20_000, "{} lines", legal.lines().count());
 }
 
 #[test]
