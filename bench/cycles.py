@@ -9,7 +9,6 @@ Exits with 1 if a limit given below is missed. bench/run_corpus.py compares the 
 from __future__ import annotations
 
 import re
-import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -131,7 +130,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except toolchain.Failure as failure:
-        sys.exit(str(failure))
+    toolchain.exit_with(main)

@@ -9,13 +9,12 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 import tempfile
 from itertools import pairwise
 from pathlib import Path
 
 from shapes import SHAPES
-from toolchain import TRIPLE, Failure, least_time, peak_kib, timed
+from toolchain import exit_with, least_time, llc_command, peak_kib, timed
 
 SCALES = (1, 10, 100)
 MOST_GROWTH = 15
@@ -33,7 +32,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         module, out = Path(folder, "shape.ll"), Path(folder, "out")
         ours = (options.wavec, "compile", module, "--target", options.cpu, "-j", "1", "-o", out)
-        theirs = ("llc-22", "-O3", f"-mtriple={TRIPLE}", f"-mcpu={options.cpu}", "-filetype=obj", module, "-o", out)
+        theirs = llc_command(module, options.cpu, out)
         module.write_text("")
         start_up = least_time(ours, 10)
         for name, (generate, base) in ((name, shape) for name, shape in SHAPES.items() if options.only in name):
@@ -53,7 +52,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except Failure as failure:
-        sys.exit(str(failure))
+    exit_with(main)

@@ -12,13 +12,12 @@ import argparse
 import ctypes
 import importlib
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from toolchain import TRIPLE, Failure, cpu_of, least_time, output
+from toolchain import TRIPLE, Failure, cpu_of, exit_with, least_time, llc_command, output
 
 SMALL = Path(__file__).parent.parent / "examples/saxpy.ll"
 MOST_MS = {"in process": 0.3, "as a process": 3}
@@ -65,8 +64,8 @@ def call_times(build: Path, module: Path, cpu: str, runs: int) -> dict[str, floa
 
 
 def llvm_build(module: Path, cpu: str, folder: Path) -> list[Command]:
-    llc: Command = ["llc-22", "-O3", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", module]
-    return [[*llc, "-o", folder / "llc.o"], ["ld.lld-22", "-shared", folder / "llc.o", "-o", folder / "llc.hsaco"]]
+    relocatable = folder / "llc.o"
+    return [llc_command(module, cpu, relocatable), ["ld.lld-22", "-shared", relocatable, "-o", folder / "llc.hsaco"]]
 
 
 def jobs(module: Path, cpu: str, folder: Path) -> Iterator[Job]:
@@ -75,7 +74,7 @@ def jobs(module: Path, cpu: str, folder: Path) -> Iterator[Job]:
     target = ["--target", cpu]
     yield "compile text", ["compile", module, *target, "-j1", "-o", code], llvm_build(module, cpu, folder)
     yield "compile bitcode", ["compile", bitcode, *target, "-j1", "-o", out], llvm_build(bitcode, cpu, folder)
-    llc: Command = ["llc-22", "-O3", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", module, "-o", out]
+    llc = llc_command(module, cpu, out, "asm")
     yield "--emit asm", ["compile", module, *target, "-j1", "--emit", "asm", "-o", listing], [llc]
     mc: Command = ["llvm-mc-22", f"-triple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", listing, "-o", out]
     yield "asm", ["asm", listing, *target, "--emit", "obj", "-o", out], [mc]
@@ -129,7 +128,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except Failure as failure:
-        sys.exit(str(failure))
+    exit_with(main)

@@ -57,7 +57,7 @@ def llc_assembly(module: Module, cache: Path) -> Path:
     path = cache / f"{module.label}.s"
     if not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        toolchain.timed("llc-22", "-O3", f"-mtriple={toolchain.TRIPLE}", f"-mcpu={module.cpu}", module.path, "-o", path)
+        toolchain.timed(*toolchain.llc_command(module.path, module.cpu, path, "asm"))
     return path
 
 

@@ -11,12 +11,11 @@ from __future__ import annotations
 import argparse
 import os
 import re
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from toolchain import TRIPLE, Failure, cpu_of, output, peak_kib
+from toolchain import Failure, cpu_of, exit_with, llc_command, output, peak_kib
 
 MOST_MEMORY = 1 / 3
 LEAST_GAIN = 1.7
@@ -26,7 +25,7 @@ COPIES = 4
 def memory_share(wavec: str, module: Path, out: Path) -> float:
     cpu = cpu_of(module)
     ours = peak_kib(wavec, "compile", module, "--target", cpu, "-o", out)
-    theirs = peak_kib("llc-22", "-O3", f"-mtriple={TRIPLE}", f"-mcpu={cpu}", "-filetype=obj", module, "-o", out)
+    theirs = peak_kib(*llc_command(module, cpu, out))
     print(f"{module.stem:44} {ours / 1024:5.0f} MiB  llc {theirs / 1024:5.0f} MiB  {ours / theirs:.2f}", flush=True)
     return ours / theirs
 
@@ -72,7 +71,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except Failure as failure:
-        sys.exit(str(failure))
+    exit_with(main)
