@@ -5,10 +5,10 @@
 //! has faulted, or that needs the host or a clock, the rest is thrown away and left to one thread. So atomics and
 //! fences between workgroups stay right, and only cost the gain.
 
-use std::num::NonZero;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use wavec_base::Threads;
 use wavec_launch::Memory;
 
 use crate::executor::{Device, Executor};
@@ -56,8 +56,7 @@ pub fn useful(executor: &Executor, memory: &Memory, workgroups: &Range<u64>, all
     let left = workgroups.end - workgroups.start;
     let (steps, bytes) = ((executor.steps / workgroups.start.max(1)).saturating_mul(left), memory.writable_bytes());
     let useful = left.min(steps / STEPS_PER_THREAD.max(bytes / BYTES_PER_STEP)).min(MAX_FORKED_BYTES / bytes.max(1));
-    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    if useful < 2 { 1 } else { useful.min(if allowed == 0 { cores() } else { allowed } as u64) }
+    Threads(allowed).count(useful as usize) as u64
 }
 
 /// Runs the first of `workgroups`, or all, and takes those out. Returns how many threads' work it kept.

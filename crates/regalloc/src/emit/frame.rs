@@ -104,8 +104,11 @@ impl Emitter<'_> {
 
     /// No SGPR is known to be free at a call, so the active lanes and the others take turns.
     pub(super) fn transfer_exposed_vgprs(&mut self, save: bool) {
+        if self.layout.exposed_vgprs.is_empty() {
+            return;
+        }
         let (exec, first) = (self.target.exec().into(), self.layout.first_exposed_slot(self.function));
-        for _ in 0..if self.layout.exposed_vgprs.is_empty() { 0 } else { 2 } {
+        for _ in 0..2 {
             for (slot, reg) in (first..).zip(self.layout.exposed_vgprs.clone()) {
                 self.scratch(slot, reg, 1, save);
             }
