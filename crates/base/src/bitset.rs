@@ -19,12 +19,18 @@ impl BitSet {
     #[inline]
     pub fn insert(&mut self, index: usize) -> bool {
         if index / 64 >= self.words.len() {
-            self.words.resize(index / 64 + 1, 0);
+            self.grow(index / 64 + 1);
         }
         let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
         let new = *word & bit == 0;
         *word |= bit;
         new
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, words: usize) {
+        self.words.resize(words, 0);
     }
 
     /// Returns whether the index was present.
@@ -40,7 +46,7 @@ impl BitSet {
     /// Returns whether the set grew.
     pub fn union_with(&mut self, other: &BitSet) -> bool {
         if self.words.len() < other.words.len() {
-            self.words.resize(other.words.len(), 0);
+            self.grow(other.words.len());
         }
         let mut added = 0;
         for (word, other) in self.words.iter_mut().zip(&other.words) {

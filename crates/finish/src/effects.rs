@@ -124,22 +124,24 @@ pub struct Effects {
     pub writes: [Span; 2],
     pub op: Op,
     pub unit: Unit,
+    /// EXEC is a source, and not only the mask of its lanes.
+    pub names_exec: bool,
 }
 
 impl Effects {
     #[inline]
     pub fn of(inst: &Inst, target: &Target) -> Effects {
         let info = inst.op.info();
-        let when = |flag, regs: Scalars| if info.has(flag) { regs } else { 0 };
         let mut effects = Effects {
-            scalar_reads: when(Flags::READS_EXEC, EXEC) | when(Flags::READS_SCC, SCC) | when(Flags::READS_VCC, VCC),
-            scalar_writes: when(Flags::WRITES_EXEC, EXEC) | when(Flags::WRITES_SCC, SCC) | when(Flags::WRITES_M0, M0),
+            scalar_reads: 0,
+            scalar_writes: 0,
             read_digest: 0,
             write_digest: 0,
             reads: [Span::NONE; 6],
             writes: [Span::NONE; 2],
             op: inst.op,
             unit: info.unit,
+            names_exec: false,
         };
         for (index, source) in inst.srcs.iter().enumerate() {
             match *source {
@@ -154,6 +156,14 @@ impl Effects {
                 Operand::Reg(reg) => effects.scalar_writes |= scalars(reg),
                 _ => {}
             }
+        }
+        effects.names_exec = effects.scalar_reads & EXEC != 0;
+        let when = |flag, regs: Scalars| if info.has(flag) { regs } else { 0 };
+        effects.scalar_reads |= when(Flags::READS_EXEC, EXEC);
+        if info.flags != Flags::READS_EXEC {
+            effects.scalar_reads |= when(Flags::READS_SCC, SCC) | when(Flags::READS_VCC, VCC);
+            effects.scalar_writes |=
+                when(Flags::WRITES_EXEC, EXEC) | when(Flags::WRITES_SCC, SCC) | when(Flags::WRITES_M0, M0);
         }
         let plain = matches!(inst.form, Form::Short | Form::Vop3 | Form::DualX | Form::DualY) && inst.mods.op_sel == 0;
         let is_arithmetic = matches!(info.unit, Unit::Valu | Unit::Trans)

@@ -21,13 +21,12 @@ pub fn fill_hazard_slots(code: &mut Code, target: &Target) {
         return;
     }
     let rules = Rules::new(target);
-    let (mut actors, mut order) = (Vec::new(), Vec::new());
+    let longest = code.blocks.values().map(|block| block.items.len()).max().unwrap_or(0);
+    let (mut actors, mut order) = (Vec::with_capacity(longest), Vec::with_capacity(longest));
     let (mut timeline, mut loading) = (Timeline::default(), Loading::default());
     for items in code.blocks.values_mut().map(|block| &mut block.items) {
         actors.clear();
-        for item in items.iter() {
-            actors.push(rules.actor(&item.inst, &Effects::of(&item.inst, target)));
-        }
+        actors.extend(items.iter().map(|item| rules.actor(&item.inst, &Effects::of(&item.inst, target))));
         order.clear();
         order.extend(0..items.len() as u32);
 

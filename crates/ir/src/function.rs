@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use wavec_base::{Block, Cfg, Loc, PrimaryMap, Shape, ShapeCache};
 
 use crate::{Access, AccessId, AddressSpace, Attributes, Effect, Flags, FloatPredicate, IntPredicate, Intrinsic};
-use crate::{Matrix, Op, Signature, Symbol, Type, low_mask, sign_extend};
+use crate::{FunctionId, GlobalId, Matrix, Op, Signature, Symbol, SymbolId, Type, low_mask, sign_extend};
 
 wavec_base::id!(
     /// An instruction, and its first result.
@@ -44,6 +44,18 @@ pub struct Inst {
 }
 
 const _: () = assert!(size_of::<Inst>() == 32);
+
+impl Inst {
+    /// What it is the address of.
+    #[inline]
+    pub fn symbol(&self) -> Option<SymbolId> {
+        match self.op {
+            Op::FunctionAddress => Some(SymbolId::Function(FunctionId(self.imm))),
+            Op::GlobalAddress => Some(SymbolId::Global(GlobalId(self.imm))),
+            _ => None,
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Terminator {
@@ -354,13 +366,26 @@ impl Function {
     #[inline]
     pub fn constant_bits(&self, constant: Value, offset: u32, width: u32) -> u64 {
         debug_assert_eq!(self[constant].op, Op::Const);
-        let narrow = self.as_constant(constant).map(|bits| [bits]);
-        let words = match &narrow {
-            Some(narrow) => &narrow[..],
-            None => &self.wide_words[self[constant].imm as usize..][..self[constant].ty.bits().div_ceil(64) as usize],
-        };
-        let word = |index: u32| u128::from(words.get(index as usize).copied().unwrap_or(0));
+        if let Some(bits) = self.as_constant(constant) {
+            return bits.checked_shr(offset).unwrap_or(0) & low_mask(width);
+        }
+        let word = |index: u32| u128::from(self.wide_words(constant).get(index as usize).copied().unwrap_or(0));
         ((word(offset / 64) | word(offset / 64 + 1) << 64) >> (offset % 64)) as u64 & low_mask(width)
+    }
+
+    #[inline]
+    fn wide_words(&self, constant: Value) -> &[u64] {
+        &self.wide_words[self[constant].imm as usize..][..self[constant].ty.bits().div_ceil(64) as usize]
+    }
+
+    /// The lane of its two vectors that each lane of a shuffle takes, or `u32::MAX` for none.
+    #[inline]
+    pub fn picks(&self, shuffle: Value) -> impl Iterator<Item = u32> + '_ {
+        let mask = self.arg(shuffle, 2);
+        let (narrow, is_wide) = (self.as_constant(mask), self[mask].op == Op::Const && self[mask].ty.bits() > 64);
+        let (words, other) = (if is_wide { self.wide_words(mask) } else { &[] }, narrow.unwrap_or(u64::MAX));
+        let pick = move |lane: usize| (words.get(lane / 2).unwrap_or(&other) >> (lane % 2 * 32)) as u32;
+        (0..self[shuffle].ty.lanes() as usize).map(pick)
     }
 
     #[inline]
@@ -393,9 +418,9 @@ impl Function {
     }
 
     /// The function that an instruction calls, if it is a call that names one.
-    pub fn direct_callee(&self, call: Value) -> Option<crate::FunctionId> {
+    pub fn direct_callee(&self, call: Value) -> Option<FunctionId> {
         let callee = (self[call].op == Op::Call).then(|| self[self.arg(call, 0)])?;
-        (callee.op == Op::FunctionAddress).then_some(crate::FunctionId(callee.imm))
+        (callee.op == Op::FunctionAddress).then_some(FunctionId(callee.imm))
     }
 
     pub fn texel(&self, access: Value) -> crate::Texel {
@@ -451,17 +476,18 @@ impl Function {
         self.analyses.shape(self.cfg())
     }
 
-    /// How often listed instructions, phis and terminators use each value.
+    /// The operands of listed instructions, phis and terminators.
+    #[inline]
+    pub fn uses(&self) -> impl Iterator<Item = Value> + '_ {
+        self.blocks.values().flat_map(|data| {
+            let users = data.phis.iter().chain(&data.insts).filter(|&&value| self[value].op > Op::Removed);
+            users.flat_map(|&value| self.stored_args(value)).chain(data.terminator.args()).map(|&arg| self.resolve(arg))
+        })
+    }
+
     pub fn use_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.value_count()];
-        for data in self.blocks.values() {
-            for &value in data.phis.iter().chain(&data.insts).filter(|&&value| self[value].op > Op::Removed) {
-                for arg in self.args(value) {
-                    counts[arg.index()] += 1;
-                }
-            }
-            data.terminator.args().iter().for_each(|&arg| counts[self.resolve(arg).index()] += 1);
-        }
+        self.uses().for_each(|value| counts[value.index()] += 1);
         counts
     }
 }

@@ -23,13 +23,12 @@ pub struct Known {
 impl Known {
     fn new(bits: u32, zeros: u64, ones: u64) -> Known {
         let mask = low_mask(bits);
-        let leading = |known: u64| (known << (64 - bits)).leading_ones().min(bits);
-        let sign_bits = leading(zeros).max(leading(ones)).max(1) as u8;
+        let sign_bits = (zeros << (64 - bits)).max(ones << (64 - bits)).leading_ones().max(1) as u8;
         Known { zeros: zeros & mask, ones: ones & mask, bits: bits as u8, sign_bits }
     }
 
     fn unknown(bits: u32) -> Known {
-        Known::new(bits, 0, 0)
+        Known { zeros: 0, ones: 0, bits: bits as u8, sign_bits: 1 }
     }
 
     fn at_most(bits: u32, limit: u64) -> Known {
@@ -133,21 +132,28 @@ impl KnownBits {
         if ty.is_vector() || !(1..=64).contains(&ty.bits()) {
             return Known::unknown(64);
         }
-        if let Some(constant) = function.as_constant(value) {
-            return Known::new(ty.bits(), !constant, constant);
-        }
-        if depth > MAX_DEPTH {
+        let constant = function.as_constant(value);
+        if depth > MAX_DEPTH && constant.is_none() {
             return Known::unknown(ty.bits());
         }
         if self.table.len() <= value.index() {
-            // Room for the values that the pass will make, which spares copying the table.
-            self.table.reserve(if self.table.is_empty() { 2 * function.value_count() } else { 0 });
-            self.table.resize(function.value_count(), Known::default());
+            self.grow(function.value_count());
         }
         // A cycle through a phi finds this entry and stops.
         self.table[value.index()] = Known::unknown(ty.bits());
-        self.table[value.index()] = self.compute(function, value, depth + 1);
-        self.table[value.index()]
+        let known = match constant {
+            Some(constant) => Known::new(ty.bits(), !constant, constant),
+            None => self.compute(function, value, depth + 1),
+        };
+        self.table[value.index()] = known;
+        known
+    }
+
+    /// Leaves room for the values that the pass will make, which spares copying the table.
+    #[cold]
+    fn grow(&mut self, values: usize) {
+        self.table.reserve(if self.table.is_empty() { 2 * values } else { 0 });
+        self.table.resize(values + 64, Known::default());
     }
 
     fn compute(&mut self, function: &Function, value: Value, depth: u32) -> Known {

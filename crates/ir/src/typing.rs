@@ -81,11 +81,9 @@ pub fn is_well_typed(function: &Function, value: Value, args: &[Type]) -> bool {
             vector == ty && ty.is_vector() && element == ty.element() && is_integer(index)
         }
         (Shuffle, &[a, b, lanes]) => {
-            let constant = function.arg(value, 2);
-            let in_range =
-                |lane| (function.constant_bits(constant, lane * 32, 32) as u32).wrapping_add(1) <= 2 * a.lanes();
-            let is_mask = lanes == ty.with_element(Type::I32) && function[constant].op == Const;
-            a == b && a.element() == ty.element() && is_mask && (0..ty.lanes()).all(in_range)
+            let is_mask = lanes == ty.with_element(Type::I32) && function[function.arg(value, 2)].op == Const;
+            let in_range = |pick: u32| pick.wrapping_add(1) <= 2 * a.lanes();
+            a == b && a.element() == ty.element() && is_mask && function.picks(value).all(in_range)
         }
 
         (op, _) if op.is_access() => (imm as usize) < function.accesses.len() && access_fits(function, value, args),

@@ -107,7 +107,7 @@ impl Target {
     pub fn check_sources(&self, op: Op, form: Form, mods: &Mods, sources: &[Source]) -> Result<(), Illegal> {
         let site = self.site(op).ok_or(Illegal::Op)?;
         let form = self.resolve_site_form(op, site, form).ok_or(Illegal::Form)?;
-        if self.are_ordinary(op, form, mods, sources.iter().copied()) {
+        if self.are_ordinary(op, form, mods, sources.iter().copied(), &mut None) {
             return Ok(());
         }
         self.read_sources(op, site, form, mods, sources, &mut ScalarReads::default())?;
@@ -118,8 +118,8 @@ impl Target {
         sources.iter().enumerate().find_map(doubtful).map_or(Ok(()), Err)
     }
 
-    /// A quick proof that the sources are legal and need no literal, which holds for most arithmetic: they are
-    /// registers and inline 32-bit constants, and fit the constant bus even if all differ. `form` is resolved.
+    /// A quick proof that the sources are legal, which holds for most instructions: they are registers, fields and
+    /// constants of whole dwords, and fit the constant bus even if all differ. If so, it sets `literal`. `form` is resolved.
     #[inline(always)]
     pub(crate) fn are_ordinary(
         &self,
@@ -127,44 +127,53 @@ impl Target {
         form: Form,
         mods: &Mods,
         mut sources: impl Iterator<Item = Source> + Clone,
+        literal: &mut Option<u32>,
     ) -> bool {
         let (info, all) = (op.info(), sources.clone());
-        let (is_vector, is_short) = (info.unit != Unit::Salu, form == Form::Short);
-        if !matches!(info.unit, Unit::Salu | Unit::Valu | Unit::Trans)
+        let (is_vector, is_short) = (info.unit.is_valu(), form == Form::Short);
+        if info.unit == Unit::Matrix
             || !(is_short || form == Form::Vop3)
-            || info.has_any(Flags::READS_VCC | Flags::READS_M0 | Flags::MIX)
+            || is_vector && info.has_any(Flags::READS_VCC | Flags::READS_M0 | Flags::MIX)
             || op == Op::V_ACCVGPR_WRITE_B32
             || mods.literal != 0
         {
             return false;
         }
         let (mut bus, mut only_vgprs) = (if is_vector { self.constant_bus_limit(op) as i32 } else { i32::MAX }, false);
-        for ty in info.srcs() {
-            let (fits, kind) = match sources.next() {
-                Some(Source::Vgpr) => (true, Files::VGPR),
-                Some(source @ Source::Sgpr(_)) if source != Source::LDS_DIRECT => {
+        let mut found = None;
+        for (index, &ty) in info.srcs().iter().enumerate() {
+            let fits = match sources.next().unwrap_or_default() {
+                Source::Vgpr => ty.files.has(Files::VGPR),
+                source @ Source::Sgpr(_) => {
                     bus -= 1;
-                    (bus >= 0 && (!only_vgprs || ty.kind == Kind::LaneMask), Files::SGPR)
+                    ty.files.has(Files::SGPR)
+                        && source != Source::LDS_DIRECT
+                        && (!only_vgprs || ty.kind == Kind::LaneMask)
                 }
-                Some(Source::Const(bits)) if ty.bits == 32 && ty.element_bits == 32 => {
-                    (!only_vgprs && self.is_inline_constant(bits, *ty), Files::INLINE)
+                Source::Const(_) if matches!(ty.kind, Kind::Field(_)) => true,
+                Source::Const(_) if only_vgprs || ty.is_packed() || ty.bits < 32 || info.unit.is_vmem() => false,
+                Source::Const(bits) if self.is_inline_constant(bits, ty) => ty.files.has(Files::INLINE),
+                Source::Const(bits) if ty.bits == 32 && found.is_none() => {
+                    (bus, found) = (bus - 1, literal_for(bits, ty));
+                    found.is_some() && ty.files.has(Files::LITERAL) && (is_short || self.has(Feature::Vop3Literal))
                 }
-                _ => return false,
+                Source::None => may_be_absent(info, index, ty),
+                _ => false,
             };
-            if !fits || !ty.files.has(kind) {
+            if !fits {
                 return false;
             }
             only_vgprs = is_vector && is_short;
         }
-        let is_complete = sources.all(|extra| matches!(extra, Source::None));
-        debug_assert!(
-            !is_complete
-                || self.site(op).is_some_and(|site| {
-                    let (sources, mut reads) = (all.collect::<Vec<_>>(), ScalarReads::default());
-                    self.read_sources(op, site, form, mods, &sources, &mut reads).is_ok() && reads.literal.is_none()
-                })
-        );
-        is_complete
+        if bus < 0 || !sources.all(|extra| matches!(extra, Source::None)) {
+            return false;
+        }
+        debug_assert!(self.site(op).is_some_and(|site| {
+            let (sources, mut reads) = (all.collect::<Vec<_>>(), ScalarReads::default());
+            self.read_sources(op, site, form, mods, &sources, &mut reads).is_ok() && reads.literal == found
+        }));
+        *literal = found;
+        true
     }
 
     fn is_doubtful(&self, op: Op, index: usize, bits: u64, mods: &Mods) -> bool {

@@ -15,6 +15,7 @@ use crate::{Feature, Form, Inst, Kind, Mods, Op, Operand, OperandType, Target, U
 pub fn shrink(target: &Target, inst: &mut Inst) {
     let shorter = match inst.op.info().unit {
         Unit::Salu if inst.mods.literal == 0 => shrink_scalar(target, inst),
+        Unit::Valu if let Some(cheaper) = move_without_literal(target, inst) => Some(cheaper),
         Unit::Valu | Unit::Trans if is_short_as_it_stands(target, inst) => return inst.form = Form::Short,
         Unit::Valu | Unit::Trans => shrink_vector(target, inst),
         _ => None,
@@ -33,7 +34,7 @@ fn is_short_as_it_stands(target: &Target, inst: &Inst) -> bool {
     };
     matches!(inst.form, Form::Short | Form::Vop3)
         && target.has_form(inst.op, Form::Short)
-        && target.are_ordinary(inst.op, Form::Short, &inst.mods, inst.sources(target))
+        && target.are_ordinary(inst.op, Form::Short, &inst.mods, inst.sources(target), &mut None)
         && info.defs().iter().zip(&inst.defs).all(suits)
         && info.srcs().iter().zip(&inst.srcs).all(suits)
         && inst.mods == Mods::default()
@@ -66,9 +67,6 @@ fn shrink_vector(target: &Target, inst: &Inst) -> Option<Inst> {
     if mods.clamp || mods.omod != crate::Omod::None || form != Form::Dpp16 && mods.neg | mods.abs != 0 {
         return None;
     }
-    if let Some(cheaper) = move_without_literal(target, inst) {
-        return Some(cheaper);
-    }
     let is_vgpr = |operand: Operand| operand.reg().is_some_and(|reg| reg.is_vector());
     let legal = |inst: Inst| {
         let is_ordinary = form == Form::Short && is_short_as_it_stands(target, &inst);
@@ -85,8 +83,10 @@ fn shrink_vector(target: &Target, inst: &Inst) -> Option<Inst> {
     if names_other_mask(inst.op.info().defs(), &inst.defs) || names_other_mask(inst.op.info().srcs(), &inst.srcs) {
         return None;
     }
-    let short = inst.with_form(form);
-    let short = if short.srcs[1].is_none() || is_vgpr(short.srcs[1]) { short } else { short.commuted(target)? };
+    let mut short = inst.with_form(form);
+    if !short.srcs[1].is_none() && !is_vgpr(short.srcs[1]) {
+        short = short.commuted(target)?;
+    }
     let Some(accumulating) = accumulating else { return legal(short) };
     let same_half = mods.op_sel >> 2 == 0 || mods.op_sel >> 2 == 3;
     if inst.defs[0] == inst.srcs[2]
@@ -104,9 +104,10 @@ fn shrink_vector(target: &Target, inst: &Inst) -> Option<Inst> {
 }
 
 /// A move of a literal whose reversal or complement is inline.
+#[inline]
 fn move_without_literal(target: &Target, inst: &Inst) -> Option<Inst> {
     let reverse = match inst.op {
-        V_MOV_B32 => V_BFREV_B32,
+        V_MOV_B32 if matches!(inst.form, Form::Short | Form::Vop3) => V_BFREV_B32,
         S_MOV_B32 => S_BREV_B32,
         _ => return None,
     };

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 use wavec_base::{Diagnostic, Loc, Threads};
-use wavec_ir::{FunctionId, GlobalId, Linkage, Module, Op, Symbol, SymbolId};
+use wavec_ir::{FunctionId, GlobalId, Linkage, Module, Symbol, SymbolId};
 
 use crate::{Input, InputError};
 
@@ -212,12 +212,7 @@ impl Linker<'_> {
                     self.inputs[input].load(id).map_err(of_input(input))?;
                     self.claim_names()?;
                     let function = &self.inputs[input].module().functions[id];
-                    let symbol = |value| match function[value].op {
-                        Op::FunctionAddress => Some(SymbolId::Function(FunctionId(function[value].imm))),
-                        Op::GlobalAddress => Some(SymbolId::Global(GlobalId(function[value].imm))),
-                        _ => None,
-                    };
-                    function.values().filter_map(symbol).collect()
+                    function.values().filter_map(|value| function[value].symbol()).collect()
                 }
                 SymbolId::Global(id) => {
                     let initializer = self.inputs[input].module().globals[id].initializer.iter();

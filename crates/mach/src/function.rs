@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wavec_base::{Block, Cfg, Loc, PrimaryMap};
-use wavec_isa::{File, Form, Mods, Reg};
+use wavec_isa::{File, Form, Mods, Reg, Target};
 
 use crate::code::Reference;
 use crate::{Bank, Class, Inst, Memory, Opcode, Operand, Part, Temp};
@@ -188,9 +188,9 @@ impl Function {
     }
 
     /// Whether this one register keeps its value across the function's calls.
-    pub fn survives_calls(&self, reg: Reg) -> bool {
+    pub fn survives_calls(&self, reg: Reg, target: &Target) -> bool {
         let is_untouched = reg.file == File::Vgpr && self.callee_vgprs.is_some_and(|used| u32::from(reg.index) >= used);
-        is_untouched || crate::convention::is_preserved(reg)
+        is_untouched || crate::convention::is_preserved(reg, target)
     }
 
     /// Flow blocks are unreachable in it.

@@ -1,6 +1,7 @@
 //! Drops the functions and variables that nothing visible from outside the module refers to, and renumbers the rest.
 
-use wavec_ir::{FunctionId, GlobalId, Linkage, Module, Op, Symbol, SymbolId};
+use wavec_base::BitSet;
+use wavec_ir::{FunctionId, GlobalId, Linkage, Module, Symbol, SymbolId, Value};
 
 fn is_root(symbol: &Symbol, is_defined: bool) -> bool {
     symbol.retained || is_defined && matches!(symbol.linkage, Linkage::External | Linkage::Weak)
@@ -43,13 +44,14 @@ fn for_each_reference(module: &Module, symbol: SymbolId, mut visit: impl FnMut(S
         }
         SymbolId::Function(id) => {
             let function = &module.functions[id];
-            let counts = function.use_counts();
-            for inst in function.values().filter(|value| counts[value.index()] > 0).map(|value| &function[value]) {
-                match inst.op {
-                    Op::FunctionAddress => visit(SymbolId::Function(FunctionId(inst.imm))),
-                    Op::GlobalAddress => visit(SymbolId::Global(GlobalId(inst.imm))),
-                    _ => {}
-                }
+            let is_address = |value: &Value| function[*value].symbol().is_some();
+            let (mut left, mut seen) = (function.values().filter(is_address).count(), BitSet::default());
+            let mut uses = function.uses().filter(is_address);
+            while left > 0
+                && let Some(address) = uses.find(|address| seen.insert(address.index()))
+            {
+                left -= 1;
+                visit(function[address].symbol().expect("an address"));
             }
         }
     }

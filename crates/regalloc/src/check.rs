@@ -195,10 +195,10 @@ impl Checker<'_> {
             }
         }
         let is_lost = |spot: &Spot| match *spot {
-            Spot::Reg(reg) => !self.function.survives_calls(reg),
+            Spot::Reg(reg) => !self.function.survives_calls(reg, self.target),
             Spot::Lane(lane) => {
                 let holder = layout.lane_vgprs[(lane / self.target.wave_size()) as usize];
-                !self.function.survives_calls(holder) && !layout.exposed_vgprs.contains(&holder)
+                !self.function.survives_calls(holder, self.target) && !layout.exposed_vgprs.contains(&holder)
             }
             Spot::Scratch(_) | Spot::Const(_) => false,
         };

@@ -40,16 +40,15 @@ impl Spot {
     }
 }
 
-/// The registers of a file that survive a call. AGPRs do only where they share the VGPRs' file.
+/// The registers of a file that survive any call.
 pub fn preserved(target: &Target, file: File) -> RegSet {
-    let survive = file != File::Agpr || target.has(Feature::UnifiedVgprFile);
-    (0..FILE_SIZE).filter(|&index| survive && is_preserved(Reg::new(file, index as u16, 1))).collect()
+    (0..FILE_SIZE).filter(|&index| is_preserved(Reg::new(file, index as u16, 1), target)).collect()
 }
 
 /// The registers of a bank that the function's callees may overwrite.
 pub fn destroyed_by_calls(function: &Function, target: &Target, bank: Bank) -> RegSet {
-    let used = function.callee_vgprs.filter(|_| bank == Bank::Vector).unwrap_or(FILE_SIZE);
-    RegSet::below(used) - preserved(target, file(bank))
+    let is_destroyed = |&index: &u32| !function.survives_calls(Reg::new(file(bank), index as u16, 1), target);
+    (0..FILE_SIZE).filter(is_destroyed).collect()
 }
 
 /// The first SGPR and VGPR that carry no argument and that a callee may overwrite.
@@ -155,7 +154,7 @@ impl Layout {
         layout.lane_vgprs =
             early.iter().chain(late).take(lane_count as usize).map(|reg| Reg::vgpr(reg as u16, 1)).collect();
         layout.exposed_vgprs =
-            layout.lane_vgprs.iter().copied().filter(|&reg| calls && !function.survives_calls(reg)).collect();
+            layout.lane_vgprs.iter().copied().filter(|&reg| calls && !function.survives_calls(reg, target)).collect();
         layout.taken[1] |= vector.used | layout.lane_vgprs.iter().map(|reg| u32::from(reg.index)).collect();
 
         // Spilled VGPRs go to the AGPRs that cost no occupancy beyond what spilling has cost already.

@@ -54,7 +54,7 @@ impl Selector<'_> {
                 (partners[first], partners[second]) = (Some(second), Some(first));
             }
         }
-        let insts = std::mem::take(&mut self.out.blocks[self.block].insts);
+        let insts = std::mem::replace(&mut self.out.blocks[self.block].insts, Vec::with_capacity(partners.len()));
         for (index, inst) in insts.iter().enumerate() {
             match partners[index] {
                 None => self.out.blocks[self.block].insts.push(*inst),

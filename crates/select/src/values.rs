@@ -207,8 +207,16 @@ impl Selector<'_> {
 
     fn traced_field(&mut self, value: Value, offset: u32, bytes: u32) -> Field {
         self.locate(value, offset, bytes).unwrap_or_else(|| {
-            let wanted =
-                [0, 1, 2, 3].map(|index| if index < bytes { self.byte(value, offset + index) } else { Byte::Any });
+            let mut wanted = [Byte::Any; 4];
+            for (first, half) in (0..).step_by(2).zip(wanted[..bytes as usize].chunks_mut(2)) {
+                let field = self.locate(value, offset + first, half.len() as u32);
+                for (index, byte) in (0..).zip(half) {
+                    *byte = match field {
+                        Some(field) => self.byte_of(field.word, field.byte + index),
+                        None => self.byte(value, offset + first + u32::from(index)),
+                    };
+                }
+            }
             Field { word: self.compose(wanted), byte: 0 }
         })
     }
@@ -243,8 +251,18 @@ impl Selector<'_> {
     }
 
     pub(crate) fn words_of(&mut self, value: Value) -> Words {
-        let mut words = Words::new();
-        (0..self.ty(value).dwords()).for_each(|index| words.push(self.word_at(value, index)));
+        let (ir, mut words) = (self.ir, Words::new());
+        // Tracing each word through a merge would search its pieces again and again.
+        let is_merge_of_words = ir[value].op == Op::Merge
+            && !self.usage.escapes(value)
+            && ir.args(value).all(|piece| ir[piece].ty.bits().is_multiple_of(32));
+        let mut add =
+            |piece: Value| (0..ir[piece].ty.dwords()).for_each(|index| words.push(self.word_at(piece, index)));
+        if is_merge_of_words {
+            ir.args(value).for_each(add)
+        } else {
+            add(value)
+        }
         words
     }
 

@@ -1,7 +1,7 @@
 //! Runs the pipeline over a module.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::time::{Duration, Instant};
 
 use wavec_base::{Result, Threads};
@@ -94,7 +94,7 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     for (id, kernel) in functions.iter_mut().filter_map(|(id, function)| Some((*id, function.kernel.as_mut()?))) {
         plan.add_callees(id, &mut kernel.resources, &usages, &target);
     }
-    run.step("write", "the module", || {
+    run.step("write", Subject::Module, || {
         program::write(&context, functions, sources.first().copied().unwrap_or_default())
     })
 }
@@ -136,6 +136,22 @@ fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Function)> {
     definitions.map(take).collect()
 }
 
+/// What a step works on.
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Module,
+    Function(&'a str),
+}
+
+impl fmt::Display for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Subject::Module => f.write_str("the module"),
+            Subject::Function(name) => write!(f, "`{name}`"),
+        }
+    }
+}
+
 struct Run<'a> {
     sources: &'a [&'a [u8]],
     options: &'a Options,
@@ -154,12 +170,13 @@ impl<'a> Run<'a> {
         finish(self, read)
     }
 
-    fn step<T>(&mut self, name: &'static str, subject: &str, work: impl FnOnce() -> Result<T>) -> Result<T, Error> {
+    fn step<T>(&mut self, name: &'static str, subject: Subject, work: impl FnOnce() -> Result<T>) -> Result<T, Error> {
         let start = self.is_timed.then(Instant::now);
         let place = || format!("pass `{name}` on {subject}");
         let placed = |mut refusal: wavec_base::Diagnostic| {
             // Bitcode has no lines, so the function stands for the place.
-            if !refusal.loc.is_in_text() && subject.starts_with('`') && !refusal.message.contains(subject) {
+            let is_placed = refusal.loc.is_in_text() || refusal.message.contains(&subject.to_string());
+            if !is_placed && matches!(subject, Subject::Function(_)) {
                 refusal.message = format!("in {subject}: {refusal}");
             }
             Error::in_linked(refusal, self.sources)
@@ -179,7 +196,7 @@ impl<'a> Run<'a> {
     fn after<R>(
         &mut self,
         pass: &Pass<R>,
-        subject: &str,
+        subject: Subject,
         dump: impl FnOnce(&mut String),
         verify: impl FnOnce() -> Result<()>,
     ) -> Result<(), Error> {
@@ -196,7 +213,7 @@ impl<'a> Run<'a> {
 
     fn read(&mut self) -> Result<(Module, Target), Error> {
         let (sources, threads) = (self.sources, Threads(self.options.threads));
-        let module = self.step("read", "the module", || Ok(wavec_llvm::read_linked(sources, threads)))?;
+        let module = self.step("read", Subject::Module, || Ok(wavec_llvm::read_linked(sources, threads)))?;
         let module = module.map_err(|refusal| Error::in_input(refusal, sources))?;
         self.module_passes(module)
     }
@@ -206,11 +223,11 @@ impl<'a> Run<'a> {
         check_pass_names(options)?;
         let target = options.target_for(&module).map_err(|refusal| Error::in_linked(refusal, sources))?;
         for pass in MODULE_PASSES {
-            self.step(pass.name, "the module", || {
+            self.step(pass.name, Subject::Module, || {
                 (pass.run)(&mut module, &target, options);
                 Ok(())
             })?;
-            self.after(pass, "the module", |out| _ = write!(out, "{module}"), || wavec_ir::verify(&module))?;
+            self.after(pass, Subject::Module, |out| _ = write!(out, "{module}"), || wavec_ir::verify(&module))?;
             if self.last_pass == Some(pass.name) {
                 break;
             }
@@ -219,13 +236,13 @@ impl<'a> Run<'a> {
     }
 
     fn function_passes(&mut self, id: FunctionId, function: Function, context: &Context) -> Result<Unit, Error> {
-        let subject = format!("`{}`", function.symbol.name);
+        let subject = Subject::Function(&context.module.functions[id].symbol.name);
         let mut unit = Unit { id, generic: function, ..Unit::default() };
         for pass in FUNCTION_PASSES {
             if self.is_wanted(pass) {
-                self.step(pass.name, &subject, || (pass.run)(&mut unit, context))?;
+                self.step(pass.name, subject, || (pass.run)(&mut unit, context))?;
                 let (stage, target) = (pass.stage, context.target);
-                self.after(pass, &subject, |out| unit.dump(stage, target, out), || unit.verify(stage, target))?;
+                self.after(pass, subject, |out| unit.dump(stage, target, out), || unit.verify(stage, target))?;
             }
             if self.last_pass == Some(pass.name) {
                 break;
@@ -246,9 +263,10 @@ impl<'a> Run<'a> {
             symbols.indices(&code.symbols),
             self.options.emit == Emit::Assembly || self.options.provenance || self.options.line_table,
         );
-        let (subject, kernel) = (format!("`{}`", code.name), code.kernel.then_some(kernel));
+        let (subject, kernel) =
+            (Subject::Function(&context.module.functions[id].symbol.name), code.kernel.then_some(kernel));
         let encoded =
-            self.step("encode", &subject, || wavec_finish::emit(&mut code, context.target, kernel, &globals, text))?;
+            self.step("encode", subject, || wavec_finish::emit(&mut code, context.target, kernel, &globals, text))?;
         if self.options.provenance {
             provenance.origins = encoded.origins.clone();
             self.report.provenance.insert(code.name, provenance);

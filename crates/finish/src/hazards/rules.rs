@@ -187,12 +187,11 @@ pub struct Actor {
     pub(super) states: u8,
     /// A matrix instruction's passes, the hardware register that it names, or the SGPR that selects its lane.
     pub(super) detail: u8,
-    names_exec: bool,
 }
 
 impl Actor {
     fn named_scalars(&self) -> Scalars {
-        self.effects.scalar_reads & if self.names_exec { !0 } else { !EXEC }
+        self.effects.scalar_reads & if self.effects.names_exec { !0 } else { !EXEC }
     }
 
     fn stored_data(&self) -> Span {
@@ -244,9 +243,7 @@ impl<'a> Rules<'a> {
         } else if is.has_any(LANE_ACCESS) {
             detail = inst.srcs[1].reg().map_or(NO_LANE_SELECT, |reg| reg.index as u8);
         }
-        let names_exec = effects.scalar_reads & EXEC != 0
-            && inst.srcs.iter().any(|source| source.reg().is_some_and(|reg| reg.overlaps(wavec_isa::Reg::EXEC)));
-        Actor { effects: *effects, is, produces, consumes, reach, states, detail, names_exec }
+        Actor { effects: *effects, is, produces, consumes, reach, states, detail }
     }
 
     /// The wait states that must lie between the two.

@@ -33,14 +33,11 @@ impl Timeline {
     #[inline]
     pub fn stall(&self, actor: &Actor, rules: &Rules) -> u32 {
         let mut ready = self.now + i32::from(self.must_break_run(actor));
+        let leaves = actor.effects.leaves_function();
+        let consumes = if leaves { u64::MAX } else { actor.consumes };
         for Recent { actor: producer, done } in &self.recent {
-            let latest = done + i32::from(producer.reach);
-            if latest > ready {
-                let distance = if actor.effects.leaves_function() {
-                    producer.reach.into()
-                } else {
-                    rules.distance(producer, actor)
-                };
+            if producer.produces & consumes != 0 && done + i32::from(producer.reach) > ready {
+                let distance = if leaves { producer.reach.into() } else { rules.distance(producer, actor) };
                 ready = ready.max(done + distance as i32);
             }
         }

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 use wavec_base::Block;
 use wavec_isa::{Form, Kind, Op, Reg, Target};
-use wavec_mach::convention::is_preserved;
+use wavec_mach::convention::is_preserved_vgpr;
 use wavec_mach::{Bank, Function, Inst, Opcode, Operand, Part};
 
 use super::rejoin::Rejoin;
@@ -81,7 +81,7 @@ pub fn emit(function: &mut Function, target: &Target, plan: &Plan, variables: &m
 fn unpinned_vgpr(function: &Function) -> Reg {
     let pins: Vec<Reg> = function.operands.iter().filter_map(|operand| operand.part()?.pin).collect();
     let is_alone = function.kernel && !function.uses_stack;
-    let suits = |&reg: &Reg| (is_alone || is_preserved(reg)) && !pins.iter().any(|pin| pin.overlaps(reg));
+    let suits = |&reg: &Reg| (is_alone || is_preserved_vgpr(reg.index)) && !pins.iter().any(|pin| pin.overlaps(reg));
     (3..)
         .map(|index| Reg::vgpr(index, 1))
         .find(suits)

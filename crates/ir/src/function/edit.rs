@@ -77,13 +77,8 @@ impl Function {
         let is_address = |op| matches!(op, Op::GlobalAddress | Op::FunctionAddress);
         let addresses: Vec<Value> = self.floating.extract_if(|key, _| is_address(key.0)).map(|entry| entry.1).collect();
         for value in addresses {
-            let Inst { op, ty, imm, .. } = self[value];
-            let old = if op == Op::GlobalAddress {
-                SymbolId::Global(GlobalId(imm))
-            } else {
-                SymbolId::Function(FunctionId(imm))
-            };
-            match rename(old) {
+            let Inst { op, ty, .. } = self[value];
+            match self[value].symbol().and_then(&rename) {
                 Some(SymbolId::Global(GlobalId(new)) | SymbolId::Function(FunctionId(new))) => {
                     self[value].imm = new;
                     self.floating.insert((op, ty, new.into()), value);

@@ -1,6 +1,6 @@
 //! Dead code removal: one walk backwards, in which most uses are seen before their definitions.
 
-use super::{Function, POOLED, Value};
+use super::{Function, Value};
 use crate::{Effect, Op};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,17 +59,16 @@ impl Function {
 
     #[inline(always)]
     fn use_args(&mut self, value: Value, states: &mut [State], revived: &mut Vec<Value>) {
-        let inst = self[value];
-        let args = if inst.count == POOLED { inst.args[1].index() } else { inst.count.into() };
-        for index in 0..args {
-            let stored = if inst.count == POOLED { self.pool[inst.args[0].index() + index] } else { inst.args[index] };
+        let mut is_forwarded = false;
+        for &stored in self.stored_args(value) {
             let arg = self.resolve(stored);
-            if arg != stored {
-                self.set_arg(value, index, arg);
-            }
+            is_forwarded |= arg != stored;
             if std::mem::replace(&mut states[arg.index()], State::Used) == State::Passed {
                 revived.push(arg);
             }
+        }
+        if is_forwarded {
+            (0..self.arg_count(value)).for_each(|index| self.set_arg(value, index, self.arg(value, index)));
         }
     }
 }

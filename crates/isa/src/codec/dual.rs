@@ -34,9 +34,11 @@ fn check_banks(target: &Target, x: &Inst, y: &Inst) -> Result<(), Refusal> {
 pub fn try_encode_dual(target: &Target, x: &Inst, y: &Inst) -> Result<Words, (usize, Refusal)> {
     let (x, y) = (x.with_form(Form::DualX), y.with_form(Form::DualY));
     let mut first = Encoder::new(target, &x, Default::default()).map_err(|refusal| (0, refusal))?;
+    first.check_operands().map_err(|refusal| (0, refusal))?;
     let (x_dst, x_sources) = first.short_operands();
     first.verdict().map_err(|refusal| (0, refusal))?;
     let mut encoder = Encoder::new(target, &y, take(&mut first.reads)).map_err(|refusal| (1, refusal))?;
+    encoder.check_operands().map_err(|refusal| (1, refusal))?;
     let (y_dst, y_sources) = encoder.short_operands();
     // A selection's VCC takes a place on the constant bus even if VCC is a source as well.
     let reads_vcc_twice = [&x, &y].iter().any(|inst| inst.op == Op::V_CNDMASK_B32)

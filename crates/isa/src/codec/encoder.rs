@@ -31,8 +31,7 @@ pub(super) struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    /// Checks the form, the kinds of all operands, the constant bus and ties. `reads` has what the first half of a
-    /// pair reads.
+    /// Checks the form. `reads` has what the first half of a pair reads.
     #[inline(always)]
     pub fn new(target: &'a Target, inst: &'a Inst, reads: ScalarReads) -> Result<Self, Refusal> {
         let site = target.site(inst.op).ok_or(Refusal { why: Why::Op, slot: None })?;
@@ -40,14 +39,20 @@ impl<'a> Encoder<'a> {
         let (info, layout) = (inst.op.info(), layout(target.generation(), site.encoding));
         let rest = Mods { literal: 0, ..inst.mods };
         let (bits, words) = ([layout.prefix, 0, 0, 0], Words::default());
-        let mut encoder = Encoder { target, inst, info, site, form, layout, rest, reads, bits, words, refusal: None };
-        if !target.are_ordinary(inst.op, form, &inst.mods, inst.sources(target)) {
-            check_sources(target, inst, site, form, &mut encoder.reads)?;
+        Ok(Encoder { target, inst, info, site, form, layout, rest, reads, bits, words, refusal: None })
+    }
+
+    /// Checks the kinds of all operands, the constant bus and ties. It comes before any field is set.
+    #[inline(always)]
+    pub fn check_operands(&mut self) -> Result<(), Refusal> {
+        let Encoder { target, inst, site, form, .. } = *self;
+        if !target.are_ordinary(inst.op, form, &inst.mods, inst.sources(target), &mut self.reads.literal) {
+            check_sources(target, inst, site, form, &mut self.reads)?;
         }
-        if !encoder.has_ordinary_def() {
-            encoder.check_defs();
+        if !self.has_ordinary_def() {
+            self.check_defs();
         }
-        Ok(encoder)
+        Ok(())
     }
 
     /// Most instructions write one ordinary register, and have nothing else to check.

@@ -59,6 +59,7 @@ pub fn try_encode(target: &Target, inst: &Inst) -> Result<Words, Refusal> {
         return Err(Refusal::rule("half of a VOPD pair cannot stand alone"));
     }
     let mut encoder = Encoder::new(target, inst, Default::default())?;
+    encoder.check_operands()?;
     match encoder.site.encoding {
         Sop1 | Sop2 | Sopc | Sopk | Sopp => encoder.scalar(),
         Smem => encoder.scalar_memory(),

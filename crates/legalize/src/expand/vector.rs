@@ -24,11 +24,11 @@ pub fn is_indexable(function: &Function, _: Capabilities, value: Value) -> bool 
 }
 
 pub fn shuffle(l: &mut Legalizer, value: Value) -> Value {
-    let (ty, [a, b, mask]) = (l.ty(value), l.operands(value));
+    let (ty, [a, b]) = (l.ty(value), l.operands(value));
     let (function, width, count) = (l.function(), ty.element_bits(), l.ty(a).lanes());
     let mut runs = Runs::default();
-    for lane in 0..ty.lanes() {
-        match if function[mask].op == Const { function.constant_bits(mask, lane * 32, 32) as u32 } else { u32::MAX } {
+    for pick in function.picks(value) {
+        match pick {
             index if index < count => runs.push_bits(function, a, index * width, width),
             index if index < 2 * count => runs.push_bits(function, b, (index - count) * width, width),
             _ => runs.push_undefined(width),

@@ -150,14 +150,9 @@ impl Plumbing {
     /// Takes runs of consecutive lanes at once.
     fn describe_shuffle(&mut self, function: &Function, shuffle: Value) {
         let (start, ty) = (self.slices.len(), function[shuffle].ty);
-        let [a, b, mask] = function.operands(shuffle);
+        let [a, b] = function.operands(shuffle);
         let (lanes, element) = (function[a].ty.lanes(), ty.element_bits());
-        let mut picks =
-            (0..ty.lanes())
-                .map(|lane| {
-                    if function[mask].op == Op::Const { function.constant_bits(mask, lane * 32, 32) as u32 } else { !0 }
-                })
-                .peekable();
+        let mut picks = function.picks(shuffle).peekable();
         while let Some(pick) = picks.next() {
             let mut run = 1;
             if pick >= 2 * lanes {
@@ -185,7 +180,9 @@ impl Simplifier<'_> {
         }
         let plumbing = &mut self.plumbing;
         let start = plumbing.describe(self.function, value);
-        plumbing.ranges.resize(plumbing.ranges.len().max(self.uses.len()), (0, 0));
+        if plumbing.ranges.len() <= value.index() {
+            plumbing.ranges.resize(self.uses.len(), (0, 0));
+        }
         plumbing.ranges[value.index()] = (start as u32, plumbing.slices.len() as u32);
         true
     }
