@@ -40,7 +40,7 @@ impl fmt::Display for Quoted<'_> {
 impl Program {
     /// Appends the program as assembly, taking each function's instructions from its `text`.
     pub fn write_listing(&self, out: &mut String) -> Result<()> {
-        let (descriptors, metadata) = self.describe_kernels()?;
+        let (descriptors, metadata) = self.describe_kernels(wavec_base::Threads::ONE)?;
         _ = writeln!(out, "\t.amdgcn_target \"{}\"", target_triple(&self.target));
         _ = writeln!(out, "\t.amdhsa_code_object_version {}\n\t.text", self.version.number());
         for (number, file) in (1..).zip(&self.source_map.files) {
@@ -66,9 +66,9 @@ impl Program {
             _ = writeln!(out, "\n\t.p2alignl {}, {:#x}", padding.align.ilog2(), padding.word);
             _ = writeln!(out, "\t.fill {}, 4, {:#x}", padding.words, padding.word);
         }
-        for (index, directives) in descriptors {
+        for kernel in descriptors {
             out.push_str("\n\t.section .rodata,\"a\",@progbits\n\t.p2align 6, 0x0\n");
-            directives.write(&self.globals[index].name, out);
+            kernel.directives.write(&self.globals[kernel.global].name, out);
         }
         for (global, needed) in self.globals.iter().zip(self.needed()) {
             match &global.definition {

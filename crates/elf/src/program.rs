@@ -1,6 +1,6 @@
 //! The compiler's result: finished functions and data, before they are placed in sections.
 
-use wavec_base::{Diagnostic, Result, SourceMap};
+use wavec_base::{Diagnostic, Result, SourceMap, Threads};
 use wavec_isa::Target;
 
 use crate::abi::{code_padding, target_triple};
@@ -9,6 +9,9 @@ use crate::lines::{self, LineRow};
 use crate::read::MAX_IMAGE_SIZE;
 use crate::{Binding, Descriptor, Directives, Kernel, Object, Place, Reloc, RelocKind, SectionKind};
 use crate::{Symbol, SymbolKind, Value, Version, Visibility};
+
+/// Describing so many takes several times as long as starting a thread.
+const KERNELS_PER_THREAD: usize = 80;
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -80,6 +83,13 @@ pub struct Data {
     pub section: Option<String>,
 }
 
+pub(crate) struct Described {
+    /// The kernel's index in [`Program::globals`].
+    pub global: usize,
+    pub directives: Directives,
+    pub descriptor: Descriptor,
+}
+
 impl Function {
     pub(crate) fn align(&self) -> u64 {
         if self.kernel.is_some() { 256 } else { 4 }
@@ -116,31 +126,26 @@ impl Program {
         Program { target, version, globals: Vec::new(), printf_formats: Vec::new(), source_map: SourceMap::default() }
     }
 
-    /// The descriptors' directives, with each kernel's index in `globals`, and the metadata.
-    pub(crate) fn describe_kernels(&self) -> Result<(Vec<(usize, Directives)>, Value)> {
+    /// The kernels' descriptors, and the metadata.
+    pub(crate) fn describe_kernels(&self, threads: Threads) -> Result<(Vec<Described>, Value)> {
         if self.version < Version::V6 && self.target.processor().is_generic() {
             return Err(Diagnostic::new("a generic processor needs code object version 6"));
         }
-        let (mut descriptors, mut kernels) = (Vec::new(), Vec::new());
-        for (index, global) in self.globals.iter().enumerate() {
-            let Definition::Function(Function { kernel: Some(kernel), code, .. }) = &global.definition else {
-                continue;
-            };
-            let in_kernel = |error| Diagnostic::new(format!("kernel {}: {error}", global.name));
-            if kernel.short_hidden_arguments != (self.version == Version::V4) {
-                return Err(in_kernel(Diagnostic::new(
-                    "version 4 has other hidden arguments, so a module cannot be moved to or from it",
-                )));
-            }
-            // Nothing in this version tells the runtime to set a larger stack aside.
-            if kernel.short_hidden_arguments && kernel.resources.dynamic_stack {
-                return Err(in_kernel(Diagnostic::new("a stack of unknown size needs code object version 5")));
-            }
-            let directives = kernel.directives(&self.target, code.bytes.len()).map_err(in_kernel)?;
-            directives.encode().map_err(in_kernel)?;
-            kernels.push(kernel.metadata(&global.name, &self.target, &directives)?);
-            descriptors.push((index, directives));
-        }
+        let kernels = self.globals.iter().enumerate().filter_map(|(index, global)| match &global.definition {
+            Definition::Function(Function { kernel: Some(kernel), code, .. }) => Some((index, &**kernel, code)),
+            _ => None,
+        });
+        let describe = |(global, kernel, code): (usize, &Kernel, &Blob)| {
+            let name = &self.globals[global].name;
+            let described = self.check_version(kernel).and_then(|()| {
+                let directives = kernel.directives(&self.target, code.bytes.len())?;
+                let metadata = kernel.metadata(name, &self.target, &directives)?;
+                Ok((Described { global, descriptor: directives.encode()?, directives }, metadata))
+            });
+            described.map_err(|error| Diagnostic::new(format!("kernel {name}: {error}")))
+        };
+        let (descriptors, kernels) =
+            threads.map(kernels, |_| 1, KERNELS_PER_THREAD, describe).into_iter().collect::<Result<_>>()?;
         let formats: Vec<_> = self.printf_formats.iter().cloned().map(Value::from).collect();
         let metadata = map([
             ("amdhsa.kernels", Some(Value::Array(kernels))),
@@ -149,6 +154,17 @@ impl Program {
             ("amdhsa.version", Some([1, if self.version == Version::V4 { 1 } else { 2 }].into())),
         ]);
         Ok((descriptors, Value::Map(metadata)))
+    }
+
+    fn check_version(&self, kernel: &Kernel) -> Result<()> {
+        if kernel.short_hidden_arguments != (self.version == Version::V4) {
+            Err(Diagnostic::new("version 4 has other hidden arguments, so a module cannot be moved to or from it"))
+        } else if kernel.short_hidden_arguments && kernel.resources.dynamic_stack {
+            // Nothing in this version tells the runtime to set a larger stack aside.
+            Err(Diagnostic::new("a stack of unknown size needs code object version 5"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Which globals get a symbol.
@@ -180,9 +196,9 @@ impl Program {
         Ok(())
     }
 
-    pub fn to_object(&self) -> Result<Object> {
+    pub fn to_object(&self, threads: Threads) -> Result<Object> {
         self.check_variables_fit()?;
-        let (descriptors, metadata) = self.describe_kernels()?;
+        let (descriptors, metadata) = self.describe_kernels(threads)?;
         let mut object = Object { metadata: Some(metadata), ..Object::new(&self.target, self.version) };
         let text = object.section(".text", SectionKind::Code);
         let needed = self.needed();
@@ -191,11 +207,11 @@ impl Program {
 
         // Descriptors lead `.rodata`, since they have the larger alignment.
         let mut descriptor_symbols = Vec::new();
-        for (index, directives) in descriptors {
+        for Described { global: index, descriptor, .. } in descriptors {
             let global = &self.globals[index];
             let addend = Descriptor::ENTRY_FIELD as i64;
             let entry = Reloc { offset: Descriptor::ENTRY_FIELD, kind: RelocKind::Rel64, symbol: index as u32, addend };
-            let blob = Blob { bytes: directives.encode()?.0.into(), relocs: vec![entry] };
+            let blob = Blob { bytes: descriptor.0.into(), relocs: vec![entry] };
             let section = object.section(".rodata", SectionKind::ReadOnly);
             let place = append(&mut object, section, &blob, 64, Descriptor::ALIGN, &numbers);
             let (name, binding, visibility) = (format!("{}.kd", global.name), global.binding, global.visibility);

@@ -70,9 +70,12 @@ impl Options {
             return Err(Diagnostic::new("the module names no processor, so a target such as gfx942 must be given"));
         };
         let plain = Target::parse(id)?;
-        let mut chosen = None;
+        let (mut chosen, mut last_features) = (None, None);
         for function in definitions().filter(|function| function.signature.is_kernel) {
             let features = function.attributes.string("target-features").unwrap_or_default();
+            if last_features.replace(features) == Some(features) {
+                continue;
+            }
             let target = plain.with_ir_features(features).with_features(&self.features)?;
             if *chosen.get_or_insert(target) != target {
                 let message = format!(

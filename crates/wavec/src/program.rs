@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wavec_base::{Diagnostic, Result};
+use wavec_base::{Diagnostic, Result, Threads};
 use wavec_elf::{self as elf, Binding, Blob, Data, Definition, Program, Reloc, RelocKind, Version};
 use wavec_ir::{self as ir, AddressSpace, FunctionId, Linkage, Module, Symbol, SymbolId};
 use wavec_mach::code::Reference;
@@ -53,9 +53,10 @@ pub fn write(context: &Context, functions: Vec<(FunctionId, elf::Function)>, sou
         let aliases = symbol.aliases.iter().filter(|alias| alias.linkage != Linkage::LinkOnce);
         program.globals.extend(aliases.map(|alias| global(alias, Definition::Alias { global: index, offset: 0 })));
     }
+    let threads = Threads(context.options.threads);
     match context.options.emit {
-        Emit::CodeObject => elf::link(&[program.to_object()?]),
-        Emit::Object => program.to_object()?.to_bytes(),
+        Emit::CodeObject => elf::link(&[program.to_object(threads)?]),
+        Emit::Object => program.to_object(threads)?.to_bytes(),
         Emit::Assembly => {
             let mut text = String::new();
             program.write_listing(&mut text)?;
