@@ -10,7 +10,7 @@
 //! Needs: blocks in wave order, the entry first. Guarantees: the same order, with every block reachable. Linear time.
 
 use wavec_base::PrimaryMap;
-use wavec_isa::{Feature, Flags, Op, Reg, Target, Unit};
+use wavec_isa::{Feature, Flags, Inst, Op, Reg, Target, Unit};
 use wavec_mach::code::{Code, CodeBlock, Item};
 use wavec_mach::{Block, Condition, Memory, Terminator};
 
@@ -33,6 +33,7 @@ pub fn lay_out(code: &mut Code, target: &Target) {
     compact(code);
     for block in code.blocks.values_mut() {
         drop_overwritten_masks(&mut block.items, target);
+        fuse_branch_masks(&mut block.items, target);
     }
     if target.has(Feature::LdsBoundInM0) {
         set_lds_bound_once(code, target);
@@ -146,6 +147,37 @@ fn compact(code: &mut Code) {
         if code.kernel && next.0 < count && code.blocks[block].terminator == Terminator::End && is_end(next) {
             code.blocks[block].terminator = Terminator::Jump(next);
         }
+    }
+}
+
+/// Lets the logic that makes a branch's mask write EXEC itself, or be part of the instruction that saves EXEC.
+fn fuse_branch_masks(items: &mut Vec<Item>, target: &Target) {
+    use Op::*;
+    let exec = target.exec().into();
+    let mut from = 0;
+    while let Some(at) = items[from..].iter().position(|item| item.memory == Memory::BRANCH_MASK).map(|at| at + from) {
+        (items[at].memory, from) = (Memory::NONE, at + 1);
+        let logic = items[at].inst;
+        let is_copy = |item: &&mut Item| matches!(item.inst.op, V_MOV_B32 | V_MOV_B64 | V_PK_MOV_B32);
+        let Some(Item { inst, .. }) = items[from..].iter_mut().find(|item| !is_copy(item)) else { break };
+        let saving = match logic.op {
+            _ if inst.srcs[0] != logic.defs[0] => continue,
+            S_AND_NOT1_B32 => S_AND_NOT0_SAVEEXEC_B32,
+            S_AND_NOT1_B64 => S_AND_NOT0_SAVEEXEC_B64,
+            S_AND_B32 | S_AND_B64 => inst.op,
+            _ => S_NOP,
+        };
+        match inst.op {
+            S_MOV_B32 | S_MOV_B64 if inst.defs[0] == exec => *inst = Inst::new(logic.op, &[exec], &logic.srcs[..2]),
+            S_AND_SAVEEXEC_B32 | S_AND_SAVEEXEC_B64
+                if logic.srcs[0] == exec && saving != S_NOP && target.supports(saving) =>
+            {
+                (inst.op, inst.srcs[0]) = (saving, logic.srcs[1]);
+            }
+            _ => continue,
+        }
+        items.remove(at);
+        from = at;
     }
 }
 

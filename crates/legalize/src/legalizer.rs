@@ -25,6 +25,9 @@ pub struct Legalizer<'f> {
     second: Option<Value>,
     /// The `Result` instructions of the current block by their source, found when first needed.
     projections: Option<FxHashMap<Value, SmallVec<[Value; 1]>>>,
+    /// For each value of the input, how many float divisions it is the denominator of. Counted when first needed.
+    divisions: Option<Vec<u8>>,
+    input_values: usize,
     refusal: Option<Diagnostic>,
 }
 
@@ -42,7 +45,9 @@ pub fn run(function: &mut Function, has: Capabilities) -> Result<()> {
         cfg = function.cfg();
     }
     let (out, known) = (Builder::new(function, Block::ENTRY), KnownBits::default());
-    let mut legalizer = Legalizer { out, has, known, second: None, projections: None, refusal: None };
+    let input_values = out.function.value_count();
+    let mut legalizer =
+        Legalizer { out, has, known, second: None, projections: None, divisions: None, input_values, refusal: None };
     let mut split_phis = Vec::new();
     cfg.order().iter().for_each(|&block| legalizer.split_phis(block, &mut split_phis));
     let first_new = legalizer.out.function.value_count();
@@ -229,6 +234,25 @@ impl Legalizer<'_> {
             args.push(arg);
         }
         args
+    }
+
+    /// How many float divisions have this denominator. One in a loop that the denominator is outside of counts as many.
+    pub fn divisions_by(&mut self, denominator: Value) -> u8 {
+        let (function, inputs) = (&*self.out.function, self.input_values);
+        let counts = self.divisions.get_or_insert_with(|| {
+            let (mut counts, shape) = (vec![0u8; inputs], function.shape());
+            let divisions = function.values().take(inputs).filter(|&value| function[value].op == Op::FDiv);
+            for division in divisions.filter(|&value| function[value].block.index() < function.blocks.len()) {
+                let whole = function.arg(division, 1);
+                let parts = if function[whole].op == Op::Merge { function.args(whole).collect() } else { vec![whole] };
+                for part in parts.into_iter().filter(|part| part.index() < inputs) {
+                    let repeats = shape.loops_left(function[division].block, function[part].block).next().is_some();
+                    counts[part.index()] = if repeats { u8::MAX } else { counts[part.index()].saturating_add(1) };
+                }
+            }
+            counts
+        });
+        counts.get(denominator.index()).copied().unwrap_or(0)
     }
 
     pub fn known(&mut self, value: Value) -> Known {

@@ -132,6 +132,10 @@ wavec_base::flags! {
         UNTRACKED = 1 << 8,
         /// An `s_waitcnt` that stands for `wait.asyncmark` with this count, or with [`Memory::NEW_MARK`] for `asyncmark`.
         MARK = 1 << 9,
+        /// A load of memory that nothing before it can have written, so that it may start earlier.
+        UNWRITTEN = 1 << 10,
+        /// Scalar logic that ends its block, and whose result is the block's `lane_split` and has no other use.
+        BRANCH_MASK = 1 << 11,
     }
 }
 
@@ -144,7 +148,7 @@ impl Memory {
     /// Whether it at most reads.
     #[inline]
     pub fn is_passive(self) -> bool {
-        self.without(Memory::READS | Memory::UNTRACKED) == Memory::NONE
+        self.without(Memory::READS | Memory::UNTRACKED | Memory::UNWRITTEN) == Memory::NONE
     }
 }
 

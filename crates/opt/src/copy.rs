@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use wavec_ir::{Access, Block, Function, Op, Terminator, Value};
 
 /// Values and blocks that have no copy stand for themselves.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Copier {
     values: FxHashMap<Value, Value>,
     blocks: FxHashMap<Block, Block>,

@@ -13,6 +13,7 @@ mod induction;
 mod inline;
 mod motion;
 mod numbering;
+mod overlap;
 mod phis;
 mod rotate;
 mod simplify;

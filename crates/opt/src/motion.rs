@@ -3,10 +3,11 @@
 //! Hoisting visits an instruction once for each loop that it leaves, and sinking once.
 
 use wavec_base::BitSet;
-use wavec_flow::{Shape, canonicalize_loops};
+use wavec_flow::{Shape, Uniformity, canonicalize_loops};
 use wavec_ir::{AddressSpace, Block, Effect, Function, KnownBits, Op, Value};
 
 use crate::induction::{step_linear_values, step_pointers, test_next_counter};
+use crate::overlap::{Trip, overlap_trips};
 use crate::{Context, cost, hoist::Hoister};
 
 pub fn move_code(function: &mut Function, context: &Context) {
@@ -14,6 +15,7 @@ pub fn move_code(function: &mut Function, context: &Context) {
         return;
     }
     let shape = canonicalize_loops(function);
+    let mut uniformity = Uniformity::default();
     if shape.loops.iter().len() > 0 {
         let mut hoister = Hoister::new(function, &shape, context.wave_size());
         let (mut known, mut left_dead_code) = (KnownBits::default(), false);
@@ -23,11 +25,14 @@ pub fn move_code(function: &mut Function, context: &Context) {
             left_dead_code |= step_linear_values(&mut hoister, each, &mut known);
             test_next_counter(&mut hoister, each);
         }
+        uniformity = hoister.uniformity;
         if left_dead_code {
             function.sweep();
         }
     }
     sink(function, &shape);
+    let trips = shape.loops.iter().filter_map(|each| Trip::of(function, &shape, &uniformity, each)).collect();
+    overlap_trips(function, &shape, trips);
 }
 
 /// Unlists the instructions that now belong to other blocks.

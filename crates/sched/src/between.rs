@@ -15,12 +15,12 @@ use wavec_regalloc::Pressure;
 
 use crate::traits::{Channels, Role, Traits};
 
-const NOWHERE: Block = Block(u32::MAX);
+pub const NOWHERE: Block = Block(u32::MAX);
 /// How many blocks arithmetic may sink.
 const MAX_DELAY: u32 = 64;
 
 /// The block that defines each temporary.
-fn homes(function: &Function) -> Vec<Block> {
+pub fn homes(function: &Function) -> Vec<Block> {
     let mut homes = vec![Block::ENTRY; function.temps.len()];
     for (block, data) in &function.blocks {
         let defs = data.phis.iter().chain(&data.insts).flat_map(|inst| function.defs(inst));

@@ -8,9 +8,10 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use wavec_base::BitSet;
 use wavec_isa::Target;
-use wavec_mach::{Bank, Block, Condition, Function, Inst, Opcode, Part, Terminator};
+use wavec_mach::{Bank, Block, Function, Inst, Memory, Opcode, Part, Terminator};
 use wavec_regalloc::Liveness;
 
+use crate::hoist::ends_in_test;
 use crate::traits::{Channels, Place, Role, Traits};
 
 /// A number of registers for each [`Bank`].
@@ -29,6 +30,8 @@ pub struct Node {
     /// Its results that something reads, and those that nothing does.
     pub takes: Registers,
     pub wastes: Registers,
+    /// It reads what a load of an earlier block has yet to bring.
+    pub awaits_load: bool,
     /// Where its ranges of instructions, of `preds`, of `succs` and of `uses` start. They end where the next node's do.
     inst: u32,
     pred: u32,
@@ -87,13 +90,15 @@ pub struct Graph {
     pub entry: Registers,
     /// The first node defines the function's inputs.
     pub keeps_first: bool,
-    /// The last node sets SCC for the terminator.
+    /// The last node sets SCC or the mask for the branch.
     pub keeps_last: bool,
     cells: Vec<Cell>,
     build: u32,
     readers: [Vec<u32>; Channels::COUNT],
     /// The nodes so far that write global memory, and LDS.
     stores: [Vec<u32>; 2],
+    /// The last of the former that a load of unwritten memory must follow.
+    impassable: u32,
     copies: usize,
 }
 
@@ -147,11 +152,12 @@ impl Graph {
         let replaces = function.blocks[block].loop_depth > 0 && !context.replaced.is_empty();
         let mut writers = [NO_NODE; Channels::COUNT];
         self.stores.iter_mut().for_each(Vec::clear);
+        self.impassable = NO_NODE;
         for node in 0..self.len() {
             let start = &mut self.nodes[node as usize];
             (start.pred, start.used) = (self.preds.len() as u32, self.uses.len() as u32);
             for inst in &insts[self.insts(node)] {
-                self.add_operands(&context.liveness, function, block, inst, node);
+                self.add_operands(context, function, block, inst, node);
             }
             self.add_order(function, insts, node, written, &mut writers);
             if replaces {
@@ -168,7 +174,7 @@ impl Graph {
     fn form_nodes(&mut self, context: &Context, function: &Function, end: Terminator, insts: &[Inst]) -> Channels {
         self.copies = 0;
         self.keeps_first = insts[0].opcode == Opcode::Start;
-        self.keeps_last = matches!(end, Terminator::Branch { condition: Condition::SccSet | Condition::SccClear, .. });
+        self.keeps_last = ends_in_test(end, insts);
         self.nodes.clear();
         self.nodes.push(Node { inst: insts.len() as u32, ..Node::default() });
         let (mut scc_is_live, mut written) = (self.keeps_last, Channels::NONE);
@@ -204,8 +210,8 @@ impl Graph {
     }
 
     #[inline]
-    fn add_operands(&mut self, liveness: &Liveness, function: &Function, block: Block, inst: &Inst, node: u32) {
-        let build = self.build;
+    fn add_operands(&mut self, context: &Context, function: &Function, block: Block, inst: &Inst, node: u32) {
+        let (build, liveness) = (self.build, &context.liveness);
         let unseen =
             |cell| Cell { build, is_live_out: liveness.is_live_out(block, cell), writer: NO_NODE, slot: NO_NODE };
         for part in function.sources(inst).iter().filter_map(|source| source.part()) {
@@ -238,6 +244,9 @@ impl Graph {
                     self.uses.push(cell.slot);
                 }
             }
+            if writer == NO_NODE && context.under_way.contains(part.temp.index()) {
+                self.nodes[node as usize].awaits_load = true;
+            }
             let is_new = |last: &Edge| last.node != writer;
             if writer < node && self.preds[self.nodes[node as usize].pred as usize..].last().is_none_or(is_new) {
                 self.preds.push(Edge { node: writer, carries_data: true });
@@ -266,7 +275,7 @@ impl Graph {
         written: Channels,
         writers: &mut [u32; Channels::COUNT],
     ) {
-        let Traits { reads, writes, .. } = self.node(node).traits;
+        let Traits { reads, writes, is_passable, .. } = self.node(node).traits;
         let after = |node| Edge { node, carries_data: false };
         let mut previous = NO_NODE;
         for channel in (reads & written | writes).indices() {
@@ -274,6 +283,9 @@ impl Graph {
             if channel < self.stores.len() {
                 if is_written {
                     self.stores[channel].push(node);
+                    self.impassable = if is_passable || channel > 0 { self.impassable } else { node };
+                } else if insts[self.insts(node)].iter().all(|inst| inst.memory.has(Memory::UNWRITTEN)) {
+                    writer = self.impassable;
                 } else if writer != NO_NODE {
                     writer = self.last_store_in_reach(function, insts, node, channel);
                 }
@@ -378,6 +390,9 @@ pub struct Context<'a> {
     pub liveness: Liveness,
     /// The members of scheduling groups, by the place of their first operand.
     pub grouped: BitSet,
+    /// The results of the vector loads in the blocks so far that nothing has read.
+    under_way: BitSet,
+    loads_under_way: u32,
     /// For a temporary that goes round a loop, the part of the phi that it becomes.
     replaced: Vec<Option<Part>>,
 }
@@ -405,6 +420,25 @@ impl<'a> Context<'a> {
                 offset += part.dwords;
             }
         }
-        Context { target, liveness: Liveness::new(function), grouped: BitSet::default(), replaced }
+        let (grouped, under_way) = Default::default();
+        Context { target, liveness: Liveness::new(function), grouped, under_way, loads_under_way: 0, replaced }
+    }
+
+    /// Notes which loads the phis or the instructions of the next block start, pass on and wait for.
+    pub fn follow_loads(&mut self, function: &Function, insts: &[Inst]) {
+        for inst in insts {
+            let mut is_under_way = inst.op().is_some_and(|op| op.info().unit.is_vmem());
+            if self.loads_under_way > 0 {
+                for temp in function.sources(inst).iter().filter_map(|source| source.temp()) {
+                    if self.under_way.remove(temp.index()) {
+                        self.loads_under_way -= 1;
+                        is_under_way |= inst.op().is_none();
+                    }
+                }
+            }
+            if is_under_way && let Some(result) = function.defs(inst).first().and_then(|def| def.temp()) {
+                self.loads_under_way += u32::from(self.under_way.insert(result.index()));
+            }
+        }
     }
 }

@@ -5,9 +5,11 @@
 //! unit is idle, or anything that fills a stall. It may do so only if its results fit beside the registers that are live
 //! at every node that it passes, so the limit holds by construction. Searches have fixed windows.
 
+use wavec_isa::Target;
+
 use crate::graph::{Graph, NO_NODE, Registers, VECTOR};
 use crate::progress::Progress;
-use crate::traits::{Channels, Needs, Role, Traits};
+use crate::traits::{Channels, Needs, Role, Traits, load_latency};
 
 /// How many nodes ahead to look: for global loads, for LDS loads and matrix instructions, and to fill a stall.
 const FAR_WINDOW: u32 = 512;
@@ -21,6 +23,8 @@ const LDS_RESERVE: i32 = 8;
 const MAX_LDS_CANDIDATES: usize = 24;
 /// The slots of work that may wait for LDS. More only delays other instructions, and overflows the counter.
 const LDS_BACKLOG: u32 = 32;
+/// The slots that a stall on the way to a load may last before other work fills it: those of any arithmetic.
+const PATIENCE: u32 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Queue {
@@ -53,6 +57,9 @@ pub struct LatencyScheduler {
     ready_counts: [u32; 4],
     limit: Registers,
     reserve: i32,
+    load_latency: u32,
+    /// The block has matrix instructions. Its LDS stores are then as urgent as loads, and no slot is left empty.
+    pub feeds_matrix_unit: bool,
     cursor: u32,
     clock: u32,
     /// When each of [`Needs`] is met.
@@ -63,6 +70,10 @@ pub struct LatencyScheduler {
 }
 
 impl LatencyScheduler {
+    pub fn new(target: &Target) -> Self {
+        LatencyScheduler { load_latency: load_latency(target), ..Self::default() }
+    }
+
     /// Leaves the new order in `progress`, and returns the slots that it is expected to take.
     pub fn run(&mut self, graph: &Graph, progress: &mut Progress, limit: Registers) -> u32 {
         progress.start(graph);
@@ -119,11 +130,16 @@ impl LatencyScheduler {
         for node in (0..graph.len()).rev() {
             let role = graph.node(node).traits.role;
             let timing = &mut self.timings[node as usize];
-            if matches!(role, Role::FarLoad | Role::LdsLoad | Role::Matrix) {
+            if graph.node(node).awaits_load {
+                timing.operands_at = self.load_latency;
+            }
+            let stores_operands =
+                self.feeds_matrix_unit && role == Role::Plain && graph.node(node).traits.needs == Needs::LdsQueue;
+            if stores_operands || matches!(role, Role::FarLoad | Role::LdsLoad | Role::Matrix) {
                 timing.queue = match role {
                     Role::FarLoad => Queue::Far,
-                    Role::LdsLoad => Queue::Lds,
-                    _ => Queue::Matrix,
+                    Role::Matrix => Queue::Matrix,
+                    _ => Queue::Lds,
                 };
                 let gates = graph.preds(node).iter().filter(|pred| !pred.carries_data);
                 timing.gate = gates.map(|pred| pred.node).max().unwrap_or(NO_NODE);
@@ -154,10 +170,18 @@ impl LatencyScheduler {
         }
     }
 
+    /// Work that no load needs does not fill the short stalls on the way to one: the load's own wait has room for it.
+    #[inline]
+    fn ranked_start(&self, graph: &Graph, node: u32) -> u32 {
+        let is_filler = self.timings[node as usize].queue == Queue::Rest && self.ready_counts[Queue::Far as usize] > 0;
+        self.start_of(graph, node) + if is_filler && !self.feeds_matrix_unit { PATIENCE } else { 0 }
+    }
+
     /// The node that can start soonest; among equals, by queue and then in order.
     #[inline]
     fn choose(&mut self, graph: &Graph, progress: &Progress) -> u32 {
-        let mut best = (self.start_of(graph, self.cursor), self.timings[self.cursor as usize].queue as u8, self.cursor);
+        let mut best =
+            (self.ranked_start(graph, self.cursor), self.timings[self.cursor as usize].queue as u8, self.cursor);
         for (queue, window) in WINDOWS {
             if best.0 == self.clock && best.1 <= queue as u8 {
                 break;
@@ -176,7 +200,7 @@ impl LatencyScheduler {
                         break 'queue;
                     }
                     left -= 1;
-                    let candidate = (self.start_of(graph, node), queue as u8, node);
+                    let candidate = (self.ranked_start(graph, node), queue as u8, node);
                     let gate = self.timings[node as usize].gate;
                     if candidate >= best || gate != NO_NODE && best.0 == self.clock && !progress.is_placed(gate) {
                         continue;

@@ -13,6 +13,7 @@
 mod between;
 mod graph;
 mod groups;
+mod hoist;
 mod latency;
 mod pressure;
 mod progress;
@@ -50,18 +51,29 @@ const MAX_HOLD: usize = 256;
 #[derive(Clone, Copy, Default)]
 struct Contents {
     loads: bool,
+    /// Of [`hoist::is_unbound_load`] and [`hoist::holds_loads_back`].
+    unbound_loads: bool,
+    holds_loads_back: bool,
+    barrier: bool,
     matrix: bool,
     hints: bool,
     groups: bool,
 }
 
 impl Contents {
+    fn of_blocks(function: &Function) -> Vec<Contents> {
+        function.blocks.values().map(|data| Contents::of(&data.insts)).collect()
+    }
+
     fn of(insts: &[Inst]) -> Contents {
         let mut contents = Contents::default();
         for inst in insts {
+            contents.holds_loads_back |= hoist::holds_loads_back(inst);
             match inst.opcode {
                 Opcode::Real(op) => {
                     contents.loads |= op.info().has(Flags::LOAD) || op.info().unit == Unit::Lds;
+                    contents.unbound_loads |= !contents.holds_loads_back && hoist::is_unbound_load(inst, op);
+                    contents.barrier |= matches!(op, Op::S_BARRIER | Op::S_BARRIER_WAIT);
                     contents.matrix |= op.info().unit == Unit::Matrix;
                 }
                 Opcode::SchedBarrier => contents.hints = true,
@@ -86,16 +98,11 @@ struct Scheduler<'a> {
 /// Returns the function's liveness as it leaves it.
 pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
     let budget = Budget::new(target, &function.limits);
-    let (graph, progress, latency, arranged) = Default::default();
+    let ((graph, progress, arranged), latency) = (Default::default(), LatencyScheduler::new(target));
     let mut this = Scheduler { context: Context::new(function, target), budget, graph, progress, latency, arranged };
-    for block in function.blocks.keys() {
-        if function.blocks[block]
-            .insts
-            .iter()
-            .any(|inst| matches!(inst.opcode, Opcode::SchedGroupBarrier | Opcode::IglpOpt))
-        {
-            groups::arrange_groups(function, block, &mut this.context, &mut this.graph);
-        }
+    let mut contents = Contents::of_blocks(function);
+    for block in function.blocks.keys().filter(|block| contents[block.index()].groups) {
+        groups::arrange_groups(function, block, &mut this.context, &mut this.graph);
     }
     let mut peaks = block_pressure(function, &this.context.liveness);
     let spills = |peaks: &[Pressure]| peaks.iter().any(|peak| peak.vgprs > budget.most.vgprs);
@@ -103,6 +110,7 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
         && between::sink_lds_loads(function, target, &peaks, budget.most.vgprs) | between::merge_tuples(function)
     {
         remove_dead_code(function);
+        contents = Contents::of_blocks(function);
         this.context.liveness = Liveness::new(function);
         peaks = block_pressure(function, &this.context.liveness);
     }
@@ -115,13 +123,15 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
         room.vgprs = (room.vgprs + room.agprs).min(peak + MAX_EXTRA_AGPRS);
     }
     let limit = within_margin(room);
-    if between::delay_waits(function, target, &peaks, limit) {
+    let hoisted = hoist::hoist_loads(function, &this.context, &mut this.graph, &mut contents, &mut peaks, limit);
+    if between::delay_waits(function, target, &peaks, limit) || hoisted {
         this.context.liveness = Liveness::new(function);
     }
     // Where a wave issues every fourth cycle, arithmetic has no latency to hide.
     let arithmetic_stalls = target.has(Feature::Wave32Support);
     for block in function.blocks.keys() {
-        let contents = Contents::of(&function.blocks[block].insts);
+        let contents = contents[block.index()];
+        this.context.follow_loads(function, &function.blocks[block].phis);
         let is_long = function.blocks[block].insts.len() >= MIN_ARITHMETIC;
         if is_movable(function, block) && (contents.loads || contents.matrix || arithmetic_stalls && is_long) {
             let peak = to_registers(peaks[block.index()]);
@@ -129,7 +139,11 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
                 && (contents.matrix || contents.loads && reordered.contains(&block))
                 && !contents.groups
                 && peak[VECTOR] <= room.vgprs as i32;
+            this.latency.feeds_matrix_unit = contents.matrix;
             this.hide_latency(function, block, limit, is_hot.then_some(peak));
+        }
+        if block.index() + 1 < function.blocks.len() {
+            this.context.follow_loads(function, &function.blocks[block].insts);
         }
         if contents.hints {
             let is_hint = |opcode| matches!(opcode, Opcode::SchedBarrier | Opcode::SchedGroupBarrier | Opcode::IglpOpt);
@@ -233,8 +247,7 @@ impl Scheduler<'_> {
         let loops = function.blocks.iter().filter(|(_, data)| data.loop_depth > 0 && waves > enough);
         let crowded = loops.filter(|(block, _)| peaks[block.index()].vgprs + AMPLE_VGPRS > room.vgprs);
         let Some((block, data)) = crowded.max_by_key(|(_, data)| data.insts.len()) else { return room };
-        let has_matrix = Contents::of(&data.insts).matrix;
-        let has_barrier = data.insts.iter().any(|inst| matches!(inst.op(), Some(Op::S_BARRIER | Op::S_BARRIER_WAIT)));
+        let Contents { matrix: has_matrix, barrier: has_barrier, .. } = Contents::of(&data.insts);
         // A WMMA takes the whole vector unit, so more registers would let nothing run beside it.
         let has_wmma = has_matrix && target.has(Feature::Wave32Support);
         if !(has_matrix || has_barrier && reordered.contains(&block)) {

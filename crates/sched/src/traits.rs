@@ -3,6 +3,8 @@
 use wavec_isa::{Feature, Flags, Kind, Op, Reg, Target, Unit, Waitcnt};
 use wavec_mach::{Function, Inst, Memory, Opcode, Operand};
 
+use crate::hoist::holds_loads_back;
+
 wavec_base::flags! {
     /// Things that instructions read and write besides temporaries. A writer stays in order with readers and writers.
     Channels: u16 {
@@ -105,6 +107,8 @@ pub struct Traits {
     pub writes: Channels,
     /// Its results cannot share registers with the sources that it frees.
     pub early_clobber: bool,
+    /// A load of memory that nothing before has written may pass it.
+    pub is_passable: bool,
     pub reads_scc: bool,
     pub writes_scc: bool,
     /// In issue slots: until the next instruction, until its unit is free, and from then until its results are ready.
@@ -129,6 +133,17 @@ struct Latencies {
 const EVERY_CYCLE: Latencies = Latencies { salu: 2, valu: 5, valu_to_scalar: 5, trans: 9, smem: 6, lds: 56, vmem: 320 };
 const EVERY_FOURTH: Latencies =
     Latencies { salu: 1, valu: 1, valu_to_scalar: 3, trans: 2, smem: 3, lds: 16, vmem: 128 };
+
+/// The slots until a vector load's result is there.
+pub fn load_latency(target: &Target) -> u32 {
+    latencies(target).vmem.into()
+}
+
+#[inline]
+fn latencies(target: &Target) -> &'static Latencies {
+    if target.has(Feature::Wave32Support) { &EVERY_CYCLE } else { &EVERY_FOURTH }
+}
+
 /// A 16x16x16 WMMA of 16-bit floats, before gfx12 and from it on.
 const WMMA_SLOTS: [u16; 2] = [32, 16];
 /// LDS moves 128 bytes a cycle for all the SIMDs that share it, which leaves each a dword per lane in two slots.
@@ -155,6 +170,9 @@ impl Traits {
             if inst.memory.has(Memory::BOUNDARY) {
                 traits.writes |= Channels::KINDS;
             }
+            // A load that a wait sits out is better started after it, unless the program has it before.
+            let invalidates = matches!(inst.op(), Some(Op::BUFFER_GL0_INV | Op::GLOBAL_INV));
+            traits.is_passable = !holds_loads_back(inst) && traits.needs != Needs::AllDrained && !invalidates;
         }
         for source in function.sources(inst) {
             match *source {
@@ -183,7 +201,7 @@ impl Traits {
     fn of_real(function: &Function, target: &Target, inst: &Inst, op: Op) -> Traits {
         use Channels as C;
         let info = op.info();
-        let times = if target.has(Feature::Wave32Support) { &EVERY_CYCLE } else { &EVERY_FOURTH };
+        let times = latencies(target);
         let loads = info.has(Flags::LOAD) && !info.has(Flags::STORE);
         let (role, needs, reads, latency) = match info.unit {
             Unit::Salu => (Role::Plain, Needs::Nothing, C::SALU, times.salu),
@@ -211,6 +229,7 @@ impl Traits {
             reads,
             writes: C::NONE,
             early_clobber: info.has(Flags::EARLY_CLOBBER) && role != Role::Matrix,
+            is_passable: false,
             reads_scc: info.has(Flags::READS_SCC),
             writes_scc: info.has(Flags::WRITES_SCC),
             issue: 1,
@@ -265,7 +284,7 @@ impl<'a> Place<'a> {
     pub fn of(function: &'a Function, inst: &Inst) -> Option<Self> {
         let (op, mods) = (inst.op()?, &inst.mods);
         let info = op.info();
-        let count = match (inst.memory.without(Memory::UNTRACKED), info.unit) {
+        let count = match (inst.memory.without(Memory::UNTRACKED | Memory::UNWRITTEN), info.unit) {
             (Memory::READS_LOCAL | Memory::WRITES_LOCAL, Unit::Lds) => 1,
             (Memory::READS_GLOBAL | Memory::WRITES_GLOBAL, Unit::Global) => 2,
             _ => return None,

@@ -3,15 +3,18 @@
 use std::ops::Range;
 
 use wavec_base::Block;
-use wavec_ir::{Type, Value};
+use wavec_ir::{Intrinsic, Op, Param, Type, Value};
 use wavec_mach::Operand;
 
 use crate::Selector;
 use crate::emit::{halves_of, word_of};
 
-/// Up to this many words are loaded at once, which starts their loads earliest. More would cost occupancy where
-/// SGPRs limit it, so each then waits for the block that dominates its uses.
+/// Arguments are loaded at once, which pays their latency once, if they are so few words or leave so many SGPRs at full
+/// occupancy. More would cost occupancy where SGPRs limit it, so each then waits for the block that dominates its uses.
 const EAGER_WORDS: usize = 20;
+const SPARE_SGPRS: usize = 52;
+/// The hidden arguments that give the ids are mostly dead within a few instructions.
+const HIDDEN_WORDS: usize = 6;
 
 struct Piece {
     value: Value,
@@ -41,7 +44,13 @@ impl Selector<'_> {
             }
         }
         let limits_occupancy = self.target.waves_for_sgprs(self.target.addressable_sgprs()) < self.target.max_waves();
-        if limits_occupancy && pieces.iter().map(|piece| piece.words.len()).sum::<usize>() > EAGER_WORDS {
+        let sgprs = self.target.sgpr_budget(self.target.max_waves(), self.target.extra_sgprs(true, false)) as usize;
+        let most = EAGER_WORDS.max(sgprs.saturating_sub(SPARE_SGPRS));
+        let words = |pieces: &[Piece]| pieces.iter().map(|piece| piece.words.len()).sum::<usize>();
+        let loaded: Vec<Piece> = self.usage.constant_loads.iter().filter_map(|&load| self.as_piece(load)).collect();
+        if words(&pieces) + words(&loaded) <= most + HIDDEN_WORDS {
+            pieces.extend(loaded);
+        } else if limits_occupancy && words(&pieces) > most {
             pieces.iter_mut().for_each(|piece| piece.block = self.outside_loops(self.usage.first_needed(piece.value)));
             pieces.sort_by_key(|piece| piece.block);
         }
@@ -49,6 +58,26 @@ impl Selector<'_> {
             self.enter(group[0].block);
             self.load_pieces(group, preloaded);
         }
+    }
+
+    /// A load from a fixed place in the argument block, which cannot fault wherever it is made.
+    fn as_piece(&self, load: Value) -> Option<Piece> {
+        let (pointer, ty) = (self.ir.arg(load, 0), self.ty(load));
+        let (base, offset) = match self.made_by(Op::PtrAdd, pointer) {
+            Some([base, offset]) => (base, u16::try_from(self.ir.as_constant(offset)?).ok()?),
+            None => (pointer, 0),
+        };
+        let is_base = |(param, _): &(&Param, _)| param.by_memory && param.pieces[0].value == base;
+        let first = match self.ir.intrinsic(base) {
+            Some(Intrinsic::ImplicitargPtr) => self.kernel.hidden_offset(),
+            Some(Intrinsic::KernargSegmentPtr) => 0,
+            _ => self.ir.signature.params.iter().zip(&self.kernel.arguments).find(is_base)?.1.offset,
+        };
+        let start = (first + u32::from(offset)) as usize;
+        let words = start / 4..(start + ty.bytes() as usize).div_ceil(4);
+        let is_inside = 4 * words.end <= self.kernel.kernarg_size() as usize;
+        (is_inside && self.ir.access(load).is_simple() && (words.len() == 1 || start.is_multiple_of(4)))
+            .then_some(Piece { value: load, words, byte: start as u8 % 4, block: Block::ENTRY })
     }
 
     fn outside_loops(&self, mut block: Block) -> Block {

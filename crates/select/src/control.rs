@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use wavec_base::Block;
 use wavec_ir::{self as ir, Op, Type, Value};
 use wavec_isa::Feature;
-use wavec_mach::{Bank, BlockData, Condition, Opcode, Operand, Terminator};
+use wavec_mach::{Bank, BlockData, Condition, Memory, Opcode, Operand, Terminator};
 
 use crate::Selector;
 use crate::emit::ZERO;
@@ -98,7 +98,18 @@ impl Selector<'_> {
         self.out.blocks[block].terminator = match self.ir.blocks[block].terminator {
             ir::Terminator::Jump(target) => Terminator::Jump(target),
             ir::Terminator::Branch { condition, if_true, if_false } if self.uniformity.branch_is_divergent(block) => {
-                self.out.blocks[block].lane_split = self.active_mask(condition, if_true < if_false).part();
+                let is_own_mask = matches!(self.ir[condition].op, Op::And | Op::Or);
+                let known = self.out.blocks[block].insts.len();
+                let mask = self.active_mask(condition, if_true < if_false);
+                let data = &mut self.out.blocks[block];
+                data.lane_split = mask.part();
+                let is_single = data.insts.len() > known || self.usage.is_single(condition) && is_own_mask;
+                if let Some(last) = data.insts.last_mut().filter(|_| is_single)
+                    && self.out.operands[last.def_range()] == [mask]
+                    && last.op().is_some_and(|op| op.info().has(wavec_isa::Flags::WRITES_SCC))
+                {
+                    last.memory = Memory::BRANCH_MASK;
+                }
                 Terminator::Diverge
             }
             ir::Terminator::Branch { condition, if_true, if_false } => {

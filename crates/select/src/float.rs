@@ -9,6 +9,7 @@ use wavec_mach::{Inst, Operand};
 use crate::Selector;
 use crate::emit::{Alu, ZERO, imm};
 use crate::modifiers::Source;
+use crate::usage::Half;
 use crate::words::Binary;
 
 const ONE_F32: u32 = 0x3f80_0000;
@@ -325,7 +326,8 @@ impl Selector<'_> {
 
     /// Rounds both halves of a word at once, when the second is due. The first one's instruction is left dead.
     fn paired_truncation(&mut self, value: Value, own: Source) -> Option<()> {
-        let half = self.usage.half(value).filter(|_| self.target.supports(V_CVT_PK_F16_F32))?;
+        self.target.supports(V_CVT_PK_F16_F32).then_some(())?;
+        let half = self.usage.half(value).or_else(|| self.partner_in_rounding(value))?;
         let [other] = self.made_by(Op::FpTrunc, half.partner).filter(|&[other]| self.ty(other) == Type::F32)?;
         self.home(half.partner)?;
         let other = self.float_source(other, 0);
@@ -333,6 +335,17 @@ impl Selector<'_> {
         self.define_at(value, &[word], if half.high { 2 } else { 0 });
         self.define_at(half.partner, &[word], if half.high { 0 } else { 2 });
         Some(())
+    }
+
+    /// Any two halves that are only extended again can share a word, as an extension reads either half.
+    fn partner_in_rounding(&mut self, value: Value) -> Option<Half> {
+        let is_open = |half: Value| {
+            let user = self.usage.sole_user(half).filter(|&user| self.ir[user].op == Op::FpExt);
+            self.ir[half].block == self.block && user.is_some_and(|user| self.home(user).is_none())
+        };
+        let partner = is_open(value).then(|| self.lone_truncation.filter(|&other| is_open(other)))?;
+        self.lone_truncation = partner.is_none().then_some(value);
+        partner.filter(|_| !self.usage.escapes(value)).map(|partner| Half { partner, high: true })
     }
 
     fn resize_float(&mut self, value: Value) {

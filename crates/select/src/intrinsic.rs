@@ -243,8 +243,12 @@ impl Selector<'_> {
         self.push(opcode, &[], &numbers);
     }
 
+    pub(crate) fn is_one_wave(&self) -> bool {
+        self.ir.attributes.max_workgroup_size() <= self.target.wave_size()
+    }
+
     fn barrier(&mut self, of_workgroup: bool) {
-        if !of_workgroup || self.ir.attributes.max_workgroup_size() <= self.target.wave_size() {
+        if !of_workgroup || self.is_one_wave() {
             self.push(Opcode::MemoryFence, &[], &[]).memory = Memory::ORDERED;
         } else if self.target.has(Feature::SplitBarriers) {
             self.push_ordered(S_BARRIER_SIGNAL, &[imm(u32::MAX)]);

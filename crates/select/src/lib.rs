@@ -38,6 +38,7 @@ mod modifiers;
 mod ordering;
 mod packing;
 mod plan;
+mod starts;
 mod texel;
 mod usage;
 mod values;
@@ -85,6 +86,7 @@ pub fn select(
         shared: FxHashMap::default(),
         accumulators: FxHashMap::default(),
         last_matrix: None,
+        lone_truncation: None,
         out: mach::Function {
             name: function.symbol.name.clone(),
             kernel: function.signature.is_kernel,
@@ -122,6 +124,8 @@ struct Selector<'a> {
     /// The AGPR original of a matrix result that was copied to VGPRs.
     accumulators: FxHashMap<Temp, Part>,
     last_matrix: Option<((u32, bool), Hw)>,
+    /// The latest rounding to a half that is only extended again, if it has no partner yet.
+    lone_truncation: Option<Value>,
     out: mach::Function,
     kernel: Kernel,
     inputs: inputs::Registers,
@@ -160,6 +164,7 @@ impl Selector<'_> {
         }
         if self.error.is_none() {
             self.ir.blocks.keys().for_each(|block| self.close_phis(block));
+            self.share_starts();
             self.ir.blocks.keys().for_each(|block| self.terminate(block));
         }
     }

@@ -77,6 +77,7 @@ impl Selector<'_> {
             // This also keeps GDS accesses from being paired as LDS ones.
             AddressSpace::Region => return Memory::ORDERED,
             AddressSpace::Private => Memory::READS_PRIVATE,
+            _ if !writes && access.flags.has(AccessFlags::UNCLOBBERED) => Memory::READS_GLOBAL | Memory::UNWRITTEN,
             _ => Memory::READS_GLOBAL,
         };
         let memory = if writes { Memory(reads.0 << 3) } else { reads };
@@ -100,7 +101,7 @@ impl Selector<'_> {
     pub(crate) fn load(&mut self, value: Value) {
         self.order_before(value);
         let bytes = self.ty(value).bytes();
-        if self.ir[value].op == Op::Load && self.scalar_load(value) {
+        if self.home(value).is_some() || self.ir[value].op == Op::Load && self.scalar_load(value) {
             return;
         } else if bytes < 4 {
             self.narrow_load(value);

@@ -146,7 +146,10 @@ impl Selector<'_> {
         };
         let one_space = access.flags.has(AccessFlags::ONE_SPACE);
         let global = !(access.flags.has(AccessFlags::SKIPS_GLOBAL) || one_space && space.is_some_and(is_data_share));
-        Some(Synchronization { reach, global, lds: !one_space && !access.flags.has(AccessFlags::SKIPS_LOCAL) })
+        // A wave that has its LDS to itself sees it in order, unless loads into LDS can overtake.
+        let is_alone = self.out.kernel && self.is_one_wave() && !self.usage.may_fill_lds && space.is_none();
+        let lds = !one_space && !access.flags.has(AccessFlags::SKIPS_LOCAL) && !(is_alone && scope == Scope::Workgroup);
+        Some(Synchronization { reach, global, lds })
     }
 
     /// An atomic access to private memory is a plain one.

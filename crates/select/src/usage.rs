@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use wavec_base::{BitSet, Block};
 use wavec_flow::{Shape, Uniformity};
-use wavec_ir::{Function, Op, Value};
+use wavec_ir::{AddressSpace, Function, Op, Value};
 
 /// A 16-bit value whose only use is to be merged with `partner` into one dword.
 #[derive(Clone, Copy)]
@@ -22,6 +22,10 @@ pub struct Usage {
     parameters: FxHashMap<Value, Block>,
     /// It has loads into LDS that fences wait for.
     pub loads_to_lds: bool,
+    /// It has any loads into LDS, or calls, which may.
+    pub may_fill_lds: bool,
+    /// The loads from constant memory.
+    pub constant_loads: Vec<Value>,
     /// The number of each call's last result that is read, if past the first.
     last_results: FxHashMap<Value, u32>,
     /// For a short load, the mask of the words that unmerges and truncations take from it, and how many of those there are.
@@ -39,6 +43,8 @@ impl Usage {
             halves: FxHashMap::default(),
             parameters: FxHashMap::default(),
             loads_to_lds: false,
+            may_fill_lds: false,
+            constant_loads: Vec::new(),
             last_results: FxHashMap::default(),
             pieces: vec![(0, 0); count],
         };
@@ -86,7 +92,10 @@ impl Usage {
                     }
                     Op::LoadToLds | Op::BufferLoadToLds => {
                         usage.loads_to_lds |= !function[value].flags.has(wavec_ir::Flags::UNTRACKED);
+                        usage.may_fill_lds = true;
                     }
+                    Op::Call | Op::Assembly => usage.may_fill_lds = true,
+                    Op::Load if function.space_of(value) == AddressSpace::Constant => usage.constant_loads.push(value),
                     Op::Result if function[function.arg(value, 0)].op == Op::Call => {
                         let last = usage.last_results.entry(function.arg(value, 0)).or_default();
                         *last = function[value].imm.max(*last);

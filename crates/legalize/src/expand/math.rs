@@ -15,6 +15,8 @@ use crate::legalizer::Legalizer;
 /// Allowed errors, in the quarter ulps of an instruction's `imm`.
 const ONE_ULP: u32 = 4;
 const TWO_AND_A_HALF_ULPS: u32 = 10;
+/// From this many divisions by one number on, they share its reciprocal.
+const SHARED_DIVISIONS: u8 = 3;
 
 fn flushes(l: &Legalizer) -> bool {
     l.function().attributes.denormals_f32.flushed()
@@ -61,10 +63,46 @@ pub fn divide_single(l: &mut Legalizer, value: Value) -> Value {
         let quotient = l.op(FMul, a, reciprocal);
         return l.op(FMul, quotient, scale);
     }
-    let [(a, a_exponent), (b, b_exponent)] = [a, b].map(|operand| split_exponent(l, operand));
-    let (reciprocal, exponent) = (l.apply(Intrinsic::Rcp, b), l.op(Sub, a_exponent, b_exponent));
+    let exponent = towards_one(l, b);
+    let scaled = l.op(FLdexp, b, exponent);
+    let reciprocal = l.apply(Intrinsic::Rcp, scaled);
     let quotient = l.op(FMul, a, reciprocal);
     l.op(FLdexp, quotient, exponent)
+}
+
+/// An exponent that makes a float and its reciprocal normal, and leaves it far on its side of 1. A quotient by the scaled
+/// float then overflows, or is denormal, only if the true one does or is.
+///
+/// The top four bits of the float's exponent slide a window over a constant. It shows 24, 12, 6, 3 and 1 for floats under
+/// 2^-47, then zeros, and from 2^49 on -32, -16, -8, -4 and -2.
+fn towards_one(l: &mut Legalizer, mut x: Value) -> Value {
+    while matches!(l.function()[x].op, FNeg | FAbs) {
+        [x] = l.operands(x);
+    }
+    let bits = l.extract(Type::I32, x, 0);
+    let top = l.op(LShr, bits, 27);
+    let args = [l.constant(Type::I32, 0xffff_0018u32), l.op(And, top, 15), l.constant(Type::I32, 6)];
+    l.intrinsic(Intrinsic::SBfe, Type::I32, &args)
+}
+
+/// The nearest reciprocal of `scaled`, which is `b` times a power of two, in one instruction and some that depend on `b`
+/// alone. The bits of a float and of its reciprocal have a sum that no such factor changes.
+fn shared_reciprocal(l: &mut Legalizer, b: Value, scaled: Value) -> Option<Value> {
+    let sum = if let Some(number) = l.function().as_constant(b).map(|bits| f32::from_bits(bits as u32)) {
+        let inverse = Some(1.0 / number).filter(|inverse| inverse.is_normal() && number.is_normal())?;
+        l.constant(Type::I32, number.to_bits().wrapping_add(inverse.to_bits()))
+    } else if l.divisions_by(b) >= SHARED_DIVISIONS {
+        let fraction = l.apply(Intrinsic::FrexpMant, b);
+        let rough = l.apply(Intrinsic::Rcp, fraction);
+        let [fraction, inverse] =
+            [fraction, refine_reciprocal(l, fraction, rough)].map(|it| l.extract(Type::I32, it, 0));
+        l.op(Add, fraction, inverse)
+    } else {
+        return None;
+    };
+    let bits = l.extract(Type::I32, scaled, 0);
+    let inverse = l.op(Sub, sum, bits);
+    Some(l.extract(Type::F32, inverse, 0))
 }
 
 /// The denominator and the numerator, scaled so that no step leaves the range, and whether the quotient is off scale.
@@ -100,14 +138,19 @@ fn refined_quotient(l: &mut Legalizer, n: Value, d: Value, reciprocal: Value) ->
 /// manuals promise after one Newton step on `v_rcp_f32`.
 fn divide_single_exactly(l: &mut Legalizer, a: Value, b: Value) -> Value {
     let (d, n, off_scale) = scale_operands(l, a, b);
-    let rough = l.apply(Intrinsic::Rcp, d);
     let mode = l.function().attributes.denormals_f32;
     let [residual, reciprocal, quotient] = if mode.flush_inputs || mode.flush_results {
+        let rough = l.apply(Intrinsic::Rcp, d);
         let steps = l.intrinsic(Intrinsic::DivSteps, Type::F32, &[d, n, rough]);
         [steps, l.out.result(Type::F32, steps, 1), l.out.result(Type::F32, steps, 2)]
     } else {
-        let reciprocal = refine_reciprocal(l, d, rough);
-        let quotient = refined_quotient(l, n, d, reciprocal);
+        let reciprocal = shared_reciprocal(l, b, d).unwrap_or_else(|| {
+            let rough = l.apply(Intrinsic::Rcp, d);
+            refine_reciprocal(l, d, rough)
+        });
+        // The nearest reciprocal times a power of two is the nearest quotient already.
+        let quotient =
+            if unit_sign(l, a).is_some() { l.op(FMul, n, reciprocal) } else { refined_quotient(l, n, d, reciprocal) };
         [l.residual(d, quotient, n), reciprocal, quotient]
     };
     let quotient = l.intrinsic(Intrinsic::DivFmas, Type::F32, &[residual, reciprocal, quotient, off_scale]);

@@ -1,9 +1,15 @@
 //! Rules for floats. As in LLVM, an identity may skip the flushing of a denormal and the quieting of a NaN.
 
-use wavec_ir::{Flags, FloatPredicate, Op, Value};
+use smallvec::SmallVec;
+use wavec_ir::{Flags, FloatPredicate, Intrinsic, Op, Type, Value};
 
 use super::constant::{decode, encode};
 use super::{Simplifier, Stage};
+
+/// Adding a denormal float to a number of this size changes nothing.
+const SWAMPS_DENORMALS: f64 = 1e-28;
+/// A product with a rounded reciprocal is within 1.5 ulps. This is in the quarter ulps of an instruction's `imm`.
+const RECIPROCAL_ERROR: u32 = 8;
 
 impl Simplifier<'_> {
     pub(super) fn fold_float(&mut self, value: Value) -> Option<Value> {
@@ -28,7 +34,15 @@ impl Simplifier<'_> {
             {
                 Some(self.make(Op::FNeg, inst.ty, &[self.arg(value, 1)], 0, Flags::NONE))
             }
-            Op::FAdd => is_additive_identity(self.splat(self.arg(value, 1))?, inst.flags).then_some(a),
+            Op::FAdd => {
+                let added = self.splat(self.arg(value, 1))?;
+                if added.abs() >= SWAMPS_DENORMALS
+                    && let Some(flushed) = self.flushed_powers(a)
+                {
+                    self.function.set_arg(value, 0, flushed);
+                }
+                is_additive_identity(added, inst.flags).then_some(a)
+            }
             Op::FSub => is_additive_identity(-self.splat(self.arg(value, 1))?, inst.flags).then_some(a),
             Op::FMul => match self.splat(self.arg(value, 1))? {
                 1.0 => Some(a),
@@ -39,8 +53,8 @@ impl Simplifier<'_> {
             Op::FDiv if self.stage != Stage::Legal => {
                 let divisor = self.splat(self.arg(value, 1))?;
                 let is_power_of_two = divisor.to_bits().trailing_zeros() >= 52;
-                let inverse = encode(inst.ty.element(), 1.0 / divisor)
-                    .filter(|_| is_power_of_two || inst.flags.has(Flags::ARCP))?;
+                let is_loose = inst.flags.has(Flags::ARCP) || inst.imm >= RECIPROCAL_ERROR;
+                let inverse = encode(inst.ty.element(), 1.0 / divisor).filter(|_| is_power_of_two || is_loose)?;
                 let inverse = self.function.splat(inst.ty, inverse);
                 Some(self.binary(Op::FMul, a, inverse, inst.flags))
             }
@@ -53,6 +67,29 @@ impl Simplifier<'_> {
             }
             _ => None,
         }
+    }
+
+    /// For powers of two that have no other use, the hardware's, which are zero where they would be denormal.
+    fn flushed_powers(&mut self, value: Value) -> Option<Value> {
+        let is_merge = self.function[value].op == Op::Merge;
+        let mut powers: SmallVec<[Value; 4]> =
+            if is_merge { self.function.args(value).collect() } else { [value][..].into() };
+        let is_power =
+            |&it: &Value| self.function[it].op == Op::FExp2 && self.ty(it) == Type::F32 && self.has_one_use(it);
+        if self.ty(value).element() != Type::F32 || !powers.iter().all(is_power) || !self.has_one_use(value) {
+            return None;
+        }
+        for power in &mut powers {
+            *power = self.make(Op::Intrinsic, Type::F32, &[self.arg(*power, 0)], Intrinsic::Exp2 as u32, Flags::NONE);
+        }
+        Some(if is_merge { self.make(Op::Merge, self.ty(value), &powers, 0, Flags::NONE) } else { powers[0] })
+    }
+
+    /// The exponent of an extended float needs no doubles, which are up to 32 times as slow.
+    pub(super) fn fold_exponent(&mut self, result: Value) -> Option<Value> {
+        let single = self.source(self.source(self.arg(result, 0), Op::FFrexp)?, Op::FpExt)?;
+        (self.ty(single) == Type::F32 && self.ty(result) == Type::I32)
+            .then(|| self.make(Op::Intrinsic, Type::I32, &[single], Intrinsic::FrexpExp as u32, Flags::NONE))
     }
 
     /// Vectorizers end a reduction with operations whose upper lane is undefined. Taking that as a NaN settles the lane.

@@ -20,6 +20,7 @@ mod integer;
 mod memory;
 mod pieces;
 mod select;
+mod shuffles;
 mod steady;
 mod strides;
 
@@ -258,6 +259,7 @@ impl Simplifier<'_> {
         match inst.op {
             Op::Select => self.fold_select(value),
             Op::Freeze => self.fold_freeze(value),
+            Op::Result => self.fold_exponent(value),
             op if (Op::FAdd..=Op::IsFpClass).contains(&op) || op == Op::FpTrunc => self.fold_float(value),
             _ if inst.ty.is_vector() || inst.ty.bits() > 64 => self.fold_wide_identity(value),
             Op::ICmp => self.fold_compare(value),
@@ -281,6 +283,7 @@ impl Simplifier<'_> {
             Intrinsic::ReadFirstLane | Intrinsic::ReadLane => {
                 Some(self.arg(value, 0)).filter(|&source| self.function[source].op == Op::Const)
             }
+            Intrinsic::DsBpermute if self.stage == Stage::Generic => self.fold_permute(value),
             Intrinsic::Ballot => (self.constant_arg(value, 0)? == 0).then(|| self.constant_like(value, 0)),
             _ => None,
         }
