@@ -14,10 +14,18 @@ from itertools import pairwise
 from pathlib import Path
 
 from shapes import SHAPES
-from toolchain import exit_with, least_time, llc_command, peak_kib, timed
+from toolchain import Failure, exit_with, least_time, llc_command, peak_kib, timed
 
 SCALES = (1, 10, 100)
 MOST_GROWTH = 15
+
+
+def llc_time(command: list[str | Path]) -> str:
+    """In milliseconds. Some shapes take llc past the time limit."""
+    try:
+        return f"{timed(*command) * 1e3:.0f}"
+    except Failure:
+        return "(failed)"
 
 
 def main() -> int:
@@ -41,7 +49,7 @@ def main() -> int:
                 module.write_text(generate(base * scale))
                 times.append(least_time(ours, options.runs) - start_up)
                 memory.append(peak_kib(*ours) / 1024)
-                llc += [f"{timed(*theirs) * 1e3:.0f}"] if options.llc and scale < SCALES[-1] else []
+                llc += [llc_time(theirs)] if options.llc and scale < SCALES[-1] else []
             growth = [max(after / before for before, after in pairwise(costs)) for costs in (times, memory)]
             missed += [name] if max(growth) > MOST_GROWTH else []
             columns = (" ".join(f"{time * 1e3:7.1f}" for time in times), " ".join(f"{size:4.0f}" for size in memory))
