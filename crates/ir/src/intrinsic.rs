@@ -34,7 +34,8 @@ macro_rules! intrinsics {
 
             /// LLVM's name without `llvm.` and type suffixes. Those that LLVM lacks start with `wavec.`.
             pub fn name(self) -> &'static str {
-                [$($name),*][self as usize]
+                const NAMES: &[&str] = &[$($name),*];
+                NAMES[self as usize]
             }
 
             pub fn from_name(name: &str) -> Option<Intrinsic> {
@@ -48,7 +49,8 @@ macro_rules! intrinsics {
             /// type, `F` for one scalar float type, `I` or `J` for one integer type each, `P` for a pointer, or `W` for
             /// a lane mask of `i32` or `i64`. `#` marks a constant, and `!` an operand that the hardware reads as a scalar.
             pub fn signature(self) -> &'static str {
-                [$($signature),*][self as usize]
+                const SIGNATURES: &[&str] = &[$($signature),*];
+                SIGNATURES[self as usize]
             }
 
             #[inline]

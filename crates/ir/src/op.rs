@@ -14,7 +14,8 @@ macro_rules! ops {
             pub const ALL: &[Op] = &[$(Op::$op),*];
 
             pub fn name(self) -> &'static str {
-                [$($name),*][self as usize]
+                const NAMES: &[&str] = &[$($name),*];
+                NAMES[self as usize]
             }
         }
     };

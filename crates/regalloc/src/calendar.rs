@@ -6,6 +6,9 @@ use std::ops::Range;
 
 use crate::set::RegSet;
 
+/// Visiting a node that is in no tree costs less than a mispredicted branch. Its `beginning` stays empty.
+const NO_NODE: usize = 0;
+
 pub struct Calendar {
     /// For each tick, how many beginnings lie before it.
     ranks: Vec<u32>,
@@ -37,12 +40,8 @@ impl Calendar {
     fn for_each_node(leaves: Range<usize>, mut visit: impl FnMut(usize)) {
         let (mut low, mut high) = (leaves.start, leaves.end);
         while low < high {
-            if low % 2 == 1 {
-                visit(low);
-            }
-            if high % 2 == 1 {
-                visit(high - 1);
-            }
+            visit(if low % 2 == 1 { low } else { NO_NODE });
+            visit(if high % 2 == 1 { high - 1 } else { NO_NODE });
             (low, high) = (low.div_ceil(2), high / 2);
         }
     }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use wavec_isa::{Feature, File, Reg, Target};
 use wavec_mach::code::MOST_RELAYS;
 use wavec_mach::convention::{FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER, is_preserved};
-use wavec_mach::{Bank, Block, Function, Operand, Scratch};
+use wavec_mach::{Bank, Block, Function, Operand, Part, Scratch};
 
 use crate::affinity::Groups;
 use crate::assign::{Assignment, Overflow, Place, Room, TIGHT_SLACK, VCC, assign};
@@ -195,12 +195,15 @@ impl Layout {
     #[inline]
     pub fn reg(&self, function: &Function, operand: usize) -> Option<Reg> {
         match function.operands[operand] {
-            Operand::Temp(part) => {
-                Some(Reg::new(file(function.bank(part.temp)), self.operand_regs[operand].into(), part.dwords))
-            }
+            Operand::Temp(part) => Some(self.reg_of(function, part, operand)),
             Operand::Reg(reg) => Some(reg),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub fn reg_of(&self, function: &Function, part: Part, operand: usize) -> Reg {
+        Reg::new(file(function.bank(part.temp)), self.operand_regs[operand].into(), part.dwords)
     }
 
     pub fn split_mask(&self, function: &Function, block: Block) -> Option<Reg> {

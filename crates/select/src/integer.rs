@@ -109,7 +109,8 @@ impl Selector<'_> {
             };
             let [a, b] = if op.is_some() { [a, b].map(|factor| self.low_24_bits(factor)) } else { [a, b] };
             let op = op.unwrap_or_else(|| self.first_supported(kind.row().vector));
-            let sources = if kind.is_shift() { [b, a] } else { [a, b] }.map(|arg| self.int_source(arg, 0));
+            let (first, second) = if kind.is_shift() { (b, a) } else { (a, b) };
+            let sources = [self.int_source(first, 0), self.int_source(second, 0)];
             self.apply(op, &sources)
         };
         self.define(value, result);

@@ -96,7 +96,8 @@ impl<'a> Assigner<'a> {
                 self.regs[cell as usize] = AWAY
             }
         }
-        if !is_settled {
+        let carries_on = model == previous && self.spiller.is_none();
+        if !is_settled && !carries_on {
             self.adopt_state(model);
         }
         for phi in self.program.phis(block) {
@@ -107,7 +108,9 @@ impl<'a> Assigner<'a> {
         }
         self.rehouse();
         self.result.moves.truncate(self.first_move);
-        self.borders.starts[block.index()] = self.record_border();
+        let is_unchanged = carries_on && self.program.phis(block).is_empty();
+        self.borders.starts[block.index()] =
+            if is_unchanged { self.borders.ends[model.index()] } else { self.record_border() };
         self.borders.occupied[block.index()] = self.occupied;
     }
 
@@ -161,7 +164,7 @@ impl<'a> Assigner<'a> {
             residents.truncate(first);
             return None;
         }
-        residents[first..].sort_unstable();
+        residents[first..].sort_unstable_by_key(|resident| resident.0);
         Some([first as u32, residents.len() as u32])
     }
 
@@ -242,7 +245,7 @@ impl<'a> Assigner<'a> {
                 moves.push(Move { to, from });
             }
         };
-        if !self.is_settled_edge(pred, succ) {
+        if self.borders.ends[pred.index()] != self.borders.starts[succ.index()] {
             for (cell, reg) in self.residents(&self.borders.starts[succ.index()], succ) {
                 add(Place::Reg(reg.into()), self.place_at_end(pred, cell));
             }

@@ -130,11 +130,14 @@ impl Emitter<'_> {
     #[inline(always)]
     fn operand(&mut self, index: usize) -> isa::Operand {
         match self.function.operands[index] {
-            Operand::Const(bits) => return isa::Operand::Const(bits),
-            Operand::Reg(reg) => self.note(reg),
-            _ => {}
+            Operand::Temp(part) => self.layout.reg_of(self.function, part, index).into(),
+            Operand::Const(bits) => isa::Operand::Const(bits),
+            Operand::Reg(reg) => {
+                self.note(reg);
+                reg.into()
+            }
+            Operand::None | Operand::Undef(_) => isa::Operand::None,
         }
-        self.layout.reg(self.function, index).map_or(isa::Operand::None, isa::Operand::Reg)
     }
 
     fn assembly(&mut self, block: Block, inst: &Inst, number: u32) {
