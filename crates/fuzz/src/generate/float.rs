@@ -39,6 +39,13 @@ impl Generator {
         Some(match self.word_of("fadd fadd fsub fmul fmul fma fma fdiv") {
             "fma" if a.ty.as_float() != Some(Float::Brain) => self.overloaded("fma", &[&a, &b, &c]),
             "fma" => self.compare(&a, &b),
+            "fdiv" if self.random.one_in(2) => {
+                let first =
+                    if self.random.one_in(2) { self.unit_interval(a.ty)[1].clone() } else { self.operand(a.ty) };
+                let [x, y, z] = [first, a, c].map(|dividend| define!(self, b.ty, "fdiv {dividend:#}, {b}"));
+                [x, y].into_iter().for_each(|quotient| self.record(quotient));
+                z
+            }
             op => define!(self, a.ty, "{op} {a:#}, {b}"),
         })
     }

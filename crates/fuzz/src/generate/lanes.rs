@@ -31,6 +31,14 @@ impl Generator {
                 let lane = define!(self, I32, "and {first:#}, {}", wave_size - 1);
                 self.overloaded("amdgcn.readlane", &[&value, &lane])
             }
+            4 if self.has(Feature::Dpp) && self.random.one_in(2) => {
+                let low = self.intrinsic(I32, "amdgcn.mbcnt.lo", &[&I32.splat(u32::MAX.into()), &I32.splat(0)]);
+                let lane = self.intrinsic(I32, "amdgcn.mbcnt.hi", &[&I32.splat(u32::MAX.into()), &low]);
+                let bits = 1 + self.below(5);
+                let source = define!(self, I32, "{} {lane:#}, {}", self.word_of("xor xor or"), self.below(1 << bits));
+                let address = define!(self, I32, "shl {source:#}, 2");
+                self.intrinsic(I32, "amdgcn.ds.bpermute", &[&address, &word])
+            }
             4 if self.has(Feature::Dpp) => {
                 // Some processors reach only the lane's own group of 32.
                 let (lane, group) = (define!(self, I32, "and {other:#}, 31"), define!(self, I32, "and i32 %local, 32"));

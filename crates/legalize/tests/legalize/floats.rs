@@ -151,6 +151,26 @@ fn division_and_square_root_round_correctly() {
 }
 
 #[test]
+fn divisions_that_share_a_reciprocal_round_correctly() {
+    let columns = dividends_and_divisors();
+    for mode in ["", FLUSH] {
+        let divide = |body: &str, ty| check(ty, body, &columns).with_attributes(mode).run();
+        divide("%r = fdiv float 1.0, %b", "float");
+        divide("%r = fdiv float -1.0, %b", "float");
+        for divisor in [3.0f32, -0.1, 255.0, 1f32.next_up(), 1e-37, 8e37, 3e38, 1e-40] {
+            divide(&format!("%r = fdiv float %a, {:#018x}", f64::from(divisor).to_bits()), "float");
+        }
+        let three = "%x = insertelement <3 x float> <float 0.0, float 7.0, float 1.0>, float %a, i32 0
+            %one = insertelement <3 x float> poison, float %b, i32 0
+            %y = shufflevector <3 x float> %one, <3 x float> poison, <3 x i32> zeroinitializer
+            %r = fdiv <3 x float> %x, %y";
+        divide(three, "<3 x float>");
+        let thrice = "%x = fdiv float 7.0, %b\n%y = fdiv float %x, %b\n%r = fdiv float %a, %b";
+        divide(thrice, "float");
+    }
+}
+
+#[test]
 fn loose_division_and_square_root() {
     let columns = dividends_and_divisors();
     for mode in ["", FLUSH] {

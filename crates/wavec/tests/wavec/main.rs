@@ -8,6 +8,7 @@ mod compile;
 mod explain;
 mod inline_assembly;
 mod intrinsics;
+mod latency;
 mod lines;
 mod linking;
 mod litmus;

@@ -67,7 +67,7 @@ fn kernel() -> String {
 }
 
 /// Runs one workgroup, and returns the first argument's buffer.
-fn run(text: &str, cpu: &str, lanes: u32, arguments: &mut [Argument]) -> Vec<u8> {
+pub fn run(text: &str, cpu: &str, lanes: u32, arguments: &mut [Argument]) -> Vec<u8> {
     let options = Options { target: Some(cpu.into()), verify: true, ..Options::default() };
     let object = CodeObject::parse(&wavec::compile(text.as_bytes(), &options).unwrap()).unwrap();
     emulator::run(&object, &Launch::new("k", [1; 3], [lanes, 1, 1]), arguments).unwrap();

@@ -4,12 +4,17 @@ use std::fs;
 
 use crate::command::{scratch, wavec};
 
-/// The instructions of kernel `k`, and the whole assembly. `body` follows `%id`, the work-item's number.
+/// `body` follows `%id`, the work-item's number.
 fn compile(test: &str, cpu: &str, top: &str, body: &str) -> (Vec<String>, String) {
-    let folder = scratch(&format!("quality-{test}-{cpu}"));
     let parameters = "ptr addrspace(1) %p, ptr addrspace(3) %lds, i32 %n, float %s";
     let id = "%id = call i32 @llvm.amdgcn.workitem.id.x()";
     let text = format!("{top}\ndefine amdgpu_kernel void @k({parameters}) {{\nentry:\n{id}\n{body}\nret void\n}}\n");
+    instructions(test, cpu, &text)
+}
+
+/// The instructions of kernel `k`, and the whole assembly.
+pub fn instructions(test: &str, cpu: &str, text: &str) -> (Vec<String>, String) {
+    let folder = scratch(&format!("quality-{test}-{cpu}"));
     fs::write(folder.join("k.ll"), text).unwrap();
     let outcome = wavec(&folder, format!("compile k.ll --target {cpu} --verify --emit asm -o -").split(' '));
     assert_eq!(outcome.status, 0, "{}", outcome.stderr);
@@ -18,12 +23,12 @@ fn compile(test: &str, cpu: &str, top: &str, body: &str) -> (Vec<String>, String
     (code.filter_map(|line| line.strip_prefix('\t')).map(String::from).collect(), assembly)
 }
 
-fn count(code: &[String], start: &str) -> usize {
+pub fn count(code: &[String], start: &str) -> usize {
     code.iter().filter(|line| line.starts_with(start)).count()
 }
 
 /// A letter for each instruction that starts with one of `kinds`.
-fn outline(code: &[String], kinds: &[(&str, char)]) -> String {
+pub fn outline(code: &[String], kinds: &[(&str, char)]) -> String {
     code.iter().filter_map(|line| kinds.iter().find(|kind| line.starts_with(kind.0))).map(|kind| kind.1).collect()
 }
 
