@@ -301,10 +301,10 @@ fn two_roundings_to_half_share_an_instruction() {
     let round = |name: &str, from: &str| {
         format!(
             "%{name}.number = and i32 {from}, 4095
-            %{name}.single = uitofp i32 %{name}.number to float
-            %{name}.scaled = fdiv float %{name}.single, 0.25
-            %{name}.sum = fadd float %{name}.scaled, 4.0
-            %{name}.half = fptrunc float %{name}.sum to half\n"
+            %{name}.bits = mul i32 %{name}.number, 2048
+            %{name}.sum = or i32 %{name}.bits, u0x45800000
+            %{name}.single = bitcast i32 %{name}.sum to float
+            %{name}.half = fptrunc float %{name}.single to half\n"
         )
     };
     let divide = "%a = fpext half %a.half to float
@@ -313,10 +313,7 @@ fn two_roundings_to_half_share_an_instruction() {
         %r = bitcast float %quotient to i32";
     let kernel = Kernel::new(64, &(round("a", "%x") + &round("b", "%id") + divide));
     assert_eq!(count(&kernel.code("gfx950"), "v_cvt_pk_f16_f32"), 1);
-    // From 2048 on, halves are two apart.
-    let rounded = |word: u32| match (word & 4095) + 1 {
-        exact @ ..=2048 => exact as f32,
-        number => (number as f32 / 2.0).round_ties_even() * 2.0,
-    };
+    // From 4096 on, halves are four apart.
+    let rounded = |word: u32| ((4096 + (word & 4095)) as f32 / 4.0).round_ties_even() * 4.0;
     kernel.check(0, |lane| (rounded(input(lane)) / rounded(lane)).to_bits());
 }
