@@ -71,10 +71,10 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     let (mut compiled, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
     for bodies in [callees, kernels] {
         let context = Context { usages: &usages, ..context };
-        let compile = |(id, function)| {
+        let compile = |(id, function): (_, Box<Function>)| {
             let mut report = Report::default();
             let mut run = Run { is_timed, ..Run::new(sources, options, &mut report) };
-            let result = run.compile(id, function, &context, &symbols);
+            let result = run.compile(id, *function, &context, &symbols);
             (id, report, result)
         };
         let batch = Threads(options.threads).map(bodies, |body| body.1.value_count(), VALUES_PER_THREAD, compile);
@@ -119,17 +119,17 @@ pub fn read_after(source: &[u8], options: &Options, pass: &str) -> Result<(Modul
     if FUNCTION_PASSES.iter().any(|candidate| candidate.name == pass) {
         for (id, function) in take_bodies(&mut module) {
             let context = Context { module: &module, plan: &Plan::default(), usages: &[], target: &target, options };
-            module.functions[id] = run.function_passes(id, function, &context)?.generic;
+            module.functions[id] = run.function_passes(id, *function, &context)?.generic;
         }
     }
     Ok((module, target))
 }
 
 /// Leaves each definition's symbol and signature behind, for the other functions to see.
-fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Function)> {
+fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Box<Function>)> {
     let definitions = module.functions.iter_mut().filter(|(_, function)| !function.is_declaration());
     let take = |(id, function): (FunctionId, &mut Function)| {
-        let body = std::mem::take(function);
+        let body = Box::new(std::mem::take(function));
         (function.symbol, function.signature) = (body.symbol.clone(), body.signature.clone());
         (id, body)
     };

@@ -1,13 +1,17 @@
 //! Reading inputs and writing outputs, where `-` is a standard stream.
 
 use std::io::{self, Read, Write};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::{fs, process};
+
+use memmap2::{Mmap, MmapOptions};
 
 use super::{Failure, Outcome};
 
 const MAX_SOURCE_GIB: u64 = 1;
 const MAX_FILE_GIB: u64 = 2;
+const MIN_MAPPED_BYTES: u64 = 128 << 10;
 
 pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -18,9 +22,38 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
     read_up_to(path, MAX_FILE_GIB).map_err(|error| unreadable(path, &error))
 }
 
-/// IR or assembly.
-pub fn read_source(path: &Path) -> Outcome<Vec<u8>> {
-    read_up_to(path, MAX_SOURCE_GIB).map_err(|error| unreadable(path, &error))
+/// The bytes of IR or assembly.
+pub enum Source {
+    Read(Vec<u8>),
+    Mapped(Mmap),
+}
+
+impl Deref for Source {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Source::Read(bytes) => bytes,
+            Source::Mapped(bytes) => bytes,
+        }
+    }
+}
+
+pub fn read_source(path: &Path) -> Outcome<Source> {
+    let is_large =
+        |file: fs::Metadata| file.is_file() && (MIN_MAPPED_BYTES..=MAX_SOURCE_GIB << 30).contains(&file.len());
+    let source = if !is_standard(path) && fs::metadata(path).is_ok_and(is_large) {
+        map(path).map(Source::Mapped)
+    } else {
+        read_up_to(path, MAX_SOURCE_GIB).map(Source::Read)
+    };
+    source.map_err(|error| unreadable(path, &error))
+}
+
+#[allow(unsafe_code, reason = "copying takes half a millisecond a megabyte, on one thread")]
+fn map(path: &Path) -> io::Result<Mmap> {
+    // SAFETY: an input must not change while it is compiled, as with other compilers. Our outputs are written after.
+    unsafe { MmapOptions::new().map_copy_read_only(&fs::File::open(path)?) }
 }
 
 pub fn read_included(path: &Path) -> io::Result<Vec<u8>> {
