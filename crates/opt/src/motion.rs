@@ -59,6 +59,8 @@ fn sink(function: &mut Function, shape: &Shape) {
         data.terminator.args().iter().for_each(|&arg| want(&mut wanted, function, function.resolve(arg), block));
     }
     let mut sunk: Vec<(Block, Value)> = Vec::new();
+    // Each block so far has the number of blocks from it on that write.
+    let (mut writers_from, mut writers) = (vec![0; function.blocks.len()], 0u32);
     for &block in shape.loops.order().iter().rev() {
         let (first_sunk, mut is_written) = (sunk.len(), false);
         for index in (0..function.blocks[block].insts.len()).rev() {
@@ -82,7 +84,9 @@ fn sink(function: &mut Function, shape: &Shape) {
                         && shape.loops.innermost(next) == shape.loops.innermost(block)
                         && shape.dominators.dominates(next, used_in)
                 };
-                home = function.blocks[block].terminator.successors().find(is_private).unwrap_or(block);
+                let is_in_reach = writers_from[used_in.index()] == writers;
+                let places = function.blocks[block].terminator.successors().chain(is_in_reach.then_some(used_in));
+                home = { places }.find(is_private).unwrap_or(block);
             }
             is_written |= function[value].op >= Op::Load && function.effect(value) == Effect::Writes;
             if home != block {
@@ -93,6 +97,8 @@ fn sink(function: &mut Function, shape: &Shape) {
                 want(&mut wanted, function, arg, home);
             }
         }
+        writers += u32::from(is_written);
+        writers_from[block.index()] = writers;
         if sunk.len() > first_sunk {
             drop_moved(function, block);
         }

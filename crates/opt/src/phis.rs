@@ -8,7 +8,7 @@
 //! v = merge a, b                  b = unmerge v, 32
 //! ```
 //!
-//! A vector phi that is built from pieces and only read in pieces becomes a phi for each lane. `simplify` then cancels
+//! A vector phi that is built from pieces and only read in pieces, or by other such phis, becomes a phi for each lane. `simplify` then cancels
 //! the new merges and unmerges. Each phi is joined or split at most once.
 
 use smallvec::SmallVec;
@@ -19,17 +19,27 @@ pub fn reshape_phis(function: &mut Function) {
         return;
     }
     let mut used_whole = vec![false; function.value_count()];
-    let mut merges = Vec::new();
+    let (mut merges, mut choices) = (Vec::new(), Vec::new());
     for data in function.blocks.values() {
         for &value in data.phis.iter().chain(&data.insts).filter(|&&value| function[value].op > Op::Removed) {
             match function[value].op {
                 Op::Unmerge => continue,
+                Op::Phi | Op::Select if function[value].ty.is_vector() => {
+                    choices.push(value);
+                    continue;
+                }
                 Op::Matrix => merges.extend(function.args(value)),
                 Op::Merge if function[function.arg(value, 0)].ty.bits() < 32 => merges.push(value),
                 _ => {}
             }
             function.args(value).for_each(|arg| used_whole[arg.index()] = true);
         }
+    }
+    // A phi or a select uses its operands as it is used itself.
+    choices.retain(|choice| used_whole[choice.index()]);
+    while let Some(choice) = choices.pop() {
+        let is_new = |arg: &Value| !std::mem::replace(&mut used_whole[arg.index()], true);
+        choices.extend(function.args(choice).filter(is_new).filter(|&arg| is_choice(function, arg)));
     }
     // What reads the new phis goes at the top of their blocks.
     let mut tops: Vec<(Block, Value)> = Vec::new();
@@ -53,13 +63,19 @@ pub fn reshape_phis(function: &mut Function) {
     }
 }
 
+fn is_choice(function: &Function, value: Value) -> bool {
+    matches!(function[value].op, Op::Phi | Op::Select) && function[value].ty.is_vector()
+}
+
 fn split(function: &mut Function, phi: Value, tops: &mut Vec<(Block, Value)>) {
     let inst = function[phi];
     let is_in_pieces = |arg: Value| matches!(function[arg].op, Op::Merge | Op::Const | Op::Undef);
     if inst.op != Op::Phi
         || !inst.ty.is_vector()
         || inst.ty.element_bits() < 32
-        || !function.args(phi).all(is_in_pieces)
+        || !function.args(phi).all(|arg| is_in_pieces(arg) || is_choice(function, arg))
+        || function.args(phi).any(|arg| is_choice(function, arg))
+            && function.args(phi).all(|arg| function[arg].op != Op::Merge)
     {
         return;
     }

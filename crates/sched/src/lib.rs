@@ -7,7 +7,7 @@
 //! 2. The registers that are left at the resulting occupancy are spent on hiding latency (`latency`). A loop's matrix
 //!    block starts from several orders, and keeps the fastest result.
 //!
-//! Before each, a few instructions may move to other blocks to the same end (`between`). All take time linear in the
+//! Before each, a few instructions may move to other blocks to the same end (`between`, `hoist`). All take time linear in the
 //! block's length.
 
 mod between;
@@ -266,7 +266,7 @@ impl Scheduler<'_> {
             let shorter = self.latency.run(&self.graph, &mut self.progress, within_margin(wider));
             // Unless barriers hold them together, the waves given up would have hidden each other's stalls.
             let equal = if has_barrier { time } else { time / waves * fewer };
-            if without_copies > within_margin(room)[VECTOR] {
+            if without_copies > if has_wmma { room.vgprs as i32 } else { within_margin(room)[VECTOR] } {
                 function.limits.waves.1 = fewer;
             } else if has_wmma && has_barrier || shorter > equal - equal / WAVE_WORTH {
                 return room;

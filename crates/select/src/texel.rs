@@ -210,11 +210,13 @@ impl Selector<'_> {
     fn image_addresses(&mut self, op: Hw, address: Value) -> Words {
         let mut words = self.words_of(address);
         let is_scattered = self.as_range(&words).is_none() && words.len() <= MAX_SEPARATE_ADDRESSES;
+        // Separate addresses then cost a clause, which one copy saved is not worth.
+        let has_bugs = self.target.has(Feature::NsaBugs);
         let count = if self.target.has(Feature::Gfx12Insts) {
             // A sampler takes the place of one.
             let samples = op == Hw::IMAGE_MSAA_LOAD || op.info().srcs()[2].bits > 0;
             words.len().min(MAX_SEPARATE_ADDRESSES - usize::from(samples))
-        } else if is_scattered && self.target.has(Feature::Nsa) && !self.target.has(Feature::NsaBugs) {
+        } else if is_scattered && self.target.has(Feature::Nsa) && (words.len() > 2 || !has_bugs) {
             words.len()
         } else {
             1

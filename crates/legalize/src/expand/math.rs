@@ -17,9 +17,28 @@ const ONE_ULP: u32 = 4;
 const TWO_AND_A_HALF_ULPS: u32 = 10;
 /// From this many divisions by one number on, they share its reciprocal.
 const SHARED_DIVISIONS: u8 = 3;
+/// More than 2^50 times the least normal `float`, which leaves room for the 48 bits of an exact product.
+const LARGE_ADDEND: f32 = 1e-20;
 
 fn flushes(l: &Legalizer) -> bool {
     l.function().attributes.denormals_f32.flushed()
+}
+
+/// Whether a `float` operand needs scaling. What is left of a large addend after cancellation is zero or normal.
+fn may_be_denormal(l: &Legalizer, x: Value) -> bool {
+    let function = l.function();
+    let is_large = |index| {
+        let bits = function.as_constant(function.arg(x, index));
+        bits.is_some_and(|bits| f32::from_bits(bits as u32).abs() >= LARGE_ADDEND)
+    };
+    let is_normal = match function[x].op {
+        SiToFp | UiToFp => true,
+        FpExt => l.ty(function.arg(x, 0)) == Type::F16,
+        FAdd | FSub => is_large(0) || is_large(1),
+        FMa | FMulAdd => is_large(2),
+        _ => false,
+    };
+    !is_normal && !flushes(l)
 }
 
 /// `a * reciprocal`, where a numerator of 1 or -1 costs nothing.
@@ -221,7 +240,7 @@ fn scale_if(l: &mut Legalizer, condition: Value, x: Value, exponent: i32) -> Val
 pub fn sqrt_single(l: &mut Legalizer, value: Value) -> Value {
     let (inst, [x]) = (l.function()[value], l.operands(value));
     let is_loose = inst.imm >= ONE_ULP;
-    if inst.flags.has(Flags::AFN) || is_loose && flushes(l) {
+    if inst.flags.has(Flags::AFN) || is_loose && !may_be_denormal(l, x) {
         return l.apply(Intrinsic::Sqrt, x);
     }
     // Neither the operand nor the residuals may be denormal.
@@ -317,7 +336,7 @@ fn exp2_of_product(l: &mut Legalizer, x: Value, factor: f64, product: Value) -> 
 }
 
 fn log2_times(l: &mut Legalizer, x: Value, factor: f64, is_loose: bool, denormals: bool) -> Value {
-    let small = denormals.then(|| l.fcmp(Is::OLT, x, power_of_two(-126)));
+    let small = (denormals && may_be_denormal(l, x)).then(|| l.fcmp(Is::OLT, x, power_of_two(-126)));
     let x = small.map_or(x, |small| scale_if(l, small, x, 32));
     let log = l.apply(Intrinsic::Log2, x);
     let excess = small.map(|small| l.choose(Type::F32, small, -32.0 * factor, 0.0));

@@ -1,7 +1,7 @@
 //! Rules for floats. As in LLVM, an identity may skip the flushing of a denormal and the quieting of a NaN.
 
 use smallvec::SmallVec;
-use wavec_ir::{Flags, FloatPredicate, Intrinsic, Op, Type, Value};
+use wavec_ir::{Block, Flags, FloatPredicate, Intrinsic, Op, Terminator, Type, Value};
 
 use super::constant::{decode, encode};
 use super::{Simplifier, Stage};
@@ -10,6 +10,10 @@ use super::{Simplifier, Stage};
 const SWAMPS_DENORMALS: f64 = 1e-28;
 /// A product with a rounded reciprocal is within 1.5 ulps. This is in the quarter ulps of an instruction's `imm`.
 const RECIPROCAL_ERROR: u32 = 8;
+/// Likewise for the hardware's square root.
+const ROOT_ERROR: u32 = 4;
+/// How many branches back a test of a float's range is looked for.
+const MAX_TESTS: usize = 3;
 
 impl Simplifier<'_> {
     pub(super) fn fold_float(&mut self, value: Value) -> Option<Value> {
@@ -29,6 +33,9 @@ impl Simplifier<'_> {
             Op::FCanonicalize => matches!(inner, Op::FCanonicalize).then_some(a),
             Op::FpTrunc => self.source(a, Op::FpExt).filter(|&narrow| self.ty(narrow) == inst.ty),
             Op::FCmp => self.fold_float_compare(value),
+            Op::FSqrt if inst.ty == Type::F32 && inst.imm >= ROOT_ERROR && self.is_tested_normal(a) => {
+                Some(self.make(Op::Intrinsic, Type::F32, &[a], Intrinsic::Sqrt as u32, Flags::NONE))
+            }
             Op::FSub
                 if self.stage != Stage::Legal && self.splat(a).is_some_and(|a| is_additive_identity(a, inst.flags)) =>
             {
@@ -67,6 +74,23 @@ impl Simplifier<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the current block runs only where `x < limit` has failed, for a limit above the denormals.
+    fn is_tested_normal(&self, x: Value) -> bool {
+        let only_pred =
+            |block: Block| <[Block; 1]>::try_from(self.shape.cfg.preds(block)).ok().map(|[pred]| (pred, block));
+        let edges = std::iter::successors(only_pred(self.block), |edge| only_pred(edge.0));
+        edges.take(MAX_TESTS).any(|(from, to)| {
+            let Terminator::Branch { condition, if_true, .. } = self.function.blocks[from].terminator else {
+                return false;
+            };
+            let test = self.function.resolve(condition);
+            let wanted = if if_true == to { FloatPredicate::UGE } else { FloatPredicate::OLT };
+            self.source(test, Op::FCmp) == Some(x)
+                && self.function.float_predicate(test) == wanted
+                && self.splat(self.arg(test, 1)).is_some_and(|limit| limit >= f32::MIN_POSITIVE.into())
+        })
     }
 
     /// For powers of two that have no other use, the hardware's, which are zero where they would be denormal.

@@ -317,3 +317,106 @@ fn two_roundings_to_half_share_an_instruction() {
     let rounded = |word: u32| ((4096 + (word & 4095)) as f32 / 4.0).round_ties_even() * 4.0;
     kernel.check(0, |lane| (rounded(input(lane)) / rounded(lane)).to_bits());
 }
+
+#[test]
+fn only_an_operand_that_may_be_denormal_is_scaled() {
+    // Each lane has a power of four. The first 11 are denormal.
+    let root = |before: &str, operand: &str, after: &str| {
+        let body = format!(
+            "%twice = shl i32 %id, 1
+            %exponent = sub i32 %twice, 148
+            %number = call float @llvm.ldexp(float 1.0, i32 %exponent)
+            {before}
+            %root = call float @llvm.sqrt(float {operand}), !fpmath !0
+            %bits = bitcast float %root to i32
+            {after}"
+        );
+        let kernel = Kernel::new(64, &body);
+        (count(&kernel.code("gfx942"), "v_ldexp") > 1, kernel)
+    };
+    let number = |lane: u32| 4f64.powi(lane.cast_signed() - 74) as f32;
+    for (addend, is_scaled) in [(4f32, false), (0.0, true)] {
+        let sum = format!("%sum = fadd float %number, {addend:?}");
+        let (scales, kernel) = root(&sum, "%sum", "%r = add i32 %bits, 0");
+        assert_eq!(scales, is_scaled);
+        for (lane, bits) in (0..).zip(kernel.results("gfx942", 0)) {
+            assert!(bits.abs_diff((number(lane) + addend).sqrt().to_bits()) <= 1);
+        }
+    }
+    for (limit, is_scaled) in [(f32::MIN_POSITIVE, false), (1e-42, true)] {
+        let test = format!(
+            "%is_small = fcmp olt float %number, {:#018x}\nbr i1 %is_small, label %join, label %large\nlarge:",
+            f64::from(limit).to_bits()
+        );
+        let (scales, kernel) =
+            root(&test, "%number", "br label %join\njoin:\n%r = phi i32 [0, %entry], [%bits, %large]");
+        assert_eq!(scales, is_scaled);
+        kernel.check(0, |lane| if number(lane) < limit { 0 } else { number(lane).sqrt().to_bits() });
+    }
+}
+
+#[test]
+fn a_read_of_lds_sinks_to_a_later_branch_but_not_past_a_write() {
+    for (write, first) in [("", 'b'), ("store i32 0, ptr addrspace(3) %theirs", 'L')] {
+        let body = exchange(63)
+            + &format!(
+                "%is_low = icmp ult i32 %id, %n
+                br i1 %is_low, label %low, label %middle
+            low:
+                %quotient = udiv i32 %x, %n
+                {write}
+                br label %middle
+            middle:
+                %first = phi i32 [%quotient, %low], [%x, %entry]
+                %is_odd = trunc i32 %first to i1
+                br i1 %is_odd, label %odd, label %join
+            odd:
+                %remainder = urem i32 %y, %first
+                br label %join
+            join:
+                %r = phi i32 [%remainder, %odd], [%first, %middle]"
+            );
+        let kernel = Kernel::new(64, &body);
+        let found = outline(&kernel.code("gfx942"), &[("ds_read", 'L'), ("s_cbranch", 'b')]);
+        assert!(found.starts_with(first), "{found}");
+        kernel.check(40, |lane| match input(lane) / if lane < 40 { 40 } else { 1 } {
+            first if first % 2 == 1 => input(63 - lane) % first,
+            first => first,
+        });
+    }
+}
+
+#[test]
+fn an_array_in_a_vector_is_not_copied_for_one_element() {
+    let step = |n: u32| {
+        format!(
+            "%low{n} = extractelement <8 x i32> %v{n}, i32 {n}
+            %high{n} = extractelement <8 x i32> %v{n}, i32 {next}
+            %swaps{n} = icmp ugt i32 %low{n}, %high{n}
+            br i1 %swaps{n}, label %swap{n}, label %b{next}
+        swap{n}:
+            store volatile i32 0, ptr addrspace(1) %to
+            %half{n} = insertelement <8 x i32> %v{n}, i32 %high{n}, i32 {n}
+            %both{n} = insertelement <8 x i32> %half{n}, i32 %low{n}, i32 {next}
+            br label %b{next}
+        b{next}:
+            %v{next} = phi <8 x i32> [%both{n}, %swap{n}], [%v{n}, %b{n}]\n",
+            next = n + 1
+        )
+    };
+    let fill =
+        |n| format!("%w{n} = mul i32 %x, {}\n%u{} = insertelement <8 x i32> %u{n}, i32 %w{n}, i32 {n}\n", n + 3, n + 1);
+    let body = format!(
+        "%u0 = bitcast <8 x i32> zeroinitializer to <8 x i32>
+        {}%v0 = bitcast <8 x i32> %u8 to <8 x i32>
+        br label %b0
+    b0:
+        {}%r = extractelement <8 x i32> %v7, i32 7",
+        (0..8).map(fill).collect::<String>(),
+        (0..7).map(step).collect::<String>()
+    );
+    let kernel = Kernel::new(64, &body);
+    let code = kernel.code("gfx942");
+    assert!(count(&code, "v_mov") + count(&code, "v_swap") <= 14, "{code:#?}");
+    kernel.check(0, |lane| (3..11).map(|factor| input(lane).wrapping_mul(factor)).max().unwrap());
+}
