@@ -148,7 +148,7 @@ impl Selector<'_> {
         let global = !(access.flags.has(AccessFlags::SKIPS_GLOBAL) || one_space && space.is_some_and(is_data_share));
         // A wave that has its LDS to itself sees it in order, unless loads into LDS can overtake.
         let is_alone = self.out.kernel && self.is_one_wave() && !self.usage.may_fill_lds && space.is_none();
-        let lds = !one_space && !access.flags.has(AccessFlags::SKIPS_LOCAL) && !(is_alone && scope == Scope::Workgroup);
+        let lds = !(one_space || access.flags.has(AccessFlags::SKIPS_LOCAL) || is_alone && scope == Scope::Workgroup);
         Some(Synchronization { reach, global, lds })
     }
 
