@@ -75,13 +75,13 @@ impl Selector<'_> {
         if op == Op::FCanonicalize {
             return Formula { op, terms: smallvec![terms[0]; 2] };
         }
-        if let Some(fused) = self.contraction(value) {
+        if matches!(op, Op::FAdd | Op::FSub) {
             let (a, b) = (terms[0], (terms[1].0, op == Op::FSub));
             for ((product, negated), addend) in [(a, b), (b, a)] {
                 let (product, negated) =
                     self.absorb(Op::FNeg, product).map_or((product, negated), |[inner]| (inner, !negated));
-                if let Some([x, y]) =
-                    self.absorb(Op::FMul, product).filter(|_| self.ir[product].flags.has(Flags::CONTRACT))
+                if let Some([x, y]) = self.absorb(Op::FMul, product)
+                    && let Some(fused) = self.contraction(value, product)
                 {
                     return Formula { op: fused, terms: smallvec![(x, negated), (y, false), addend] };
                 }
@@ -90,15 +90,13 @@ impl Selector<'_> {
         Formula { op, terms }
     }
 
-    /// The multiply-add that an addition may become.
-    fn contraction(&self, value: Value) -> Option<Op> {
-        let inst = &self.ir[value];
-        if !matches!(inst.op, Op::FAdd | Op::FSub) || !inst.flags.has(Flags::CONTRACT) {
-            return None;
-        }
-        let fast = inst.ty != Type::F32 || self.target.has(Feature::FastFmaF32) || self.target.supports(V_FMAC_F32);
-        let mad = self.target.supports(V_MAD_F32) && self.ir.attributes.denormals_f32.flushed();
-        if fast { Some(Op::FMa) } else { mad.then_some(Op::FMad) }
+    /// The multiply-add that a sum and a product may become. `v_mad_f32` rounds and flushes twice, so it needs no flag.
+    fn contraction(&self, sum: Value, product: Value) -> Option<Op> {
+        let is_single = self.ty(sum) == Type::F32;
+        let may_fuse = (self.ir[sum].flags & self.ir[product].flags).has(Flags::CONTRACT);
+        let fast = !is_single || self.target.has(Feature::FastFmaF32) || self.target.supports(V_FMAC_F32);
+        let mad = is_single && self.target.supports(V_MAD_F32) && self.ir.attributes.denormals_f32.flushed();
+        if may_fuse && fast { Some(Op::FMa) } else { mad.then_some(Op::FMad) }
     }
 
     fn lane_sources(&mut self, formula: &Formula, lane: u32) -> SmallVec<[Source; 3]> {

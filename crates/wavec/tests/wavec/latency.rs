@@ -1,4 +1,4 @@
-//! Transformations that shorten waits. Each kernel must get the host's answers, and have the shape that is aimed at.
+//! Transformations that save waits and slow instructions. Each kernel must get the host's answers, and a certain shape.
 
 use wavec::emulator::Argument;
 
@@ -419,4 +419,22 @@ fn an_array_in_a_vector_is_not_copied_for_one_element() {
     let code = kernel.code("gfx942");
     assert!(count(&code, "v_mov") + count(&code, "v_swap") <= 14, "{code:#?}");
     kernel.check(0, |lane| (3..11).map(|factor| input(lane).wrapping_mul(factor)).max().unwrap());
+}
+
+#[test]
+fn an_unfused_multiply_add_serves_where_denormals_are_flushed() {
+    let body = "%a = uitofp i32 %x to float
+        %square = fmul float %a, %a
+        %b = fmul float %a, 0x4200000020000000
+        %difference = fsub float %square, %b
+        %r = bitcast float %difference to i32";
+    for (mode, mads) in [("ieee", 0), ("preserve-sign", 1)] {
+        let mut kernel = Kernel::new(64, body);
+        kernel.text = kernel.text.replace("#0 = {", &format!("#0 = {{ \"denormal-fp-math-f32\"=\"{mode}\""));
+        assert_eq!(count(&kernel.code("gfx803"), "v_ma"), mads);
+        kernel.check(0, |lane| {
+            let a = input(lane) as f32;
+            (a * a - a * 2f32.powi(33).next_up()).to_bits()
+        });
+    }
 }
