@@ -50,6 +50,7 @@ CASES: list[tuple[str, str | int, str]] = [
         "".join(f"@g{n} = addrspace(1) global {LATE_BYTE}\n" for n in range(30)),
         LINE + ".*more pieces",
     ),
+    ("formats.ll", f'!llvm.printf.fmts = !{{{"!0," * 10**5}!0}}\n!0 = !{{!"{"x" * 10**5}"}}', "more pieces"),
     ("zeros.ll", "@g = addrspace(4) constant [100000000000 x i8] zeroinitializer", "variable g.*2 GiB"),
     ("private.ll", kernel("%a = alloca [1073741824 x i8]\nstore volatile i8 1, ptr %a"), LINE + ".*private memory"),
     ("undefined.ll", kernel("add i32 %" + "x" * 10**6 + ", 1"), LINE + ".*is not defined"),
@@ -67,7 +68,11 @@ CASES: list[tuple[str, str | int, str]] = [
     ("doubling.s", f".macro m0\nv_mov_b32 v0, v1\n.endm\n{DOUBLING}m60", LINE + ".*64 MiB"),
     ("repeats.s", ".rept 100000\n.rept 1000\nv_mov_b32 v0, v1\n.endr\n.endr", LINE + ".*64 MiB"),
     ("symbols.s", ".rept 1000000\n.long .,.,.,.,.,.,.,.,.,.,.,.,.,.\n.endr", LINE + ".*64 MiB"),
-    ("padding.s", ".zero 1 << 20\n.zero 1 << 30", LINE + ".*1 GiB"),
+    ("padding.s", ".zero 1 << 20\n.zero 1 << 30", LINE + ".*1024 MiB"),
+    ("padding.ll", kernel('call void asm sideeffect ".zero 1000000000", ""()'), LINE + ".*more than 1 MiB"),
+    ("comments.s", ".if 0\n" + "/* \n" * 10**6 + ".endif", LINE + ".*comment has no end"),
+    ("parameters.s", ".macro m" + " a" * 10**5 + "\n.endm\n.rept 1000000\nm\n.endr", LINE + ".*64 MiB"),
+    ("shrinking.s", ".macro m\n" + "\\()" * 10**5 + "\n.endm\n.rept 1000000\nm\n.endr", LINE + ".*64 MiB"),
     ("sections.s", '.macro m\n.section a\\@,"a"\n.p2align 20\n.byte 1\n.endm\n.rept 10000\nm\n.endr', "2 GiB"),
 ]
 

@@ -20,7 +20,8 @@ fn add(path: &Path, hasher: &mut DefaultHasher) {
 
 fn main() {
     let mut hasher = DefaultHasher::new();
-    for folder in entries(Path::new("..")).iter().flat_map(|package| ["src", "tables"].map(|name| package.join(name))) {
+    let sources = |package: PathBuf| ["build", "src", "tables"].map(|name| package.join(name));
+    for folder in entries(Path::new("..")).into_iter().flat_map(sources) {
         if folder.is_dir() {
             println!("cargo::rerun-if-changed={}", folder.display());
             add(&folder, &mut hasher);

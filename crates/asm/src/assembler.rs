@@ -5,7 +5,7 @@ use crate::fixup::{Fixup, Use};
 use crate::instruction;
 use crate::kernel::{Kernel, declared_wave_sizes};
 use crate::lines::Lines;
-use crate::macros::{Condition, Macro};
+use crate::macros::{Expansion, Macro};
 use crate::symbols::{Definition, Spot, Symbols};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -48,18 +48,6 @@ pub fn assemble_with(source: &str, target: &Target, read_file: ReadFile) -> Resu
     assembler.finish()
 }
 
-#[derive(Default)]
-pub struct Expansion {
-    /// How many macros, repeats and included files are under way.
-    pub depth: usize,
-    /// Whether the text being read is not the source's own, so that its positions mean nothing to the user.
-    pub is_foreign: bool,
-    pub bytes: u64,
-    /// The symbols and expressions that `bytes` has been charged for.
-    pub records: usize,
-    pub macro_calls: u64,
-}
-
 /// What to do after a statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
@@ -77,15 +65,17 @@ pub struct Assembler<'a> {
     pub section: u32,
     pub previous_section: u32,
     pub section_stack: Vec<(u32, u32)>,
-    section_numbers: FxHashMap<String, u32>,
+    pub section_numbers: FxHashMap<String, u32>,
     pub fixups: Vec<Fixup>,
     pub kernels: Vec<Kernel>,
     pub lines: Lines,
     pub macros: FxHashMap<String, Rc<Macro>>,
-    pub conditions: Vec<Condition>,
+    /// Where each `.if` stands whose chosen part is being assembled.
+    pub conditions: Vec<usize>,
     pub expansion: Expansion,
-    /// The bytes that directives have asked for by number.
+    /// The bytes that directives have asked for by number, and how many they may.
     pub padding_bytes: u64,
+    pub max_padding_bytes: u64,
 }
 
 impl<'a> Assembler<'a> {
@@ -106,6 +96,7 @@ impl<'a> Assembler<'a> {
             conditions: Vec::new(),
             expansion: Expansion::default(),
             padding_bytes: 0,
+            max_padding_bytes: MAX_BYTES,
         };
         assembler.switch_section(".text", SectionKind::Code);
         assembler
@@ -124,7 +115,7 @@ impl<'a> Assembler<'a> {
             }
         }
         match self.conditions.get(open_conditions) {
-            Some(condition) => Err(error_at(condition.position, "this `.if` has no `.endif`")),
+            Some(&position) => Err(error_at(position, "this `.if` has no `.endif`")),
             None => Ok(Flow::Next),
         }
     }

@@ -150,21 +150,27 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// Moves to the end of the statement, whatever it holds.
-    pub fn skip_statement(&mut self) {
-        let mut may_have_comment = true;
-        loop {
-            match self.byte(0) {
-                END => return,
-                b';' => self.position = self.line_end(),
-                b'/' if may_have_comment && self.skip_comment() => {}
-                b'"' => _ = self.string(),
-                byte => {
-                    may_have_comment &= byte != b'/' || self.byte(1) != b'*';
-                    self.position += 1;
-                }
+    /// Moves to the end of the statement, whatever it holds. Returns where its last token ends.
+    pub fn skip_statement(&mut self) -> Result<usize> {
+        let mut end = self.position;
+        while !self.at_end() {
+            if self.byte(0) == b'"' {
+                _ = self.string();
+            } else {
+                self.step()?;
             }
+            end = self.position;
         }
+        Ok(end)
+    }
+
+    /// Takes the byte that [`Cursor::peek`] gave. Passing over an open comment would search for its end again and again.
+    pub fn step(&mut self) -> Result<()> {
+        if [self.byte(0), self.byte(1)] == *b"/*" {
+            return Err(error_at(self.position, "this comment has no end"));
+        }
+        self.position += 1;
+        Ok(())
     }
 
     /// The letters, digits, `_`, `.` and `$` that come next; possibly none.
@@ -188,18 +194,19 @@ impl<'a> Cursor<'a> {
 
     /// Takes `word`, in any letter case, if it comes next.
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let mut ahead = *self;
-        let found = ahead.run().eq_ignore_ascii_case(word);
-        if found {
-            *self = ahead;
-        }
-        found
+        self.attempt(|ahead| ahead.run().eq_ignore_ascii_case(word))
     }
 
     /// Takes `name(` if it comes next.
     pub fn eat_call(&mut self, name: &str) -> bool {
+        self.attempt(|ahead| ahead.eat_word(name) && ahead.eat(b'('))
+    }
+
+    /// Moves only if `read` succeeds.
+    #[inline]
+    fn attempt(&mut self, read: impl FnOnce(&mut Self) -> bool) -> bool {
         let mut ahead = *self;
-        let found = ahead.eat_word(name) && ahead.eat(b'(');
+        let found = read(&mut ahead);
         if found {
             *self = ahead;
         }
@@ -248,12 +255,7 @@ impl<'a> Cursor<'a> {
         let (radix, most) = match escaped {
             b'x' | b'X' => (16, usize::MAX),
             b'0'..=b'7' => (8, 3),
-            _ => {
-                return b"bfnrt\"'\\"
-                    .iter()
-                    .position(|&known| known == escaped)
-                    .map(|index| b"\x08\x0c\n\r\t\"'\\"[index]);
-            }
+            _ => return memchr::memchr(escaped, b"bfnrt\"'\\").map(|index| b"\x08\x0c\n\r\t\"'\\"[index]),
         };
         self.position -= usize::from(radix == 8);
         let mut value = None;

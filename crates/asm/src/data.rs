@@ -101,11 +101,13 @@ impl Assembler<'_> {
 
     fn charge(&mut self, bytes: u64, start: usize) -> Result<()> {
         self.padding_bytes += bytes;
-        if self.padding_bytes > MAX_BYTES {
-            Err(error_at(start, "the sections would be larger than 1 GiB"))
-        } else {
-            Ok(())
+        if self.padding_bytes > self.max_padding_bytes {
+            return Err(error_at(
+                start,
+                format!("padding and fills take more than {} MiB", self.max_padding_bytes >> 20),
+            ));
         }
+        Ok(())
     }
 
     pub fn fill(&mut self, count: u64, pattern: &[u8], start: usize) -> Result<()> {

@@ -71,8 +71,8 @@ impl Assembler<'_> {
             ".file" => self.file_directive(cursor)?,
             ".loc" => self.loc_directive(cursor)?,
             // These change neither code nor data.
-            ".ident" | ".addrsig" | ".addrsig_sym" | ".print" | ".warning" => cursor.skip_statement(),
-            _ if name.starts_with(".cfi_") => cursor.skip_statement(),
+            ".ident" | ".addrsig" | ".addrsig_sym" | ".print" | ".warning" => _ = cursor.skip_statement()?,
+            _ if name.starts_with(".cfi_") => _ = cursor.skip_statement()?,
             _ if self.data_directive(cursor, name, start)? => {}
             _ => return self.control_directive(cursor, name, start),
         }
@@ -103,7 +103,7 @@ impl Assembler<'_> {
                 _ => kind,
             };
             // Entry sizes and groups only let a linker save space.
-            cursor.skip_statement();
+            cursor.skip_statement()?;
         }
         self.switch_section(&name, kind);
         Ok(())

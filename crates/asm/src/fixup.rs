@@ -40,23 +40,21 @@ impl Assembler<'_> {
     pub fn finish(mut self) -> Result<Object> {
         self.symbols.is_complete = true;
         self.write_descriptors()?;
-        let mut numbers = vec![None; self.symbols.entries.len()];
-        for id in 0..numbers.len() {
+        for id in 0..self.symbols.entries.len() {
             let entry = &self.symbols.entries[id];
             if entry.binding.is_some() || !entry.is_temporary && !matches!(entry.definition, Definition::None) {
                 let position = entry.position;
-                self.output_symbol(id, &mut numbers).map_err(|message| error_at(position, message))?;
+                self.output_symbol(id).map_err(|message| error_at(position, message))?;
             }
         }
-        self.settle_fixups(&mut numbers)?;
+        self.settle_fixups()?;
         self.lines.add_table(&mut self.object);
         Ok(self.object)
     }
 
-    /// `numbers` has each symbol's index in the object.
-    pub fn settle_fixups(&mut self, numbers: &mut [Option<u32>]) -> Result<()> {
+    pub fn settle_fixups(&mut self) -> Result<()> {
         for fixup in std::mem::take(&mut self.fixups) {
-            self.settle(&fixup, numbers).map_err(|message| error_at(fixup.position, message))?;
+            self.settle(&fixup).map_err(|message| error_at(fixup.position, message))?;
         }
         Ok(())
     }
@@ -70,53 +68,44 @@ impl Assembler<'_> {
 
     /// The symbol's index in the object, to which it is added if need be. A variable that stands for something
     /// undefined has none.
-    fn output_symbol(&mut self, id: SymbolId, numbers: &mut [Option<u32>]) -> Result<Option<u32>, String> {
-        if numbers[id].is_some() {
-            return Ok(numbers[id]);
-        }
+    fn output_symbol(&mut self, id: SymbolId) -> Result<Option<u32>, String> {
         let entry = &self.symbols.entries[id];
+        if entry.number.is_some() {
+            return Ok(entry.number);
+        }
         let (place, usual_binding) = match entry.definition {
             Definition::None if entry.name.is_empty() => return Err("no numbered label comes after this".into()),
             Definition::None if entry.is_temporary => return Err(format!("`{}` is not defined", entry.name)),
             Definition::None => (Place::Undefined, Binding::Global),
             Definition::Common { align } => (Place::Common { align }, Binding::Global),
             Definition::Label(Spot { section, offset }) => (Place::Section { section, offset }, Binding::Local),
-            Definition::Variable(expr) => {
-                let exported = entry.binding.is_some();
-                let place =
-                    self.symbols.evaluate(expr).map(|value| match (value.absolute(), self.label_of(value.plus)) {
-                        (Some(number), _) => Some(Place::Absolute(number as u64)),
-                        (_, Some(Spot { section, offset })) if value.minus.is_none() && value.kind.is_none() => {
-                            Some(Place::Section { section, offset: offset.wrapping_add_signed(value.constant) })
-                        }
-                        _ => None,
-                    });
-                match place {
-                    Ok(Some(place)) => (place, Binding::Local),
-                    Err(message) if exported => return Err(message),
-                    Ok(None) if exported => {
-                        return Err("an exported symbol must be a number or an address in this file".into());
-                    }
-                    _ => return Ok(None),
-                }
-            }
+            Definition::Variable(expr) => match (entry.binding.is_some(), self.place_of(expr)) {
+                (_, Ok(Some(place))) => (place, Binding::Local),
+                (false, _) => return Ok(None),
+                (true, Err(message)) => return Err(message),
+                (true, Ok(None)) => return Err("an exported symbol must be a number or an address in this file".into()),
+            },
         };
         let size = self.symbols.entries[id].size.map_or(Ok(0), |size| self.symbols.evaluate_absolute(size))? as u64;
-        let entry = &self.symbols.entries[id];
+        let entry = &mut self.symbols.entries[id];
         let name = if entry.name.is_empty() { format!(".Ltemp{id}") } else { entry.name.clone() };
-        let binding = entry.binding.unwrap_or(usual_binding);
-        numbers[id] = Some(self.object.add_symbol(Symbol {
-            name,
-            place,
-            size,
-            kind: entry.kind,
-            binding,
-            visibility: entry.visibility,
-        }));
-        Ok(numbers[id])
+        let (binding, kind, visibility) = (entry.binding.unwrap_or(usual_binding), entry.kind, entry.visibility);
+        entry.number = Some(self.object.add_symbol(Symbol { name, place, size, kind, binding, visibility }));
+        Ok(entry.number)
     }
 
-    fn settle(&mut self, fixup: &Fixup, numbers: &mut [Option<u32>]) -> Result<(), String> {
+    /// A variable's, if it is a number or an address in this file.
+    fn place_of(&mut self, expr: Expr) -> Result<Option<Place>, String> {
+        let value = self.symbols.evaluate(expr)?;
+        Ok(match self.label_of(value.plus).filter(|_| value.minus.is_none() && value.kind.is_none()) {
+            Some(Spot { section, offset }) => {
+                Some(Place::Section { section, offset: offset.wrapping_add_signed(value.constant) })
+            }
+            None => value.absolute().map(|number| Place::Absolute(number as u64)),
+        })
+    }
+
+    fn settle(&mut self, fixup: &Fixup) -> Result<(), String> {
         let (value, spot) = (self.symbols.evaluate(fixup.expr)?, fixup.spot);
         let nearby = self.label_of(value.plus).filter(|label| label.section == spot.section && value.minus.is_none());
         let distance = nearby.map(|label| (label.offset.wrapping_sub(spot.offset) as i64).wrapping_add(value.constant));
@@ -131,7 +120,7 @@ impl Assembler<'_> {
             (Use::Branch | Use::Field, Some(number), _) => (number, 2),
             (Use::Literal, Some(number), _) => (number, 4),
             (Use::Data(size), Some(number), _) => (number, size),
-            _ => return self.relocate(fixup, value, numbers),
+            _ => return self.relocate(fixup, value),
         };
         if !fits(number, size) {
             return Err(format!("{number} does not fit in {} bits", 8 * size));
@@ -141,7 +130,7 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    fn relocate(&mut self, fixup: &Fixup, value: Value, numbers: &mut [Option<u32>]) -> Result<(), String> {
+    fn relocate(&mut self, fixup: &Fixup, value: Value) -> Result<(), String> {
         let (spot, mut addend) = (fixup.spot, value.constant);
         if value.minus.is_some() {
             let origin =
@@ -163,7 +152,7 @@ impl Assembler<'_> {
             return Err(format!("this relocation has {} bytes, but its place has {size}", kind.size()));
         }
         let id = value.plus.ok_or("an address cannot be negated")?;
-        let symbol = self.output_symbol(id, numbers)?;
+        let symbol = self.output_symbol(id)?;
         let symbol = symbol.ok_or_else(|| {
             format!("`{}` is neither a number nor an address in this file", self.symbols.entries[id].name)
         })?;

@@ -5,12 +5,15 @@ use crate::cursor::Cursor;
 use wavec_base::{Diagnostic, Result};
 use wavec_isa::{Inst, Target, decode};
 
+/// Of all pieces together. Each word becomes an instruction, which every later pass must handle.
+const MAX_PADDING_BYTES: u64 = 1 << 20;
+
 /// Symbols and macros that one piece defines hold in the later ones.
 pub struct InlineAssembler(Assembler<'static>);
 
 impl InlineAssembler {
     pub fn new(target: &Target) -> InlineAssembler {
-        InlineAssembler(Assembler::new(target, &no_files))
+        InlineAssembler(Assembler { max_padding_bytes: MAX_PADDING_BYTES, ..Assembler::new(target, &no_files) })
     }
 
     /// Appends the instructions of `text`. An error's place is an offset in `text`.
@@ -18,14 +21,7 @@ impl InlineAssembler {
         let assembler = &mut self.0;
         let start = assembler.object.sections[0].bytes.len();
         assembler.run(Cursor::new(text))?;
-        assembler.settle_fixups(&mut vec![
-            None;
-            if assembler.fixups.is_empty() {
-                0
-            } else {
-                assembler.symbols.entries.len()
-            }
-        ])?;
+        assembler.settle_fixups()?;
         let [section] = &assembler.object.sections[..] else {
             return Err(Diagnostic::new("it cannot write to other sections"));
         };

@@ -2,7 +2,7 @@
 
 use crate::assembler::Assembler;
 use crate::cursor::{Cursor, Number, error_at, lower_case};
-use crate::expr::{Expr, Node};
+use crate::expr::{Expr, Node, Value};
 use crate::fixup::Use;
 use crate::symbols::{Definition, Spot, SymbolId};
 use memchr::memmem;
@@ -114,12 +114,8 @@ impl Assembler<'_> {
         let (spot, code) = (self.spot(), self.symbols.id(&name));
         let descriptor = self.symbols.define(&format!("{name}.kd"), Definition::Label(spot), start)?;
         let field = Descriptor::ENTRY_FIELD;
-        let entry = self.symbols.node(Node::Known(crate::expr::Value {
-            constant: field as i64,
-            plus: Some(code),
-            minus: None,
-            kind: Some(RelocKind::Rel64),
-        }));
+        let entry = Value { constant: field as i64, plus: Some(code), minus: None, kind: Some(RelocKind::Rel64) };
+        let entry = self.symbols.node(Node::Known(entry));
         self.add_fixup(entry, Use::Data(8), field);
         self.bytes(start)?.extend([0; size_of::<Descriptor>()]);
         self.kernels.push(Kernel { spot, code, descriptor, values, target: self.symbols.target, position });
@@ -143,10 +139,8 @@ impl Assembler<'_> {
             code.visibility = visibility.max(Visibility::Protected);
             if let Definition::Label(spot) = code.definition {
                 if !spot.offset.is_multiple_of(256) {
-                    return Err(error_at(
-                        code.position,
-                        "a kernel must start at a multiple of 256 bytes; put `.p2align 8` before it",
-                    ));
+                    let message = "a kernel must start at a multiple of 256 bytes; put `.p2align 8` before it";
+                    return Err(error_at(code.position, message));
                 }
                 let section = &mut self.object.sections[spot.section as usize];
                 section.align = section.align.max(256);

@@ -45,8 +45,7 @@ impl Assembler<'_> {
             *self.lines.file(number) =
                 SourceMap::path(&String::from_utf8_lossy(&directory), &String::from_utf8_lossy(&name));
         }
-        cursor.skip_statement();
-        Ok(())
+        cursor.skip_statement().map(drop)
     }
 
     /// `.loc file line [column] [options]`. The options only guide a debugger's steps.
@@ -55,7 +54,7 @@ impl Assembler<'_> {
         let line = self.symbols.bounded(cursor, 0, u32::MAX.into(), "the line")? as u32;
         let column =
             if cursor.at_number() { self.symbols.bounded(cursor, 0, u32::MAX.into(), "the column")? } else { 0 };
-        cursor.skip_statement();
+        cursor.skip_statement()?;
         self.lines.file(file);
         if self.current().kind == SectionKind::Code {
             let position = Position { file: file as u32, line, column: column as u32 };

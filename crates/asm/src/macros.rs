@@ -5,6 +5,7 @@
 
 use crate::assembler::{Assembler, Flow};
 use crate::cursor::{Cursor, END, continues_word, error_at, lower_case};
+use rustc_hash::FxHashMap;
 use std::fmt::Write;
 use wavec_base::{Diagnostic, Result, size_limit};
 
@@ -14,8 +15,22 @@ const MAX_EXPANDED_BYTES: u64 = size_limit(64 << 20);
 /// What even an empty expansion counts as, so that their number is bounded too. So does a symbol or an open expression.
 const LEAST_EXPANSION_BYTES: u64 = 32;
 
+#[derive(Default)]
+pub struct Expansion {
+    /// How many macros, repeats and included files are under way.
+    depth: usize,
+    /// Whether the text being read is not the source's own, so that its positions mean nothing to the user.
+    pub is_foreign: bool,
+    bytes: u64,
+    /// The symbols and expressions that `bytes` has been charged for.
+    records: usize,
+    macro_calls: u64,
+}
+
 pub struct Macro {
     parameters: Vec<Parameter>,
+    /// The index of each parameter.
+    by_name: FxHashMap<String, usize>,
     body: String,
 }
 
@@ -27,33 +42,31 @@ struct Parameter {
     takes_rest: bool,
 }
 
-/// An `.if` whose chosen part is being assembled.
-pub struct Condition {
-    pub position: usize,
-}
-
 /// Moves past the rest of this statement and of its block, to just after the directive that closes the block or is
-/// among `stops`. Gives that directive and its position.
+/// among `stops`. Gives that directive and its position, unless the text ends first.
 fn skip_block(
     cursor: &mut Cursor,
     opens: impl Fn(&str) -> bool,
     closes: &[&str],
     stops: &[&str],
-) -> Option<(String, usize)> {
+) -> Result<Option<(String, usize)>> {
     let mut depth = 0;
     loop {
-        cursor.skip_statement();
+        cursor.skip_statement()?;
         if cursor.at_end_of_text() {
-            return None;
+            return Ok(None);
         }
         cursor.position += 1;
+        if cursor.peek() == b'#' {
+            cursor.position = cursor.line_end();
+        }
         let (mut start, mut word) = (cursor.here(), cursor.run());
         while cursor.eat(b':') {
             (start, word) = (cursor.here(), cursor.run());
         }
         let word = &*lower_case(word);
         if depth == 0 && (closes.contains(&word) || stops.contains(&word)) {
-            return Some((word.to_owned(), start));
+            return Ok(Some((word.to_owned(), start)));
         }
         depth += i32::from(opens(word)) - i32::from(closes.contains(&word));
     }
@@ -65,7 +78,7 @@ fn body<'t>(cursor: &mut Cursor<'t>, opens: &[&str], closes: &[&str], start: usi
         return Err(cursor.expected("the end of the line"));
     }
     let position = cursor.position;
-    let end = skip_block(cursor, |word| opens.contains(&word), closes, &[]);
+    let end = skip_block(cursor, |word| opens.contains(&word), closes, &[])?;
     let (_, end) = end.ok_or_else(|| error_at(start, format!("this block has no `{}`", closes[0])))?;
     Ok(Cursor { text: &cursor.text[..end], position })
 }
@@ -91,21 +104,21 @@ fn argument(cursor: &mut Cursor) -> Result<String> {
             cursor.string()?;
             text.extend(&cursor.text.as_bytes()[start + 1..cursor.position - 1]);
         } else {
-            cursor.position += 1;
+            cursor.step()?;
             text.push(byte);
         }
     }
 }
 
 /// Replaces `\name` by its value, `\@` by `serial`, and `\()` by nothing. `None` if that makes too much text.
-fn substitute(body: &str, values: &[(&str, &str)], serial: u64) -> Option<String> {
+fn substitute<'v>(body: &str, value_of: impl Fn(&str) -> Option<&'v str>, serial: u64) -> Option<String> {
     let mut text = String::with_capacity(body.len());
     let mut rest = body;
     while let Some((before, after)) = rest.split_once('\\') {
         text.push_str(before);
         let name = &after[..after.bytes().take_while(|&byte| continues_word(byte)).count()];
-        let used = match values.iter().find(|(known, _)| *known == name) {
-            Some((_, value)) => {
+        let used = match value_of(name) {
+            Some(value) => {
                 text.push_str(value);
                 name.len()
             }
@@ -143,7 +156,7 @@ impl Assembler<'_> {
             ".else" | ".elseif" | ".endif" => {
                 let open = self.conditions.pop().ok_or_else(|| error_at(start, format!("`{name}` has no `.if`")))?;
                 if name != ".endif" {
-                    skip_conditional(cursor, &[], open.position)?;
+                    skip_conditional(cursor, &[], open)?;
                 }
             }
             _ if name.starts_with(".if") => self.conditional(cursor, name, start)?,
@@ -167,7 +180,7 @@ impl Assembler<'_> {
                 _ => self.symbols.absolute(cursor)? != 0,
             };
         }
-        self.conditions.push(Condition { position: start });
+        self.conditions.push(start);
         Ok(())
     }
 
@@ -183,7 +196,7 @@ impl Assembler<'_> {
             ".ifndef" | ".ifnotdef" => !self.symbols.is_defined(&cursor.name()?),
             ".ifb" | ".ifnb" => {
                 let is_blank = cursor.at_end();
-                cursor.skip_statement();
+                cursor.skip_statement()?;
                 is_blank == (name == ".ifb")
             }
             ".ifc" | ".ifnc" | ".ifeqs" | ".ifnes" => {
@@ -211,7 +224,10 @@ impl Assembler<'_> {
             parameters.push(parameter);
         }
         let body = body(cursor, &[".macro"], &[".endm", ".endmacro"], start)?;
-        match self.macros.insert(name.clone(), Macro { parameters, body: body.text[body.position..].into() }.into()) {
+        let by_name =
+            parameters.iter().map(|parameter| parameter.name.clone()).enumerate().map(|(index, name)| (name, index));
+        let (by_name, body) = (by_name.rev().collect(), body.text[body.position..].into());
+        match self.macros.insert(name.clone(), Macro { parameters, by_name, body }.into()) {
             Some(_) => Err(error_at(start, format!("the macro `{name}` is already defined"))),
             None => Ok(()),
         }
@@ -225,26 +241,16 @@ impl Assembler<'_> {
             let mut ahead = *cursor;
             let word = ahead.run();
             if ahead.eat(b'=')
-                && let Some(named) = parameters.iter().position(|parameter| parameter.name == word)
+                && let Some(&named) = called.by_name.get(word)
             {
                 (*cursor, index) = (ahead, named);
             }
             let position = cursor.here();
             let too_many = || error_at(position, format!("`{name}` takes {} arguments", parameters.len()));
-            if parameters.get(index).ok_or_else(too_many)?.takes_rest {
-                let mut end = position;
-                while !cursor.at_end() {
-                    if cursor.byte(0) == b'"' {
-                        cursor.string().map(drop)?
-                    } else {
-                        cursor.position += 1
-                    }
-                    end = cursor.position;
-                }
-                given[index] = cursor.text[position..end].into();
-            } else {
-                given[index] = argument(cursor)?;
-            }
+            given[index] = match parameters.get(index).ok_or_else(too_many)?.takes_rest {
+                true => cursor.text[position..cursor.skip_statement()?].into(),
+                false => argument(cursor)?,
+            };
             cursor.eat(b',');
             index += 1;
         }
@@ -253,9 +259,10 @@ impl Assembler<'_> {
             if parameter.is_required && value.is_empty() {
                 return Err(error_at(start, format!("`{name}` needs a value for `{}`", parameter.name)));
             }
-            values.push((&*parameter.name, if value.is_empty() { &*parameter.default } else { value }));
+            values.push(if value.is_empty() { &*parameter.default } else { value });
         }
-        let text = substitute(&called.body, &values, self.expansion.macro_calls).ok_or_else(|| too_much_text(start))?;
+        self.charge_expansion(parameters.len() as u64, start)?;
+        let text = self.substitute(&called.body, |name| called.by_name.get(name).map(|&index| values[index]), start)?;
         self.expansion.macro_calls += 1;
         let flow = self.expand(&text, &format!("the macro `{name}`"), start)?;
         Ok(if flow == Flow::ExitMacro { Flow::Next } else { flow })
@@ -276,14 +283,26 @@ impl Assembler<'_> {
         while cursor.eat(b',') | !cursor.at_end() {
             values.push(argument(cursor)?);
         }
-        if by_character {
-            values = values.concat().chars().map(String::from).collect();
+        let (body, characters) = (repeat_body(cursor, start)?, values.concat());
+        let round = |value: &str| {
+            let text = self.substitute(&body.text[body.position..], |used| (used == name).then_some(value), start)?;
+            self.expand(&text, "this block", start)
+        };
+        match by_character {
+            true => until_exit(characters.split_inclusive(|_| true).map(round)),
+            false => until_exit(values.iter().map(String::as_str).map(round)),
         }
-        let body = repeat_body(cursor, start)?;
-        until_exit(values.iter().map(|value| {
-            let text = substitute(&body.text[body.position..], &[(&name, value)], self.expansion.macro_calls);
-            self.expand(&text.ok_or_else(|| too_much_text(start))?, "this block", start)
-        }))
+    }
+
+    /// [`substitute`], where a body that shrinks counts in full: it takes as long to read.
+    fn substitute<'v>(
+        &mut self,
+        body: &str,
+        value_of: impl Fn(&str) -> Option<&'v str>,
+        start: usize,
+    ) -> Result<String> {
+        let text = substitute(body, value_of, self.expansion.macro_calls).ok_or_else(|| too_much_text(start))?;
+        self.charge_expansion(body.len().saturating_sub(text.len()) as u64, start).map(|()| text)
     }
 
     /// Accounts for `bytes` of text, and for the records that expanded text has made since the last call.
@@ -338,7 +357,7 @@ impl Assembler<'_> {
 }
 
 fn skip_conditional(cursor: &mut Cursor, stops: &[&str], start: usize) -> Result<String> {
-    let found = skip_block(cursor, |word| word.starts_with(".if"), &[".endif"], stops);
+    let found = skip_block(cursor, |word| word.starts_with(".if"), &[".endif"], stops)?;
     found.map(|(word, _)| word).ok_or_else(|| error_at(start, "this `.if` has no `.endif`"))
 }
 

@@ -41,6 +41,8 @@ pub struct Entry {
     pub is_temporary: bool,
     /// Where the source first names or last sets it.
     pub position: usize,
+    /// Its index in the object, once it is there.
+    pub number: Option<u32>,
 }
 
 pub struct Symbols {
@@ -101,13 +103,8 @@ impl Symbols {
 
     fn add(&mut self, name: &str, definition: Definition) -> SymbolId {
         let is_temporary = name.is_empty() || name.starts_with(".L");
-        self.entries.push(Entry {
-            name: name.into(),
-            definition,
-            is_temporary,
-            position: self.position,
-            ..Entry::default()
-        });
+        let (name, position) = (name.into(), self.position);
+        self.entries.push(Entry { name, definition, is_temporary, position, ..Entry::default() });
         self.entries.len() - 1
     }
 

@@ -34,13 +34,8 @@ fn each_family_assembles_and_prints_as_llvm_does() {
 #[test]
 fn whatever_decodes_exactly_assembles_back() {
     let mut wrong = Vec::new();
-    let mut state = 0x2545_f491_4f6c_dd1du64;
-    let mut random = || {
-        state ^= state << 13;
-        state ^= state >> 7;
-        state ^= state << 17;
-        (state >> 16) as u32
-    };
+    let mut random = wavec_base::Random::new(1);
+    let mut random = || random.bits() as u32;
     for id in ["gfx600", "gfx700", "gfx803", "gfx908", "gfx90a", "gfx950", "gfx1010", "gfx1030", "gfx1151", "gfx1201"] {
         let (target, mut checked) = (Target::parse(id).unwrap(), 0);
         for _ in 0..5_000 {
@@ -156,6 +151,8 @@ fn errors_point_at_the_fault() {
         (".macro m\n m\n.endm\n^m", "nest more than 100 deep"),
         (".rept 2\n s_nop 0, ^1\n.endr", "takes 1 operands"),
         ("^.rept 1 << 40\n.endr", "64 MiB"),
+        (".if 0\n# a/*.h\ns_nop ^/* 0\n.endif", "comment has no end"),
+        (".macro m a\n.endm\nm 1^/*", "comment has no end"),
         (".zero ^1 << 40", "the size"),
         (".bss\n^s_nop 0", "only zeros"),
         (".amdgcn_target ^\"amdgcn-amd-amdhsa--gfx900\"", "written for gfx900"),
@@ -167,6 +164,20 @@ fn errors_point_at_the_fault() {
         assert!(error.message.contains(expected), "{marked}: {error}");
         assert!(error.loc.offset() == marked.find('^'), "{marked}: {error:?}");
     }
+}
+
+#[test]
+fn what_takes_long_to_expand_counts_toward_the_limit() {
+    let target = Target::parse("gfx900").unwrap();
+    let (parameters, references) = (" a".repeat(100_000), r"\a".repeat(100) + &"\\()".repeat(30_000));
+    for definition in [format!(".macro m {parameters}\n.endm"), format!(".macro m a\n{references}\n.endm")] {
+        let source = format!("{definition}\n.rept 2090000\nm\n.endr");
+        assert!(assemble(&source, &target).unwrap_err().message.contains("64 MiB"));
+    }
+    let (mut inline, mut insts) = (wavec_asm::InlineAssembler::new(&target), Vec::new());
+    inline.assemble(".fill 3, 4, 0xbf800000", &mut insts).unwrap();
+    assert_eq!(insts.len(), 3);
+    assert!(inline.assemble(".zero 1000000000", &mut insts).unwrap_err().message.contains("more than 1 MiB"));
 }
 
 #[test]

@@ -11,13 +11,12 @@ use wavec_base::Result;
 use wavec_elf::{CodeObject, Directive, Symbol, SymbolKind};
 use wavec_isa::Target;
 
-use crate::FaultKind;
+use crate::fault::{FaultKind, Step};
 use crate::hardware::Hardware;
 use crate::instruction::Operand;
 use crate::loader::PRELOAD_HEADER_BYTES;
 use crate::program::{Allocation, Program};
 use crate::rules::{Counters, HazardState, Hazards, Reach};
-use crate::wave::Step;
 
 /// A rule that some path through the code breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,19 +63,15 @@ fn check_on(code_object: &CodeObject, hardware_of: fn(&Target) -> Hardware) -> R
         let preloads = hardware.preloads_arguments && kernel.descriptor.get(Directive::KernargPreloadLength) > 0;
         let entries = [kernel.entry, kernel.entry.wrapping_add(if preloads { PRELOAD_HEADER_BYTES } else { 0 })];
         let allocation = Allocation::of(&kernel.descriptor, &hardware);
-        findings.extend(check_function(
-            code_object,
-            &kernel.name,
-            (target, &hardware),
-            Some(allocation),
-            &entries,
-            end_of(kernel.entry),
-        ));
+        let program = Program::new(code_object, target, &hardware, allocation, kernel.entry);
+        findings.extend(check_function(program, &kernel.name, State::default(), &entries, end_of(kernel.entry)));
     }
     let kernels: BTreeSet<u64> = code_object.kernels.iter().map(|kernel| kernel.entry).collect();
     let hardware = hardware_of(&target);
     for (&entry, symbol) in functions.iter().filter(|(entry, _)| !kernels.contains(entry)) {
-        findings.extend(check_function(code_object, &symbol.name, (target, &hardware), None, &[entry], end_of(entry)));
+        let program = Program::new(code_object, target, &hardware, Allocation::EVERYTHING, entry);
+        let state = State::after_unknown_code(&hardware);
+        findings.extend(check_function(program, &symbol.name, state, &[entry], end_of(entry)));
     }
     if !findings.is_empty() {
         let lines = wavec_elf::LineTable::of(&code_object.object);
@@ -99,7 +94,6 @@ impl State {
 
 struct Checker<'a> {
     program: Program<'a>,
-    hardware: &'a Hardware,
     hazards: Hazards,
     /// Where the function ends. Compilers let code that cannot be reached run into that place.
     end: Option<u64>,
@@ -109,25 +103,10 @@ struct Checker<'a> {
     faults: BTreeMap<u64, (FaultKind, String)>,
 }
 
-/// Only a kernel has an `allocation`.
-fn check_function(
-    code_object: &CodeObject,
-    name: &str,
-    (target, hardware): (Target, &Hardware),
-    allocation: Option<Allocation>,
-    entries: &[u64],
-    end: Option<u64>,
-) -> Vec<Finding> {
-    let mut checker = Checker {
-        program: Program::new(code_object, target, hardware, allocation.unwrap_or(Allocation::EVERYTHING), entries[0]),
-        hardware,
-        hazards: Hazards::new(hardware),
-        end,
-        states: BTreeMap::new(),
-        work: BTreeSet::new(),
-        faults: BTreeMap::new(),
-    };
-    let state = if allocation.is_some() { State::default() } else { State::after_unknown_code(hardware) };
+/// `state` is that at each of the `entries`.
+fn check_function(program: Program, name: &str, state: State, entries: &[u64], end: Option<u64>) -> Vec<Finding> {
+    let (hazards, (states, work, faults)) = (Hazards::new(program.hardware), Default::default());
+    let mut checker = Checker { program, hazards, end, states, work, faults };
     entries.iter().for_each(|&entry| checker.flow_to(entry, &state));
     while let Some(start) = checker.work.pop_first() {
         checker.walk(start);
@@ -157,7 +136,7 @@ impl Checker<'_> {
             }
             let decoded = &self.program.decoded[index as usize];
             let (instruction, next) = (&decoded.instruction, address + u64::from(decoded.size));
-            let relative = next.wrapping_add_signed(i64::from(instruction.immediate() as i16) * 4);
+            let relative = instruction.branch_target(next);
             let (jump, falls_through) = match instruction.name {
                 "s_branch" => (Some(relative), false),
                 name if name.starts_with("s_cbranch") => (Some(relative), true),
@@ -179,7 +158,7 @@ impl Checker<'_> {
                 _ => None,
             };
             if matches!(instruction.name, "s_swappc_b64" | "s_call_b64") {
-                state = State::after_unknown_code(self.hardware);
+                state = State::after_unknown_code(self.program.hardware);
             }
             if let Some(to) = jump {
                 self.flow_to(to, &state);
@@ -199,7 +178,7 @@ impl Checker<'_> {
     }
 
     fn apply(&self, state: &mut State, index: u32) -> Step {
-        let (program, hardware) = (&self.program, self.hardware);
+        let (program, hardware) = (&self.program, self.program.hardware);
         let footprint = &program.footprints[index as usize];
         state.counters.check(hardware, footprint).map_err(|wait| program.missing_wait(wait))?;
         state.hazards =

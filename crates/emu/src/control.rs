@@ -1,10 +1,10 @@
 //! Branches, barriers, modes and messages.
 
-use crate::FaultKind;
 use crate::executor::Device;
+use crate::fault::{FaultKind, Step, Trap, unsupported};
 use crate::instruction::{Instruction, scalar};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
-use crate::wave::{Junk, Mode, Status, Step, Trap, Wave};
+use crate::wave::{Junk, Mode, Status, Wave};
 
 /// A workgroup's barrier. Waves that have ended do not count.
 #[derive(Debug, Default)]
@@ -66,7 +66,7 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     fn require_one_thread(&self) -> Step {
-        if self.device.is_fork { unsupported("the host or a clock on several threads".into()) } else { Ok(()) }
+        if self.device.is_fork { unsupported("the host or a clock on several threads") } else { Ok(()) }
     }
 
     /// The instructions executed so far stand in for every clock.
@@ -85,7 +85,7 @@ pub type Control = fn(&mut Wave, &Instruction, &mut Context) -> Step;
 
 fn branch(wave: &mut Wave, instruction: &Instruction, taken: bool) -> Step {
     if taken {
-        wave.pc = wave.pc.wrapping_add_signed(i64::from(instruction.immediate() as i16) * 4);
+        wave.pc = instruction.branch_target(wave.pc);
     }
     Ok(())
 }
@@ -101,36 +101,12 @@ fn set_bits(register: &mut u32, at: u32, width: u32, value: u32) -> Step {
     Ok(())
 }
 
-fn unsupported<T>(what: String) -> Step<T> {
-    Err(Trap::new(FaultKind::Unsupported, format!("the emulator does not model {what}")))
-}
-
 /// Instructions that only order, delay or hint. The rules take care of their meaning.
-fn has_no_effect(name: &str) -> bool {
-    const STARTS: [&str; 20] = [
-        "s_nop",
-        "s_wait",
-        "s_delay_alu",
-        "s_clause",
-        "s_wakeup",
-        "s_setprio",
-        "s_version",
-        "s_ttracedata",
-        "s_incperflevel",
-        "s_decperflevel",
-        "s_set_inst_prefetch",
-        "s_icache_inv",
-        "s_dcache",
-        "s_gl1_inv",
-        "s_prefetch",
-        "s_buffer_prefetch",
-        "s_atc_probe",
-        "s_cbranch_cdbg",
-        "ds_nop",
-        "buffer_gl",
-    ];
-    const CACHE_CONTROLS: [&str; 4] = ["buffer_inv", "buffer_wb", "global_inv", "global_wb"];
-    STARTS.iter().chain(&CACHE_CONTROLS).any(|start| name.starts_with(start))
+pub fn has_no_effect(name: &str) -> bool {
+    const STARTS: &str = "s_nop s_wait s_delay_alu s_clause s_wakeup s_setprio s_version s_ttracedata s_incperflevel \
+        s_decperflevel s_set_inst_prefetch s_icache_inv s_dcache s_gl1_inv s_prefetch s_buffer_prefetch s_atc_probe \
+        s_cbranch_cdbg ds_nop buffer_gl buffer_inv buffer_wb global_inv global_wb";
+    STARTS.split(' ').any(|start| name.starts_with(start))
 }
 
 pub fn of(name: &str) -> Option<Control> {
@@ -167,8 +143,7 @@ pub fn of(name: &str) -> Option<Control> {
         },
         "s_barrier_signal" | "s_barrier_signal_isfirst" | "s_barrier_wait" => split_barrier,
         "s_sleep" | "s_sleep_var" => |_, _, context| context.sleep(),
-        _ if has_no_effect(name) => |_, _, _| Ok(()),
-        _ => return state(name),
+        _ => return on_registers(name),
     })
 }
 
@@ -186,7 +161,8 @@ fn split_barrier(wave: &mut Wave, instruction: &Instruction, context: &mut Conte
     Ok(())
 }
 
-fn state(name: &str) -> Option<Control> {
+/// Instructions that read or write modes, hardware registers and clocks.
+fn on_registers(name: &str) -> Option<Control> {
     const DEALLOCATE_VGPRS: i32 = 3;
     const GET_REALTIME: i32 = 131;
     Some(match name {

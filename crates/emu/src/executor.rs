@@ -1,21 +1,22 @@
-//! Checks and executes one instruction of one wave.
+//! Checks and executes the instructions of one wave.
 
 use wavec_launch::Memory;
 
-use crate::FaultKind;
 use crate::control::{Barrier, Context};
+use crate::fault::{FaultKind, Step, Trap};
 use crate::hardware::Hardware;
 use crate::host::Host;
 use crate::instruction::{Instruction, Operand};
 use crate::loader::Dispatch;
 use crate::matrix::MatrixBuffers;
 use crate::memory::{Lds, Scratch, Spaces, Watch};
-use crate::program::{Action, Program};
+use crate::program::{Action, Program, Stretch};
 use crate::rules::{Footprint, HazardCache, Reach, Unit};
 use crate::valu::Buffers;
-use crate::wave::{Junk, Mode, Status, Step, Trap, Wave};
+use crate::wave::{Junk, Mode, Status, Wave};
 
 /// What all workgroups share.
+#[derive(Default)]
 pub struct Device {
     /// Where the code object is, once a dispatch has loaded it.
     pub image: Option<u64>,
@@ -65,9 +66,34 @@ pub struct Executor<'a> {
     pub hazards: HazardCache,
     /// The instructions executed so far.
     pub steps: u64,
-    hardware: &'a Hardware,
-    buffers: Box<[Buffers; 2]>,
+    arithmetic: Box<Arithmetic>,
+}
+
+/// Space for the operands of arithmetic.
+#[derive(Default)]
+struct Arithmetic {
+    /// For the two halves of a dual-issue instruction.
+    buffers: [Buffers; 2],
     matrix_buffers: MatrixBuffers,
+}
+
+impl Arithmetic {
+    /// Does nothing unless the action [is arithmetic](Action::is_arithmetic).
+    #[inline(always)]
+    fn execute(&mut self, action: &Action, wave: &mut Wave, instruction: &Instruction, hardware: &Hardware) {
+        let [buffers, partner_buffers] = &mut self.buffers;
+        match action {
+            Action::Valu(valu) => valu.execute(wave, instruction, hardware, buffers),
+            Action::Salu(salu) => salu.execute(wave, instruction),
+            Action::Dual(first, partner) => {
+                partner.0.compute(wave, &partner.1, hardware, partner_buffers);
+                first.execute(wave, instruction, hardware, buffers);
+                partner.0.commit(wave, &partner.1, hardware, partner_buffers);
+            }
+            Action::Matrix(matrix) => matrix.execute(wave, instruction, hardware, &mut self.matrix_buffers),
+            Action::Nothing | Action::Control(_) | Action::Memory(_) | Action::Unsupported => {}
+        }
+    }
 }
 
 impl<'a> Executor<'a> {
@@ -78,9 +104,7 @@ impl<'a> Executor<'a> {
             program: Program::new(code_object, *target, hardware, *allocation, kernel.entry),
             hazards: HazardCache::new(hardware),
             steps: 0,
-            hardware,
-            buffers: Box::default(),
-            matrix_buffers: MatrixBuffers::default(),
+            arithmetic: Box::default(),
         }
     }
 
@@ -95,10 +119,36 @@ impl<'a> Executor<'a> {
     ) -> Result<(), (Box<Trap>, u64)> {
         while wave.status == Status::Running && self.steps < end {
             let pc = wave.pc;
-            let index = self.step(wave, shared, device).map_err(|trap| (trap, pc))?;
-            self.retire(index);
+            let index = self.fetch(wave).map_err(|trap| (trap, pc))?;
+            if end - self.steps < Stretch::MAX_LENGTH as u64 || self.run_stretch(wave, index).is_none() {
+                self.execute(wave, index, shared, device).map_err(|trap| (trap, pc))?;
+                self.retire(index);
+            }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, wave: &Wave) -> Step<u32> {
+        self.program.index_at(wave.pc.wrapping_sub(self.dispatch.load_address))
+    }
+
+    /// Runs the whole stretch that starts at `index`, if there is one and it surely breaks no rule.
+    #[inline(always)]
+    fn run_stretch(&mut self, wave: &mut Wave, index: u32) -> Option<()> {
+        let hardware = self.program.hardware;
+        let &Stretch { end, bytes, ref touched } = self.program.stretch(index)?;
+        if wave.counters.may_be_busy(touched) || wave.mode.has(Mode::GPR_INDEXING) {
+            return None;
+        }
+        wave.hazards = self.hazards.step_over(wave.hazards, &self.program.footprints, index..end)?;
+        for decoded in &mut self.program.decoded[index as usize..end as usize] {
+            self.arithmetic.execute(&decoded.action, wave, &decoded.instruction, hardware);
+            decoded.executed += 1;
+        }
+        wave.pc += bytes;
+        self.steps += u64::from(end - index);
+        Some(())
     }
 
     #[inline(always)]
@@ -108,12 +158,15 @@ impl<'a> Executor<'a> {
     }
 
     /// Checks and executes the wave's next instruction, and returns its index.
-    #[inline(always)]
     pub fn step(&mut self, wave: &mut Wave, shared: &mut Shared, device: &mut Device) -> Step<u32> {
-        let hardware = self.hardware;
-        let (index, size) = self.program.fetch(wave.pc.wrapping_sub(self.dispatch.load_address))?;
-        let decoded = &self.program.decoded[index as usize];
-        wave.pc += u64::from(size);
+        let index = self.fetch(wave)?;
+        self.execute(wave, index, shared, device).map(|()| index)
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, wave: &mut Wave, index: u32, shared: &mut Shared, device: &mut Device) -> Step {
+        let (hardware, decoded) = (self.program.hardware, &self.program.decoded[index as usize]);
+        wave.pc += u64::from(decoded.size);
         let is_indexed = decoded.is_relative || wave.mode.has(Mode::GPR_INDEXING);
         let indexed = if is_indexed { self.index_registers(wave, index)? } else { None };
 
@@ -124,16 +177,8 @@ impl<'a> Executor<'a> {
         wave.hazards =
             self.hazards.step(wave.hazards, footprints, index).map_err(|rule| self.program.broken_rule(rule))?;
 
-        let ([buffers, partner_buffers], mut reach) = (&mut *self.buffers, Reach::default());
+        let mut reach = Reach::default();
         match &decoded.action {
-            Action::Salu(salu) => salu.execute(wave, instruction),
-            Action::Valu(valu) => valu.execute(wave, instruction, hardware, buffers),
-            Action::Dual(first, partner) => {
-                partner.0.compute(wave, &partner.1, hardware, partner_buffers);
-                first.execute(wave, instruction, hardware, buffers);
-                partner.0.commit(wave, &partner.1, hardware, partner_buffers);
-            }
-            Action::Matrix(matrix) => matrix.execute(wave, instruction, hardware, &mut self.matrix_buffers),
             Action::Control(control) => {
                 control(wave, instruction, &mut Context { barrier: &mut shared.barrier, device, steps: self.steps })?;
             }
@@ -152,12 +197,13 @@ impl<'a> Executor<'a> {
                 let message = format!("the emulator cannot execute {}", decoded.mnemonic);
                 return Err(Trap::new(FaultKind::Unsupported, message));
             }
+            action => self.arithmetic.execute(action, wave, instruction, hardware),
         }
         if footprint.is_counted {
             wave.counters.issue(hardware, footprint, index, reach);
             shared.lds.complete_fills(wave.id, wave.counters.completed_loads());
         }
-        Ok(index)
+        Ok(())
     }
 
     /// Adds the instructions that another thread has executed, by address and count, unless together they would fault.
@@ -194,9 +240,9 @@ impl<'a> Executor<'a> {
                 || Trap::new(FaultKind::Register, format!("the index {distance} in M0 leads beyond the register file"));
             *operand = operand.moved(distance).ok_or_else(beyond)?;
         }
-        self.program.registers.add(&instruction, self.hardware)?;
-        let footprint = Footprint::new(&instruction, unit, None, self.hardware);
-        wave.counters.check(self.hardware, &footprint).map_err(|wait| self.program.missing_wait(wait))?;
+        self.program.registers.add(&instruction, self.program.hardware)?;
+        let footprint = Footprint::new(&instruction, unit, None, self.program.hardware);
+        wave.counters.check(self.program.hardware, &footprint).map_err(|wait| self.program.missing_wait(wait))?;
         Ok(Some(Box::new(instruction)))
     }
 }

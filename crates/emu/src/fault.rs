@@ -80,3 +80,33 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Why an instruction cannot complete. It becomes a [`Fault`] once it has a place.
+#[derive(Debug)]
+pub struct Trap {
+    pub kind: FaultKind,
+    pub lane: Option<usize>,
+    pub message: String,
+}
+
+pub type Step<T = ()> = Result<T, Box<Trap>>;
+
+impl Trap {
+    #[cold]
+    pub fn new(kind: FaultKind, message: impl ToString) -> Box<Trap> {
+        Box::new(Trap { kind, lane: None, message: message.to_string() })
+    }
+
+    pub fn in_lane(mut self: Box<Trap>, lane: usize) -> Box<Trap> {
+        self.lane = Some(lane);
+        self
+    }
+}
+
+pub fn memory_fault(message: impl ToString) -> Box<Trap> {
+    Trap::new(FaultKind::Memory, message)
+}
+
+pub fn unsupported<T>(what: impl fmt::Display) -> Step<T> {
+    Err(Trap::new(FaultKind::Unsupported, format!("the emulator does not model {what}")))
+}

@@ -6,6 +6,7 @@
 use wavec_isa::Target;
 
 use crate::simd::Simd;
+use crate::tools::timing::Rates;
 
 /// Which table of matrix wait states and pass counts applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,18 +27,9 @@ pub enum HighHalf {
     Kept,
 }
 
-/// The layout of `s_waitcnt`'s operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WaitLayout {
-    Gfx6,
-    Gfx9,
-    Gfx10,
-    Gfx11,
-}
-
-/// The layout of a buffer resource's last word, and with it the rules for range checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ResourceLayout {
+/// The generation that brought in a layout of bit fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layout {
     Gfx6,
     Gfx9,
     Gfx10,
@@ -65,60 +57,6 @@ pub enum CacheDesign {
     Rdna4,
 }
 
-/// What the timing model knows of a compute unit.
-#[derive(Clone, Debug)]
-pub struct Rates {
-    /// The cycles between two instructions of one wave.
-    pub issue_interval: u64,
-    pub simd_width: u64,
-    /// The cycles from the end of a vector instruction until its result can be used.
-    pub vector_latency: u64,
-    /// How many times longer a 64-bit float operation takes than a 32-bit one.
-    pub double_rate: u64,
-    pub wmma_cycles: u64,
-    pub lds_banks: usize,
-    /// How many LDS arrays and vector caches the four SIMDs share.
-    pub memory_pipes: usize,
-    /// For each SIMD: its waves, its registers of one wave's width, and the unit in which those are given out.
-    pub max_waves: usize,
-    pub vgpr_file: usize,
-    pub vgpr_block: usize,
-}
-
-impl Rates {
-    fn of(version @ [major, minor, _]: [u8; 3], core: MatrixCore, wave_size: u32) -> Rates {
-        let is_unified = !matches!(core, MatrixCore::None | MatrixCore::Cdna1);
-        let is_large = matches!(version, [11, 0, 0 | 1] | [11, 5, 1] | [12, ..]);
-        let halves = wave_size as usize / 32;
-        let (max_waves, vgpr_file, vgpr_block) = match major {
-            ..=9 if is_unified => (8, 512, 8),
-            ..=9 => (10, 256, 4),
-            10 if minor == 1 => (20, 1024 / halves, 8 / halves),
-            _ if is_large => (16, 1536 / halves, 24 / halves),
-            _ => (16, 1024 / halves, 16 / halves),
-        };
-        let is_rdna = major >= 10;
-        Rates {
-            issue_interval: if is_rdna { 1 } else { 4 },
-            simd_width: if is_rdna { 32 } else { 16 },
-            vector_latency: if is_rdna { 4 } else { 0 },
-            double_rate: match version {
-                _ if is_unified => 1,
-                [9, 0, 6 | 8] | [7, 0, 1] => 2,
-                [6, 0, 0] => 4,
-                _ if major >= 11 => 32,
-                _ => 16,
-            },
-            wmma_cycles: if major >= 12 { 16 } else { 32 },
-            lds_banks: if core == MatrixCore::Cdna4 { 64 } else { 32 },
-            memory_pipes: if is_rdna { 2 } else { 1 },
-            max_waves,
-            vgpr_file,
-            vgpr_block,
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Hardware {
     pub rates: Rates,
@@ -139,12 +77,16 @@ pub struct Hardware {
     pub flat_scratch_sgprs: u16,
     pub vgpr_granule: u16,
     pub preloads_arguments: bool,
+    /// A workgroup is spread over two compute units, unless it runs in CU mode.
+    pub pairs_compute_units: bool,
 
     // Arithmetic.
     pub ieee_mode_bit: bool,
     pub omod_in_any_mode: bool,
     pub min_max_flush: bool,
     pub integer_clamp: bool,
+    /// `s_max` sets SCC if its operands are equal.
+    pub max_tie_sets_scc: bool,
     pub narrow_trig_range: bool,
     pub broken_div_scale_flag: bool,
     pub unsigned_zero_fp8: bool,
@@ -162,7 +104,8 @@ pub struct Hardware {
     /// The LDS bounds check looks at the address register before the offset is added.
     pub lds_base_checked: bool,
     pub lds_needs_alignment: bool,
-    pub resource_layout: ResourceLayout,
+    /// Of a buffer resource's last word, and with it the rules for range checks.
+    pub resource_layout: Layout,
     pub flat_scratch: FlatScratch,
     pub signed_scratch_base: bool,
     pub scratch_swizzle_carry_bug: bool,
@@ -173,7 +116,8 @@ pub struct Hardware {
     pub memory_atomics_flush: bool,
 
     // Counters.
-    pub wait_layout: WaitLayout,
+    /// Of `s_waitcnt`'s operand.
+    pub wait_layout: Layout,
     pub store_counter: bool,
     /// Scalar memory has a counter apart from LDS, and cache controls are counted.
     pub split_counters: bool,
@@ -236,6 +180,12 @@ impl Hardware {
         let cdna3_up = matches!(matrix_core, MatrixCore::Cdna3 | MatrixCore::Cdna4);
         let cdna2_up = cdna3_up || matrix_core == MatrixCore::Cdna2;
         let rdna1 = major == 10 && minor == 1;
+        let layout = match major {
+            ..=8 => Layout::Gfx6,
+            9 => Layout::Gfx9,
+            10 => Layout::Gfx10,
+            _ => Layout::Gfx11,
+        };
         Hardware {
             rates: Rates::of(version, matrix_core, wave_size),
             simd: Simd::of_host(),
@@ -252,11 +202,13 @@ impl Hardware {
             flat_scratch_sgprs: if major >= 8 { 6 } else { 4 },
             vgpr_granule: if cdna2_up || wave_size == 32 { 8 } else { 4 },
             preloads_arguments: cdna2_up,
+            pairs_compute_units: major >= 10,
 
             ieee_mode_bit: major <= 11,
             omod_in_any_mode: major >= 12,
             min_max_flush: major >= 9,
             integer_clamp: major >= 8,
+            max_tie_sets_scc: cdna3_up || version >= [11, 5, 0],
             narrow_trig_range: major <= 8,
             broken_div_scale_flag: major == 6,
             unsigned_zero_fp8: matrix_core == MatrixCore::Cdna3,
@@ -281,12 +233,7 @@ impl Hardware {
             m0_limits_lds: major <= 8,
             lds_base_checked: major == 6,
             lds_needs_alignment: major <= 8,
-            resource_layout: match major {
-                ..=8 => ResourceLayout::Gfx6,
-                9 => ResourceLayout::Gfx9,
-                10 => ResourceLayout::Gfx10,
-                _ => ResourceLayout::Gfx11,
-            },
+            resource_layout: layout,
             flat_scratch: match major {
                 ..=8 => FlatScratch::Offset,
                 9 | 10 if !cdna3_up => FlatScratch::Pointer,
@@ -299,12 +246,7 @@ impl Hardware {
             xnack_replay: xnack,
             memory_atomics_flush: matches!(matrix_core, MatrixCore::Cdna1 | MatrixCore::Cdna2),
 
-            wait_layout: match major {
-                ..=8 => WaitLayout::Gfx6,
-                9 => WaitLayout::Gfx9,
-                10 => WaitLayout::Gfx10,
-                _ => WaitLayout::Gfx11,
-            },
+            wait_layout: layout,
             store_counter: major >= 10,
             split_counters: major >= 12,
             flat_in_order: major >= 10,

@@ -8,11 +8,9 @@ use wavec_base::Result;
 use wavec_elf::CodeObject;
 use wavec_launch::{Access, Memory};
 
-use crate::FaultKind;
+use crate::fault::{Step, memory_fault, unsupported};
 use crate::lanes::lanes_of;
-use crate::memory::memory_fault;
 use crate::printf;
-use crate::wave::{Step, Trap};
 
 /// A power of two, and more than the waves that run at a time.
 const PACKETS: u64 = 256;
@@ -112,12 +110,7 @@ impl Host {
                 let reply = match service {
                     PRINTF_SERVICE => self.append_to_message(read(memory, payload)?),
                     MEMORY_SERVICE => self.allocate(read(memory, payload)?, memory),
-                    _ => {
-                        return Err(Trap::new(
-                            FaultKind::Unsupported,
-                            format!("the emulator has no host service {service}"),
-                        ));
-                    }
+                    _ => return unsupported(format!("host service {service}")),
                 };
                 write(memory, payload, reply)?;
             }

@@ -179,18 +179,20 @@ impl Modifiers {
     }
 }
 
+// What every step reads comes first, in few cache lines.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct Instruction {
-    /// The mnemonic in its newest spelling.
-    pub name: &'static str,
     pub results: [Operand; 2],
     pub sources: [Operand; 5],
-    /// The source that is the old value of the first result.
-    pub tied: Option<usize>,
-    pub has_literal: bool,
     /// A bit for each source that a modifier changes.
     pub modified_sources: u8,
+    pub has_literal: bool,
     pub modifiers: Modifiers,
+    /// The mnemonic in its newest spelling.
+    pub name: &'static str,
+    /// The source that is the old value of the first result.
+    pub tied: Option<usize>,
 }
 
 impl Instruction {
@@ -198,5 +200,10 @@ impl Instruction {
     pub fn immediate(&self) -> i32 {
         let immediate = |source: &Operand| if let &Operand::Constant(bits) = source { Some(bits as i32) } else { None };
         self.sources.iter().find_map(immediate).unwrap_or(0)
+    }
+
+    /// Where a branch leads, from the address of the `next` instruction.
+    pub fn branch_target(&self, next: u64) -> u64 {
+        next.wrapping_add_signed(i64::from(self.immediate() as i16) * 4)
     }
 }

@@ -61,6 +61,13 @@ pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// `width` bits of a lane's registers, from bit `at`. Those beyond the registers are zero.
+#[inline]
+pub fn lane_bits(registers: &[Lanes], lane: usize, at: u32, width: u32) -> u64 {
+    let word = |index: u32| registers.get(index as usize).map_or(0, |register| u64::from(register[lane]));
+    (word(at / 32) | word(at / 32 + 1) << 32) >> (at % 32) & u64::MAX >> (64 - width)
+}
+
 /// 32 or 64. In this form the host's compiler sees that a loop over so many needs no bounds checks and no remainder.
 #[inline(always)]
 pub fn whole_halves(lanes: usize) -> usize {

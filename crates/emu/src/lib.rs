@@ -28,7 +28,6 @@ mod matrix;
 mod memory;
 mod printf;
 mod program;
-mod random;
 mod rules;
 mod salu;
 mod simd;
@@ -47,7 +46,6 @@ pub use statistics::Statistics;
 pub use tools::timing::{PathTiming, Sample, Timing, time_path};
 use wavec_base::Diagnostic;
 use wavec_elf::CodeObject;
-use wavec_launch::Memory;
 pub use wavec_launch::{Argument, Channel, ImageShape, Launch};
 
 /// What to do beyond the checks that are always on.
@@ -82,14 +80,7 @@ pub fn run_with(
     if options.sanitize && options.weak_memory.is_some() {
         return Err(Diagnostic::new("the sanitizer cannot run on weak memory").into());
     }
-    let mut device = Device {
-        image: None,
-        memory: Memory::new(),
-        host: host::Host::default(),
-        junk: wave::Junk::Usual,
-        watch: None,
-        is_fork: false,
-    };
+    let mut device = Device::default();
     let mut dispatch = |launch: &Launch, arguments: &mut [Argument]| {
         let dispatch = loader::Dispatch::new(code_object, launch, arguments, &mut device)?;
         machine::run(&dispatch, &mut device, options, output)

@@ -12,7 +12,7 @@ use crate::executor::Device;
 use crate::hardware::{FlatScratch, Hardware};
 use crate::instruction::scalar;
 use crate::memory::{
-    PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, image_object, scratch_resource, wave_scratch_offset,
+    PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, image_object, little_endian, scratch_resource, wave_scratch_offset,
 };
 use crate::program::Allocation;
 use crate::wave::{Junk, Mode, Wave};
@@ -149,11 +149,8 @@ impl<'a> Dispatch<'a> {
         if !self.kernel.entry.is_multiple_of(256) {
             return refuse(format!("the code of kernel {} is not aligned to 256 bytes", self.kernel.name));
         }
-        self.template.pc = self.load_address.wrapping_add(self.kernel.entry).wrapping_add(if preloaded > 0 {
-            PRELOAD_HEADER_BYTES
-        } else {
-            0
-        });
+        let skipped = if preloaded > 0 { PRELOAD_HEADER_BYTES } else { 0 };
+        self.template.pc = self.load_address.wrapping_add(self.kernel.entry).wrapping_add(skipped);
         Ok(())
     }
 
@@ -163,7 +160,7 @@ impl<'a> Dispatch<'a> {
 
     /// Whether the waves of a workgroup may have different first-level caches.
     pub fn splits_workgroups(&self) -> bool {
-        self.target.tgsplit() || (self.hardware.rates.memory_pipes > 1 && !self.target.cumode())
+        self.target.tgsplit() || (self.hardware.pairs_compute_units && !self.target.cumode())
     }
 
     /// A wave as it starts.
@@ -293,30 +290,22 @@ fn argument_segment(
         let number = match if kind.starts_with("hidden_") { None } else { values.next() } {
             None => host.provide(kind, code_object, memory)?.unwrap_or_else(|| hidden_argument(kind, launch, queue)),
             Some((index, value)) if value.len() != slot.len() => {
-                return refuse(format!(
-                    "argument {index} of kernel {} takes {length} bytes, not {}",
-                    kernel.name,
-                    value.len()
-                ));
+                let given = value.len();
+                return refuse(format!("argument {index} of kernel {} takes {length} bytes, not {given}", kernel.name));
             }
             Some((index, value)) if kind == "image" => {
                 let shape = launch.images.iter().find(|(argument, shape)| *argument == index && shape.is_valid());
-                let (Some(&(_, shape)), Ok(address)) = (shape, value.try_into().map(u64::from_le_bytes)) else {
-                    return refuse(format!(
-                        "argument {index} of kernel {} is an image: give an array of rows, columns and up to 4 channels",
-                        kernel.name
-                    ));
+                let (Some(&(_, shape)), 8) = (shape, value.len()) else {
+                    let advice = "give an array of rows, columns and up to 4 channels";
+                    return refuse(format!("argument {index} of kernel {} is an image: {advice}", kernel.name));
                 };
-                memory.allocate(
-                    format!("the image of argument {index}"),
-                    image_object(hardware, address, shape),
-                    Access::ReadOnly,
-                )?
+                let image = image_object(hardware, little_endian(&value), shape);
+                memory.allocate(format!("the image of argument {index}"), image, Access::ReadOnly)?
             }
             // As in OpenCL, the value of an LDS argument is its size.
             Some((_, value)) if kind == "dynamic_shared_pointer" => {
                 let start = lds_bytes.next_multiple_of(128);
-                lds_bytes = start + value.iter().take(4).rev().fold(0, |size, &byte| size << 8 | u64::from(byte));
+                lds_bytes = start + u64::from(little_endian(&value) as u32);
                 start
             }
             Some((_, value)) => {

@@ -3,18 +3,13 @@
 use wavec_isa as isa;
 use wavec_isa::{File, Flags, Form, Inst, Reg, Sel};
 
-use crate::FaultKind;
+use crate::fault::{Step, unsupported};
 use crate::instruction::{
     Dpp, FIRST_AGPR, Field, ImageControls, Instruction, Modifiers, Operand, Sdwa, Unused, scalar,
 };
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::rules::Unit;
 use crate::valu::{dpp_sources, relation};
-use crate::wave::{Step, Trap};
-
-fn unsupported<T>(what: impl std::fmt::Display) -> Step<T> {
-    Err(Trap::new(FaultKind::Unsupported, format!("the emulator does not model {what}")))
-}
 
 pub fn unit(inst: &Inst) -> Unit {
     match inst.op.info().unit {

@@ -3,21 +3,21 @@
 use std::io::Write;
 use std::ops::Range;
 
-use wavec_base::Diagnostic;
+use wavec_base::{Diagnostic, Random};
 
 use crate::executor::{Device, Executor, Workgroup};
+use crate::fault::{FaultKind, Step, Trap};
 use crate::lanes::lanes_of;
 use crate::loader::Dispatch;
 use crate::memory::{Client, Space, UNITS, Watch, WeakMemory};
-use crate::random::Random;
 use crate::simd::vectorized;
 use crate::threads::{self, Guess};
 use crate::tools::races::{Accessor, Races, WorkgroupClocks};
 use crate::tools::timing::Recorder;
 use crate::tools::trace;
 use crate::tools::twin::Twin;
-use crate::wave::{Junk, Status, Step, Trap, Wave};
-use crate::{Error, Fault, FaultKind, Options, Statistics};
+use crate::wave::{Junk, Status, Wave};
+use crate::{Error, Fault, Options, Statistics};
 
 /// A wave's turn is long, so that it runs far ahead of the others and a missing barrier shows. It does end, so that
 /// a wave may spin until another sets a flag.
@@ -74,14 +74,8 @@ impl<'a> Machine<'a> {
     ) -> Self {
         let slots = if options.weak_memory.is_some() { UNITS / 2 } else { 1 };
         let twin = |junk| {
-            let device = Device {
-                image: device.image,
-                memory: device.memory.clone(),
-                host: device.host.clone(),
-                junk,
-                watch: Some(Box::default()),
-                is_fork: false,
-            };
+            let (memory, host) = (device.memory.clone(), device.host.clone());
+            let device = Device { memory, host, junk, watch: Some(Box::default()), ..*device };
             Twin { device, workgroups: (0..slots).map(|_| None).collect() }
         };
         let sanitizer = options.sanitize.then(|| Sanitizer {
@@ -133,7 +127,7 @@ impl<'a> Machine<'a> {
                 *workgroup = numbers.next().map(|number| self.start(slot, number));
             }
             if let Some(random) = &mut self.random {
-                (1..turns.len()).for_each(|index| turns.swap(index, random.below(index as u64 + 1) as usize));
+                (1..turns.len()).for_each(|index| turns.swap(index, random.below(index + 1)));
             }
             let before = self.executor.steps;
             for &(slot, wave) in &turns {
@@ -142,13 +136,8 @@ impl<'a> Machine<'a> {
                 }
             }
             if self.executor.steps == before {
-                let waves = resident
-                    .iter()
-                    .flatten()
-                    .flat_map(|workgroup| workgroup.waves.iter().map(|wave| (workgroup.id, wave)));
-                let Some((id, wave)) = waves.into_iter().find(|(_, wave)| wave.status == Status::AtBarrier) else {
-                    return Ok(());
-                };
+                let mut waves = resident.iter().flatten().flat_map(|it| it.waves.iter().map(|wave| (it.id, wave)));
+                let Some((id, wave)) = waves.find(|(_, wave)| wave.status == Status::AtBarrier) else { return Ok(()) };
                 let message = "the barrier can never complete: every wave is waiting, and not all have signalled it";
                 return Err(self.fault(*Trap::new(FaultKind::Barrier, message), id, wave, wave.pc - 4));
             }

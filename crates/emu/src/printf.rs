@@ -1,6 +1,7 @@
 //! C's `printf`, with OpenCL's vectors, over the bytes that a kernel sends.
 
 use crate::float::{F16, Float};
+use crate::memory::little_endian;
 
 /// The widest field that is honoured.
 const MAX_WIDTH: usize = 4096;
@@ -29,10 +30,6 @@ impl<'a> Arguments<'a> {
     }
 }
 
-fn unsigned(bytes: &[u8]) -> u64 {
-    bytes.iter().take(8).rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
-}
-
 /// Prints a host call's message: the format, then its arguments.
 pub fn print_message(message: &[u8], output: &mut Vec<u8>) {
     let mut arguments = Arguments { bytes: message, sizes: None };
@@ -52,7 +49,7 @@ pub fn print_records(mut records: &[u8], formats: &[String], output: &mut Vec<u8
             if head & 2 == 0 {
                 print_message(record, output);
             } else {
-                let prefix = format!("0:0:{:x},", unsigned(arguments.next(false)));
+                let prefix = format!("0:0:{:x},", little_endian(arguments.next(false)));
                 let format = formats.iter().find_map(|format| format.strip_prefix(&prefix));
                 print(format.unwrap_or_default().as_bytes(), &mut arguments, output);
             }
@@ -71,16 +68,9 @@ fn opencl_format(entry: &str, id: u32) -> Option<(Vec<usize>, String)> {
     let (count, rest) = entry.strip_prefix(&format!("{id}:"))?.split_once(':')?;
     let mut fields = rest.splitn(count.parse::<usize>().ok()?.checked_add(1)?, ':');
     let sizes = fields.by_ref().take(count.parse().ok()?).map(|size| size.parse().ok()).collect::<Option<_>>()?;
-    let escapes = [
-        ("\\n", "\n"),
-        ("\\r", "\r"),
-        ("\\a", "\x07"),
-        ("\\b", "\x08"),
-        ("\\f", "\x0c"),
-        ("\\v", "\x0b"),
-        ("\\72", ":"),
-    ];
-    Some((sizes, escapes.iter().fold(fields.next()?.to_owned(), |text, (escape, plain)| text.replace(escape, plain))))
+    let escapes = ["\\n", "\\r", "\\a", "\\b", "\\f", "\\v", "\\72"].into_iter();
+    let escapes = escapes.zip(["\n", "\r", "\x07", "\x08", "\x0c", "\x0b", ":"]);
+    Some((sizes, escapes.fold(fields.next()?.to_owned(), |text, (escape, plain)| text.replace(escape, plain))))
 }
 
 #[derive(Default)]
@@ -101,7 +91,7 @@ fn take_while<'a>(text: &mut &'a [u8], wanted: &[u8]) -> &'a [u8] {
 
 fn take_number(text: &mut &[u8], arguments: &mut Arguments) -> i32 {
     if !take_while(text, b"*").is_empty() {
-        return (unsigned(arguments.next(false)) as i32).clamp(-(MAX_WIDTH as i32), MAX_WIDTH as i32);
+        return (little_endian(arguments.next(false)) as i32).clamp(-(MAX_WIDTH as i32), MAX_WIDTH as i32);
     }
     take_while(text, b"0123456789")
         .iter()
@@ -143,18 +133,11 @@ fn print(mut format: &[u8], arguments: &mut Arguments, output: &mut Vec<u8>) {
 impl Specification {
     fn apply(&self, argument: &[u8]) -> Vec<u8> {
         let has = |flag| self.flags.contains(&flag);
-        let sign = |negative| {
-            if negative {
-                "-"
-            } else if has(b'+') {
-                "+"
-            } else if has(b' ') {
-                " "
-            } else {
-                ""
-            }
+        let sign = |negative| match negative {
+            true => "-",
+            false => ["+", " "].into_iter().find(|flag| has(flag.as_bytes()[0])).unwrap_or(""),
         };
-        let (value, spare) = (unsigned(argument), 64 - self.bits);
+        let (value, spare) = (little_endian(argument), 64 - self.bits);
         let (signed, truncated) = ((value << spare) as i64 >> spare, value << spare >> spare);
         let digits = |text: String| format!("{text:0>0$}", self.precision.unwrap_or(1)).into_bytes();
         let mut zero_fills = has(b'0') && self.precision.is_none();
@@ -177,10 +160,8 @@ impl Specification {
                 (sign(number.is_sign_negative()), self.float(number.abs(), conversion).into_bytes())
             }
         };
-        let padding = vec![
-            if zero_fills && !has(b'-') { b'0' } else { b' ' };
-            self.width.saturating_sub(prefix.len() + body.len())
-        ];
+        let filler = if zero_fills && !has(b'-') { b'0' } else { b' ' };
+        let padding = vec![filler; self.width.saturating_sub(prefix.len() + body.len())];
         let text = match () {
             _ if has(b'-') => [prefix.as_bytes(), &body, &padding],
             _ if zero_fills => [prefix.as_bytes(), &padding, &body],

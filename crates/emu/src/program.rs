@@ -1,21 +1,24 @@
 //! A kernel's code, decoded as execution reaches it.
 
+use std::ops::Range;
+
 use wavec_elf::{CodeObject, Descriptor};
 use wavec_isa::{Form, Inst, Target};
 
-use crate::FaultKind;
 use crate::control::{self, Control};
+use crate::fault::{FaultKind, Step, Trap};
 use crate::hardware::{Hardware, MatrixCore};
 use crate::instruction::{FIRST_AGPR, Instruction, Operand, scalar};
 use crate::lower::{lower, unit};
 use crate::matrix::Matrix;
 use crate::memory::Access;
-use crate::rules::{BrokenRule, Footprint, MissingWait, Span, Unit};
+use crate::rules::{BrokenRule, Footprint, MissingWait, RegisterSet, Span, Unit};
 use crate::salu::Salu;
 use crate::valu::Valu;
-use crate::wave::{Step, Trap};
 
+#[repr(u8)]
 pub enum Action {
+    Nothing,
     Salu(Salu),
     Control(Control),
     Valu(Valu),
@@ -31,14 +34,32 @@ impl Action {
         let name = instruction.name;
         let action = match inst.op.info().matrix_shape() {
             Some(shape) => Matrix::of(instruction, shape, hardware, lanes).map(|matrix| Action::Matrix(matrix.into())),
+            None if control::has_no_effect(name) => Some(Action::Nothing),
             None => None
                 .or_else(|| control::of(name).map(Action::Control))
                 .or_else(|| Access::of(name).map(Action::Memory))
-                .or_else(|| Salu::of(name).map(Action::Salu))
+                .or_else(|| Salu::of(name, hardware).map(Action::Salu))
                 .or_else(|| Valu::of(name, hardware).map(Action::Valu)),
         };
         action.unwrap_or(Action::Unsupported)
     }
+
+    /// It only computes in registers, and cannot trap.
+    pub fn is_arithmetic(&self) -> bool {
+        !matches!(self, Action::Control(_) | Action::Memory(_) | Action::Unsupported)
+    }
+}
+
+/// Arithmetic instructions in a row, with no wait among them. The rules can be checked for all at once.
+pub struct Stretch {
+    /// The index after the last.
+    pub end: u32,
+    pub bytes: u64,
+    pub touched: RegisterSet,
+}
+
+impl Stretch {
+    pub const MAX_LENGTH: usize = 64;
 }
 
 // What every step reads comes first, in few cache lines.
@@ -48,6 +69,9 @@ pub struct Decoded {
     /// M0 says which registers it uses.
     pub is_relative: bool,
     pub size: u8,
+    fits_stretch: bool,
+    /// The one that starts here, once it is needed.
+    stretch: Option<Box<Stretch>>,
     pub action: Action,
     pub instruction: Instruction,
     /// In the code object's own addresses.
@@ -67,6 +91,7 @@ pub struct Allocation {
 impl Allocation {
     /// For a function, whose callers decide.
     pub const EVERYTHING: Allocation = Allocation { sgprs: u16::MAX, vgprs: 256, agprs: 256 };
+
     pub fn of(descriptor: &Descriptor, hardware: &Hardware) -> Allocation {
         let word = |offset: usize| u16::from_le_bytes([descriptor.0[offset], descriptor.0[offset + 1]]);
         let (resources_1, resources_3) = (word(48), word(44));
@@ -153,10 +178,12 @@ impl RegisterUse {
 pub struct Program<'a> {
     code_object: &'a CodeObject,
     target: Target,
-    hardware: &'a Hardware,
-    /// The address of the code's first word, and for each word its instruction's index and size, or zeros.
+    pub hardware: &'a Hardware,
+    /// The addresses of the segment.
+    code: Range<u64>,
+    /// For each word from `start` on, its instruction's index, or `u32::MAX`. It grows as far as execution goes.
     start: u64,
-    indices: Vec<(u32, u8)>,
+    indices: Vec<u32>,
     pub decoded: Vec<Decoded>,
     pub footprints: Vec<Footprint>,
     pub registers: RegisterUse,
@@ -170,35 +197,64 @@ impl<'a> Program<'a> {
         allocation: Allocation,
         entry: u64,
     ) -> Self {
-        let holds_entry =
-            |segment: &&wavec_elf::Segment| entry.wrapping_sub(segment.address) < segment.bytes.len() as u64;
-        let code = code_object.segments.iter().filter(|segment| segment.executable).find(holds_entry);
-        let (start, words) = code.map_or((0, 0), |segment| (segment.address, segment.bytes.len() / 4));
+        let segments = code_object.segments.iter().filter(|segment| segment.executable);
+        let mut ranges = segments.map(|segment| segment.address..segment.address + segment.bytes.len() as u64);
+        let code = ranges.find(|range| range.contains(&entry)).unwrap_or_default();
         let registers = RegisterUse { allocation, named_sgprs: 0, special_sgprs: 0 };
-        let (indices, decoded, footprints) = (vec![(0, 0); words], Vec::new(), Vec::new());
-        Program { code_object, target, hardware, start, indices, decoded, footprints, registers }
+        let (start, (indices, decoded, footprints)) = (entry & !3, Default::default());
+        Program { code_object, target, hardware, code, start, indices, decoded, footprints, registers }
     }
 
     /// The index of the instruction at `address`.
+    #[inline(always)]
     pub fn index_at(&mut self, address: u64) -> Step<u32> {
-        Ok(self.fetch(address)?.0)
+        // Rotating sends a misaligned address out of range.
+        match self.indices.get(address.wrapping_sub(self.start).rotate_right(2) as usize) {
+            Some(&index) if index != u32::MAX => Ok(index),
+            _ => self.index_of_new(address),
+        }
     }
 
-    /// The same, with its size.
-    #[inline(always)]
-    pub fn fetch(&mut self, address: u64) -> Step<(u32, u8)> {
-        // Rotating sends a misaligned address out of range.
-        let word = address.wrapping_sub(self.start).rotate_right(2) as usize;
-        match self.indices.get(word) {
-            Some((_, 0)) => {
-                let index = self.decoded.len();
-                self.add(address)?;
-                self.indices[word] = (index as u32, self.decoded[index].size);
-                Ok(self.indices[word])
-            }
-            Some(&known) => Ok(known),
-            None => Err(Trap::new(FaultKind::Decoding, "the program counter is outside the code")),
+    #[cold]
+    fn index_of_new(&mut self, address: u64) -> Step<u32> {
+        if !self.code.contains(&address) || !address.is_multiple_of(4) {
+            return Err(Trap::new(FaultKind::Decoding, "the program counter is outside the code"));
         }
+        if address < self.start {
+            // Doubling, so that many steps back do not each move the table.
+            let words = ((self.start - address) / 4).max(self.indices.len() as u64).min(self.start / 4);
+            self.indices.splice(..0, std::iter::repeat_n(u32::MAX, words as usize));
+            self.start -= 4 * words;
+        }
+        let (word, index) = (((address - self.start) / 4) as usize, self.decoded.len() as u32);
+        self.add(address)?;
+        self.indices.resize(self.indices.len().max(word + 1), u32::MAX);
+        self.indices[word] = index;
+        Ok(index)
+    }
+
+    /// The stretch that starts at `index`. There is none before that has run once, when what follows is not yet decoded.
+    #[inline(always)]
+    pub fn stretch(&mut self, index: u32) -> Option<&Stretch> {
+        let first = &self.decoded[index as usize];
+        if first.fits_stretch && first.stretch.is_none() && first.executed > 0 {
+            self.decoded[index as usize].stretch = Some(self.new_stretch(index));
+        }
+        self.decoded[index as usize].stretch.as_deref()
+    }
+
+    #[cold]
+    fn new_stretch(&self, index: u32) -> Box<Stretch> {
+        let mut stretch = Box::new(Stretch { end: index, bytes: 0, touched: RegisterSet::default() });
+        let following = &self.decoded[index as usize..];
+        for decoded in following.iter().take(Stretch::MAX_LENGTH) {
+            if !decoded.fits_stretch || decoded.address != following[0].address + stretch.bytes {
+                break;
+            }
+            stretch.touched.add(&self.footprints[stretch.end as usize].touched);
+            (stretch.end, stretch.bytes) = (stretch.end + 1, stretch.bytes + u64::from(decoded.size));
+        }
+        stretch
     }
 
     fn decode(&self, address: u64) -> Step<(Inst, Option<Inst>, usize)> {
@@ -240,7 +296,6 @@ impl<'a> Program<'a> {
         Trap::new(FaultKind::Hazard, format!("hazard: {name}. The first is {}; it needs {cure}", self.describe(opener)))
     }
 
-    #[cold]
     fn add(&mut self, address: u64) -> Step {
         let (inst, second, size) = self.decode(address)?;
         let (hardware, lanes) = (self.hardware, self.target.wave_size() as usize);
@@ -262,14 +317,18 @@ impl<'a> Program<'a> {
             return Err(Trap::new(FaultKind::Hazard, "this processor mistakes a branch offset of 0x3f (Offset3fBug)"));
         }
         let is_relative = instruction.name.contains("movrel") || instruction.name.contains("swaprel");
-        let mnemonic = self.target.mnemonic(inst.op);
+        let (mnemonic, size) = (self.target.mnemonic(inst.op), size as u8);
+        let fits_stretch = action.is_arithmetic() && !is_relative && !footprint.is_counted;
+        let (executed, stretch) = (0, None);
         self.decoded.push(Decoded {
-            address,
-            size: size as u8,
-            instruction,
-            action,
+            executed,
             is_relative,
-            executed: 0,
+            size,
+            fits_stretch,
+            stretch,
+            action,
+            instruction,
+            address,
             mnemonic,
         });
         self.footprints.push(footprint);

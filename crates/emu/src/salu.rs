@@ -1,5 +1,6 @@
 //! Scalar integer arithmetic.
 
+use crate::hardware::Hardware;
 use crate::instruction::{Instruction, Operand, scalar};
 use crate::wave::Wave;
 
@@ -62,7 +63,7 @@ pub struct Salu {
 }
 
 impl Salu {
-    pub fn of(name: &str) -> Option<Salu> {
+    pub fn of(name: &str, hardware: &Hardware) -> Option<Salu> {
         let (stem, ty) = name.strip_prefix("s_")?.rsplit_once('_')?;
         let bits = if ty.ends_with("64") { 64 } else { 32 };
         let (stem, exec) = match stem.rsplit_once('_') {
@@ -73,7 +74,7 @@ impl Salu {
         let operation = match (stem.split_once('_'), ty) {
             (_, "f16" | "f32") | (Some(("cvt", _)), _) => None,
             (Some(("cmp" | "cmpk", relation)), _) => comparison(relation, ty.starts_with('i')),
-            _ => logic(stem).or_else(|| arithmetic(stem, ty)).or_else(|| bit_fields(stem, ty)),
+            _ => logic(stem).or_else(|| arithmetic(stem, ty, hardware)).or_else(|| bit_fields(stem, ty)),
         };
         Some(Salu { operation: operation?, bits, exec })
     }
@@ -145,7 +146,7 @@ fn chosen(x: Inputs, first: bool) -> (u64, bool) {
     (if first { x.a } else { x.b }, first)
 }
 
-fn arithmetic(stem: &str, ty: &str) -> Option<Operation> {
+fn arithmetic(stem: &str, ty: &str, hardware: &Hardware) -> Option<Operation> {
     Some(match (stem, ty) {
         ("add_co", "u32") => |x| carried(x.a + x.b),
         ("sub_co", "u32") => |x| carried(x.a.wrapping_sub(x.b)),
@@ -162,6 +163,8 @@ fn arithmetic(stem: &str, ty: &str) -> Option<Operation> {
         ("mul" | "mulk", _) => |x| x.plain(x.a.wrapping_mul(x.b)),
         ("mul_hi", "u32") => |x| x.plain((x.a * x.b) >> 32),
         ("mul_hi", "i32") => |x| x.plain(((x.signed(x.a) * x.signed(x.b)) >> 32) as u64),
+        ("max", "u32") if hardware.max_tie_sets_scc => |x| chosen(x, x.a >= x.b),
+        ("max", "i32") if hardware.max_tie_sets_scc => |x| chosen(x, x.signed(x.a) >= x.signed(x.b)),
         ("min", "u32") => |x| chosen(x, x.a < x.b),
         ("max", "u32") => |x| chosen(x, x.a > x.b),
         ("min", "i32") => |x| chosen(x, x.signed(x.a) < x.signed(x.b)),

@@ -1,14 +1,15 @@
-//! The state of a wave, and of the workgroup that it belongs to.
+//! The state of a wave.
 
 use crate::float::{Format, Round};
 use crate::instruction::{Operand, scalar};
-use crate::lanes::{Aligned, Lanes, blend};
+use crate::lanes::{Aligned, Lanes, blend, lane_bits};
 use crate::rules::{Counters, StateId};
 
 /// What uninitialized state holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Junk {
     /// Far from zero, no valid address, and a NaN as any kind of float.
+    #[default]
     Usual,
     /// The sanitizer's twins have these.
     Inverted,
@@ -89,6 +90,8 @@ pub struct Wave {
     /// Its number in the workgroup.
     pub id: u32,
     pub lanes: usize,
+    /// A bit for each of them.
+    pub all_lanes: u64,
     pub pc: u64,
     pub status: Status,
     pub scalars: [u32; scalar::COUNT],
@@ -96,7 +99,6 @@ pub struct Wave {
     pub mode: Mode,
     /// VGPRs, and AGPRs from [`crate::instruction::FIRST_AGPR`].
     pub vectors: Aligned<u32>,
-
     /// How many times the barrier must have opened for this wave to pass it.
     pub barrier_phase: Option<u64>,
     pub counters: Counters,
@@ -110,22 +112,17 @@ impl Wave {
         Wave {
             id: 0,
             lanes,
+            all_lanes: u64::MAX >> (64 - lanes),
             pc: 0,
             status: Status::Running,
             scalars: std::array::from_fn(|number| junk.scalar(number as u16)),
             scc: junk == Junk::Usual,
             mode: Mode::default(),
             vectors: Aligned::new(&Vec::from_iter((0..vector_count).map(register))),
-
             barrier_phase: None,
             counters: Counters::default(),
             hazards: StateId::default(),
         }
-    }
-
-    #[inline]
-    pub fn all_lanes(&self) -> u64 {
-        u64::MAX >> (64 - self.lanes)
     }
 
     #[inline]
@@ -141,12 +138,12 @@ impl Wave {
 
     #[inline]
     pub fn exec(&self) -> u64 {
-        self.pair(scalar::EXEC) & self.all_lanes()
+        self.pair(scalar::EXEC) & self.all_lanes
     }
 
     #[inline]
     pub fn vcc(&self) -> u64 {
-        self.pair(scalar::VCC) & self.all_lanes()
+        self.pair(scalar::VCC) & self.all_lanes
     }
 
     pub fn m0(&self) -> u32 {
@@ -196,6 +193,23 @@ impl Wave {
         }
     }
 
+    /// The registers of a scalar operand; none for another kind.
+    #[inline]
+    pub fn words(&self, operand: Operand) -> &[u32] {
+        match operand {
+            Operand::Scalar { first, count } => &self.scalars[first.into()..][..count.into()],
+            _ => &[],
+        }
+    }
+
+    /// `width` bits of a lane's operand, from bit `at`.
+    pub fn lane_bits(&self, operand: Operand, lane: usize, at: u32, width: u32) -> u64 {
+        match self.registers(operand) {
+            [] => self.uniform(operand).checked_shr(at).unwrap_or(0) & u64::MAX >> (64 - width),
+            registers => lane_bits(registers, lane, at, width),
+        }
+    }
+
     /// The registers of a vector operand; none for another kind.
     #[inline]
     pub fn registers(&self, operand: Operand) -> &[Lanes] {
@@ -216,30 +230,8 @@ impl Wave {
     /// Writes the `enabled` lanes of the `index`th register of a vector operand.
     #[inline(always)]
     pub fn write_lanes(&mut self, operand: Operand, index: usize, values: &Lanes, enabled: u64) {
-        let everywhere = enabled == self.all_lanes();
+        let everywhere = enabled == self.all_lanes;
         let Some(register) = self.registers_mut(operand).get_mut(index) else { return };
         *register = if everywhere { *values } else { blend(enabled, values, register) };
-    }
-}
-
-/// Why an instruction cannot complete.
-#[derive(Debug)]
-pub struct Trap {
-    pub kind: crate::FaultKind,
-    pub lane: Option<usize>,
-    pub message: String,
-}
-
-pub type Step<T = ()> = Result<T, Box<Trap>>;
-
-impl Trap {
-    #[cold]
-    pub fn new(kind: crate::FaultKind, message: impl ToString) -> Box<Trap> {
-        Box::new(Trap { kind, lane: None, message: message.to_string() })
-    }
-
-    pub fn in_lane(mut self: Box<Trap>, lane: usize) -> Box<Trap> {
-        self.lane = Some(lane);
-        self
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 use crate::pressure::Count;
-use crate::text::{PEAKS, counted, short_origin};
+use crate::text::{PEAKS, counted, live_phrase, short_origin};
 use crate::{Explanation, Function, Instruction, Pressure};
 
 const SOURCE_CHARS: usize = 240;
@@ -45,11 +45,8 @@ impl Explanation {
             self.write_panes(f, function)?;
             writeln!(f, "</details>")?;
         }
-        writeln!(
-            f,
-            "<p><small>Cycles are modelled, not measured.</small></p>\n<script>\n{}</script>",
-            include_str!("page.js")
-        )
+        writeln!(f, "<p><small>Cycles are modelled, not measured.</small></p>")?;
+        writeln!(f, "<script>\n{}</script>", include_str!("page.js"))
     }
 
     fn write_panes(&self, f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result {
@@ -76,75 +73,45 @@ impl Explanation {
             let comment =
                 changed.map_or(String::new(), |origin| format!(" <i>; {}</i>", Escaped(short_origin(origin))));
             let (vectors, scalars) = (pressure.vectors(), pressure.scalars());
-            writeln!(
-                f,
-                "<div{line}{class}><i>{offset:#6x} {vectors:3} {scalars:3}</i> <u>{bars}</u>{}{comment}</div>",
-                Escaped(text)
-            )?;
+            write!(f, "<div{line}{class}><i>{offset:#6x} {vectors:3} {scalars:3}</i> ")?;
+            writeln!(f, "<u>{bars}</u>{}{comment}</div>", Escaped(text))?;
         }
         writeln!(f, "</div></div>")
     }
 }
 
-/// A row of the figures. A click on it shows the instruction, or else the line.
-fn write_row(
-    f: &mut fmt::Formatter<'_>,
-    label: &str,
-    text: &str,
-    instruction: Option<usize>,
-    line: Option<u32>,
-) -> fmt::Result {
-    let link = match (instruction, line) {
-        (Some(index), _) => format!(" data-instruction=\"{index}\""),
-        (None, Some(line)) => format!(" data-line=\"{line}\""),
-        (None, None) => String::new(),
-    };
-    let line = line.map_or(String::new(), |line| format!("line {line}"));
-    writeln!(f, "<tr{link}><th>{label}<td>{}<td>{line}", Escaped(text))
-}
-
 fn write_figures(f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result {
     writeln!(f, "<div class=\"figures\"><table>")?;
+    // A click on a row shows the instruction, or else the line.
+    let mut row = |label: &str, text: String, instruction: Option<usize>, line: Option<u32>| {
+        let link = match (instruction, line) {
+            (Some(index), _) => format!(" data-instruction=\"{index}\""),
+            (None, Some(line)) => format!(" data-line=\"{line}\""),
+            (None, None) => String::new(),
+        };
+        let line = line.map_or(String::new(), |line| format!("line {line}"));
+        writeln!(f, "<tr{link}><th>{label}<td>{}<td>{line}", Escaped(text))
+    };
     if let Some(kernel) = &function.resources {
-        write_row(
-            f,
-            "workgroup",
-            &format!("up to {} work-items, wave{}", kernel.workgroup_size, kernel.wave_size),
-            None,
-            None,
-        )?;
-        for limit in &kernel.limits {
-            write_row(f, limit.resource.name(), &format!("{} {}", limit.used, kernel.limit_phrase(limit)), None, None)?;
-        }
-        write_row(f, "scratch", &kernel.scratch_phrase(), None, None)?;
+        row("workgroup", kernel.workgroup_phrase(), None, None)?;
+        kernel
+            .limits
+            .iter()
+            .try_for_each(|limit| row(limit.resource.name(), kernel.limit_phrase(limit), None, None))?;
+        row("scratch", kernel.scratch_phrase(), None, None)?;
     }
     for (kind, count) in PEAKS {
         if let Some(peak) = function.peak(count) {
             let index = function.instructions.partition_point(|earlier| earlier.offset < peak.offset);
-            write_row(
-                f,
-                "peak",
-                &format!("{} live", counted(count(peak.pressure), &format!("{kind} register"))),
-                Some(index),
-                peak.line,
-            )?;
+            row("peak", live_phrase(count(peak.pressure), kind), Some(index), peak.line)?;
         }
     }
     for found in &function.loops {
         let text = format!("{}\n{}", found.mix_phrase(), found.timing_phrase());
-        write_row(
-            f,
-            &format!("loop, depth {}", found.depth),
-            &text,
-            Some(found.range.start),
-            found.lines.map(|lines| lines.0),
-        )?;
+        row(&format!("loop, depth {}", found.depth), text, Some(found.range.start), found.lines.map(|lines| lines.0))?;
     }
-    function
-        .expansions
-        .iter()
-        .try_for_each(|group| write_row(f, "expanded", &group.phrase(), None, group.first_line))?;
-    function.spills.iter().try_for_each(|spill| write_row(f, "spill", &spill.phrase(), None, spill.line))?;
+    function.expansions.iter().try_for_each(|group| row("expanded", group.phrase(), None, group.first_line))?;
+    function.spills.iter().try_for_each(|spill| row("spill", spill.phrase(), None, spill.line))?;
     writeln!(f, "</table></div>")
 }
 
@@ -164,26 +131,15 @@ fn write_chart(f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result {
         writeln!(f, "<b class=\"agprs\">AGPRs</b>")?;
     }
     writeln!(f, "<b class=\"scalars\">SGPRs</b> <b class=\"loop\">loops</b> <b class=\"spill\">spill code</b></p>")?;
-    writeln!(
-        f,
-        "<svg viewBox=\"-30 -8 {} {}\" role=\"img\" aria-label=\"Register pressure\">",
-        CHART_WIDTH + 34,
-        CHART_HEIGHT + 20
-    )?;
+    let (width, height) = (CHART_WIDTH + 34, CHART_HEIGHT + 20);
+    writeln!(f, "<svg viewBox=\"-30 -8 {width} {height}\" role=\"img\" aria-label=\"Register pressure\">")?;
     for found in &function.loops {
-        writeln!(
-            f,
-            "<rect class=\"loop\" x=\"{}\" width=\"{}\" height=\"{CHART_HEIGHT}\"/>",
-            x(found.range.start),
-            x(found.range.len())
-        )?;
+        let (left, width) = (x(found.range.start), x(found.range.len()));
+        writeln!(f, "<rect class=\"loop\" x=\"{left}\" width=\"{width}\" height=\"{CHART_HEIGHT}\"/>")?;
     }
     for value in (0..=top).step_by(step as usize) {
-        writeln!(
-            f,
-            "<path class=\"grid\" d=\"M0 {0}h{CHART_WIDTH}\"/><text x=\"-5\" y=\"{0}\">{value}</text>",
-            y(value)
-        )?;
+        let y = y(value);
+        writeln!(f, "<path class=\"grid\" d=\"M0 {y}h{CHART_WIDTH}\"/><text x=\"-5\" y=\"{y}\">{value}</text>")?;
     }
     // Each column shows the highest pressure among its instructions.
     let columns = || instructions.chunks(count.div_ceil(CHART_WIDTH)).zip((0..).step_by(count.div_ceil(CHART_WIDTH)));

@@ -83,7 +83,8 @@ struct Lines(Vec<usize>, usize);
 
 impl Lines {
     fn new(source: &[u8]) -> Lines {
-        Lines((0..source.len()).filter(|&offset| source[offset] == b'\n').collect(), source.len())
+        let ends_line = |&at: &usize| source[at] == b'\n' || source[at] == b'\r' && source.get(at + 1) != Some(&b'\n');
+        Lines((0..source.len()).filter(ends_line).collect(), source.len())
     }
 
     fn of(&self, loc: Loc) -> Option<u32> {
@@ -133,7 +134,8 @@ impl Explanation {
             let (name, code_bytes) = (symbol.name.clone(), symbol.size);
             functions.push(Function { name, code_bytes, resources, instructions, loops, spills, expansions });
         }
-        let source = String::from_utf8_lossy(source).trim_start_matches('\u{feff}').lines().map(String::from).collect();
+        let source = String::from_utf8_lossy(source).replace("\r\n", "\n");
+        let source = source.trim_start_matches('\u{feff}').split_terminator(['\n', '\r']).map(String::from).collect();
         Ok(Explanation { target: object.object.target()?.id(), functions, source })
     }
 

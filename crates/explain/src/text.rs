@@ -23,7 +23,15 @@ pub fn short_origin(origin: &str) -> &str {
     origin.rsplit('/').next().unwrap_or(origin)
 }
 
+pub fn live_phrase(count: u32, kind: &str) -> String {
+    counted(count, &format!("{kind} register")) + " live"
+}
+
 impl Resources {
+    pub(crate) fn workgroup_phrase(&self) -> String {
+        format!("up to {} work-items, wave{}", self.workgroup_size, self.wave_size)
+    }
+
     pub(crate) fn occupancy_phrase(&self) -> String {
         let cause = self.limited_by().join(" and ");
         let cause = if cause.is_empty() { cause } else { format!(", limited by {cause}") };
@@ -31,7 +39,7 @@ impl Resources {
     }
 
     pub(crate) fn limit_phrase(&self, limit: &Limit) -> String {
-        let allows = format!("allow {}", counted(limit.waves, "wave"));
+        let allows = format!("{} allow {}", limit.used, counted(limit.waves, "wave"));
         match limit.excess.filter(|_| limit.waves == self.waves) {
             Some(excess) => format!("{allows}; {excess} fewer would allow more, {} more cost nothing", limit.spare),
             None => format!("{allows}; {} more cost nothing", limit.spare),
@@ -49,12 +57,8 @@ impl Loop {
     pub(crate) fn mix_phrase(&self) -> String {
         let spills =
             (self.spill_instructions > 0).then(|| format!("{} of all are spill code", self.spill_instructions));
-        self.mix
-            .iter()
-            .map(|(class, count)| format!("{count} {}", class.name()))
-            .chain(spills)
-            .collect::<Vec<_>>()
-            .join(", ")
+        let classes = self.mix.iter().map(|(class, count)| format!("{count} {}", class.name()));
+        classes.chain(spills).collect::<Vec<_>>().join(", ")
     }
 
     pub(crate) fn timing_phrase(&self) -> String {
@@ -100,10 +104,10 @@ impl Explanation {
         let (name, count) = (function.name.escape_debug(), counted(function.instructions.len() as u64, "instruction"));
         writeln!(f, "{kind} {name} for {}: {count}, {} bytes", self.target, function.code_bytes)?;
         if let Some(resources) = &function.resources {
-            writeln!(f, "  workgroup   up to {} work-items, wave{}", resources.workgroup_size, resources.wave_size)?;
+            writeln!(f, "  workgroup   {}", resources.workgroup_phrase())?;
             writeln!(f, "  occupancy   {}", resources.occupancy_phrase())?;
             for limit in &resources.limits {
-                writeln!(f, "  {:11} {} {}", limit.resource.name(), limit.used, resources.limit_phrase(limit))?;
+                writeln!(f, "  {:11} {}", limit.resource.name(), resources.limit_phrase(limit))?;
             }
             if resources.agprs > 0 {
                 writeln!(f, "  AGPRs       {}, included above", resources.agprs)?;
@@ -114,11 +118,7 @@ impl Explanation {
             if let Some(peak) = function.peak(count) {
                 let place = self.place(peak.line, &peak.origin);
                 let place = if peak.line.is_none() { format!("{place} at offset {:#x}", peak.offset) } else { place };
-                writeln!(
-                    f,
-                    "  peak        {} live{place}",
-                    counted(count(peak.pressure), &format!("{kind} register"))
-                )?;
+                writeln!(f, "  peak        {}{place}", live_phrase(count(peak.pressure), kind))?;
             }
         }
         for found in &function.loops {
@@ -127,12 +127,9 @@ impl Explanation {
                 (function.instructions[found.range.start].offset, counted(found.range.len() as u64, "instruction"));
             let lines = found.lines.map_or(String::new(), |(first, last)| format!(", lines {first} to {last}"));
             writeln!(f, "  loop        {indent}at {offset:#x}{lines}: {count}")?;
-            writeln!(
-                f,
-                "              {indent}  {}\n              {indent}  {}",
-                found.mix_phrase(),
-                found.timing_phrase()
-            )?;
+            for phrase in [found.mix_phrase(), found.timing_phrase()] {
+                writeln!(f, "                {indent}{phrase}")?;
+            }
         }
         let mut spills: Vec<_> = function.spills.iter().collect();
         spills.sort_by_key(|spill| std::cmp::Reverse((spill.loop_depth, spill.scratch_loads + spill.scratch_stores)));

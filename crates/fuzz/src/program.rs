@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use wavec_base::{Block, Cfg};
 
-use crate::types::Value;
+use crate::types::{Type, Value};
 
 /// The input buffer has a table of this many bytes for integers, and then one for each of the float types.
 pub const TABLE_BYTES: u32 = 1024;
@@ -13,6 +13,11 @@ pub const TABLE_BYTES: u32 = 1024;
 pub const SHARED_BYTES: u32 = 128;
 /// A lane's own memory in each address space. In global memory it starts the lane's record.
 pub const OWN_BYTES: u32 = 96;
+
+/// Where the input buffer has values of a type.
+pub fn table_offset(ty: Type) -> u32 {
+    ty.as_float().map_or(0, |float| (float as u32 + 1) * TABLE_BYTES)
+}
 
 /// Lines that are well defined whatever values their inputs have.
 #[derive(Clone, Debug, Default)]

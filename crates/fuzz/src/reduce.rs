@@ -1,6 +1,6 @@
 //! Shrinks a failing program: branches become jumps, effects are dropped, and results become simpler values.
 
-use crate::program::{BlockText, Program, Statement, TABLE_BYTES};
+use crate::program::{BlockText, Program, Statement, table_offset};
 use crate::types::Value;
 
 /// The smallest program found that `still_fails`. No step makes a program ill defined.
@@ -71,7 +71,7 @@ fn simplifications(statement: &Statement) -> Vec<Statement> {
         texts.push(copy(&ty.splat(0)));
     }
     if !ty.is_pointer() && ty == ty.stored() {
-        let offset = ty.as_float().map_or(0, |float| (float as u32 + 1) * TABLE_BYTES);
+        let offset = table_offset(ty);
         texts.push(format!(
             "  {result}.p = getelementptr i8, ptr addrspace(1) %row, i32 {offset}\n  \
                {result} = load {ty}, ptr addrspace(1) {result}.p, align 8\n"

@@ -2,13 +2,13 @@
 
 use num_bigint::BigUint;
 use smallvec::SmallVec;
-use wavec_ir::{AccessFlags, AddressSpace, Flags, Intrinsic, Op, Rmw};
+use wavec_ir::{AccessFlags, AddressSpace, Intrinsic, Op, Rmw};
 
 use crate::float::Format;
-use crate::integer::{IntOp, Number};
+use crate::integer::{Number, combine_integers};
 use crate::memory::{Pointer, Spaces};
 use crate::registers::{Bytes, Cell, bits_of};
-use crate::wave::Step;
+use crate::step::Step;
 use crate::{Fallible, lanes_of};
 
 const MAX_COPY_BYTES: u64 = 1 << 30;
@@ -228,6 +228,5 @@ fn modified<N: Number>(rmw: Rmw, cell: Cell, [old, operand]: [N; 2]) -> N {
     if cell.ty.is_float() {
         return N::from(Format::ieee(cell.ty).apply(op, [old.low(), operand.low(), 0]));
     }
-    let integer = IntOp { op, imm: 0, flags: Flags::NONE, width, result_width: width };
-    integer.apply([old, operand, zero]).expect("no atomic operation gives poison").0
+    combine_integers(op, width, old, operand)
 }

@@ -8,7 +8,7 @@ use crate::integer::{Exact, IntOp, Number, garbage};
 use crate::lanes_of;
 use crate::memory::Pointer;
 use crate::registers::Cell;
-use crate::wave::Step;
+use crate::step::Step;
 
 impl Step<'_> {
     pub fn arithmetic(&mut self) {

@@ -6,7 +6,7 @@ use wavec_ir::{Denormals, Intrinsic, Op, Type, low_mask, sign_extend};
 use crate::float::{Format, frexp, maximum, minimum, power_of_two};
 use crate::integer::Number;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
-use crate::wave::Step;
+use crate::step::Step;
 use crate::{Approximation, Fallible, lanes_of};
 
 const FLUSH: Denormals = Denormals { flush_inputs: true, flush_results: true };

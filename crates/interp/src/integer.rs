@@ -139,6 +139,12 @@ fn holds(predicate: IntPredicate, ordering: Ordering) -> bool {
     }
 }
 
+/// For the operations of atomics and reductions.
+pub fn combine_integers<N: Number>(op: Op, width: u32, a: N, b: N) -> N {
+    let integer = IntOp { op, imm: 0, flags: Flags::NONE, width, result_width: width };
+    integer.apply([a, b, N::from(0)]).expect("none of them gives poison").0
+}
+
 /// An operation on integers.
 #[derive(Clone, Copy)]
 pub struct IntOp {

@@ -1,12 +1,13 @@
 //! Intrinsics that know where a lane is: in the launch, and among the lanes of its wave.
 
-use wavec_ir::{Flags, Intrinsic, Op, low_mask};
+use wavec_ir::{Intrinsic, Op, low_mask};
 
 use crate::float::Format;
-use crate::integer::IntOp;
+use crate::integer::combine_integers;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::registers::{Bytes, Cell};
-use crate::wave::{Group, Step};
+use crate::step::Step;
+use crate::wave::Group;
 use crate::{Fallible, lanes_of};
 
 impl Step<'_> {
@@ -68,10 +69,7 @@ impl Step<'_> {
         let op = op.ok_or("this operation does not reduce this type")?;
         let combine = |a: u64, b: u64| match ty.is_float() {
             true => Format::of(ty, &self.function.attributes).apply(op, [a, b, 0]),
-            false => {
-                let integer = IntOp { op, imm: 0, flags: Flags::NONE, width, result_width: width };
-                integer.apply([a, b, 0].map(u128::from)).map_or(0, |result| result.0 as u64 & low_mask(width))
-            }
+            false => combine_integers(op, width, u128::from(a), u128::from(b)) as u64 & low_mask(width),
         };
         let start = matches!(op, Sub | FSub).then_some(0);
         Ok(start.into_iter().chain(lanes_of(self.active).map(|lane| self.get(0, lane))).reduce(combine).unwrap_or(0))

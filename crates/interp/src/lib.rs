@@ -25,6 +25,7 @@ mod minifloat;
 mod packed;
 mod program;
 mod registers;
+mod step;
 mod wave;
 
 pub use dispatch::{call, call_bytes, run};

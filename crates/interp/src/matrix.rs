@@ -9,7 +9,7 @@ use crate::Fallible;
 use crate::float::{Format, power_of_two};
 use crate::minifloat::Minifloat;
 use crate::registers::Cell;
-use crate::wave::Step;
+use crate::step::Step;
 
 /// How the entries of an operand are encoded.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use wavec_ir::Intrinsic;
 use crate::float::{Format, power_of_two};
 use crate::lanes_of;
 use crate::registers::Cell;
-use crate::wave::Step;
+use crate::step::Step;
 
 /// OCP's formats, or the 8-bit FNUZ ones, which have a larger bias and a NaN in place of negative zero.
 #[derive(Clone, Copy)]

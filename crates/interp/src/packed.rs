@@ -5,7 +5,7 @@ use wavec_ir::{Intrinsic, Type, low_mask, sign_extend};
 use crate::float::Format;
 use crate::lanes_of;
 use crate::minifloat::Minifloat;
-use crate::wave::Step;
+use crate::step::Step;
 
 /// The fields of a word, lowest first.
 fn fields(word: u64, width: u32, signed: bool) -> impl Iterator<Item = i64> {

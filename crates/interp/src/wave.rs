@@ -10,6 +10,7 @@ use wavec_launch::{Launch, Memory};
 use crate::memory::{Pointer, Spaces, Stacks};
 use crate::program::{Plan, Program, Turn};
 use crate::registers::{Bytes, Cell, Registers};
+use crate::step::{Step, further_results};
 use crate::{Fallible, Options, lanes_of};
 
 const MAX_CALL_DEPTH: usize = 4096;
@@ -30,56 +31,6 @@ pub struct Group<'a> {
     pub steps: u64,
     /// How many barriers every live wave has reached.
     pub barriers: u64,
-}
-
-/// One instruction, ready to be executed by the active lanes.
-pub struct Step<'a> {
-    pub function: &'a Function,
-    pub plan: &'a Plan,
-    pub options: &'a Options<'a>,
-    pub registers: &'a mut Registers,
-    pub value: Value,
-    pub args: &'a [Cell],
-    pub out: Cell,
-    pub active: u64,
-}
-
-impl Step<'_> {
-    /// Where a further result goes: nowhere if it is unused.
-    pub fn further(&self, index: u32) -> SmallVec<[Cell; 1]> {
-        further_results(self.function, self.plan, self.value, index).collect()
-    }
-
-    #[inline]
-    pub fn get(&self, arg: usize, lane: u32) -> u64 {
-        self.registers.get(self.args[arg], lane)
-    }
-
-    /// The low 64 bits of the first operands, and zeros for those that it lacks.
-    pub fn operands<const N: usize>(&self, lane: u32) -> [u64; N] {
-        std::array::from_fn(|arg| if arg < self.args.len() { self.get(arg, lane) } else { 0 })
-    }
-
-    /// An operand as the first active lane has it.
-    pub fn scalar(&self, arg: usize) -> u64 {
-        self.get(arg, self.active.trailing_zeros())
-    }
-
-    pub fn pointer(&self, arg: usize, lane: u32) -> Pointer {
-        Pointer { space: self.args[arg].ty.space().unwrap_or_default(), address: self.get(arg, lane) }
-    }
-
-    /// Sets the result in each active lane.
-    pub fn each_lane(&mut self, compute: impl Fn(&Self, u32) -> u64) {
-        for lane in lanes_of(self.active) {
-            self.registers.set(self.out, lane, compute(self, lane));
-        }
-    }
-}
-
-fn further_results<'a>(function: &'a Function, plan: &'a Plan, of: Value, index: u32) -> impl Iterator<Item = Cell> {
-    let results = plan.results.get(&of).into_iter().flatten();
-    results.filter(move |&&result| function[result].imm == index).map(|result| plan.cells[result.index()])
 }
 
 struct Frame<'a> {
@@ -126,6 +77,15 @@ impl Frame<'_> {
             }
         }
         *self.waiting.entry(self.plan.turn(self.block, target)).or_default() |= mask;
+    }
+
+    /// Takes a result of the call that is being made.
+    fn receive(&mut self, index: u32, lane: u32, bytes: &[u8]) {
+        let call = self.function.blocks[self.block].insts[self.next];
+        let first = Some(self.cell(call)).filter(|cell| index == 0 && cell.ty.bits() != 0);
+        for cell in first.into_iter().chain(further_results(self.function, self.plan, call, index)) {
+            self.registers.set_bytes(cell, lane, bytes);
+        }
     }
 
     fn check_uniform(&self, options: &Options, value: Value) -> Fallible {
@@ -379,16 +339,5 @@ impl<'a> Wave<'a> {
         (frame.block, frame.next, frame.active) = (block, 0, active);
         let mut phis = frame.function.blocks[block].phis.iter().filter(|&&phi| frame.function[phi].op == Op::Phi);
         phis.try_for_each(|&phi| frame.check_uniform(&self.program.options, phi))
-    }
-}
-
-impl Frame<'_> {
-    /// Takes a result of the call that is being made.
-    fn receive(&mut self, index: u32, lane: u32, bytes: &[u8]) {
-        let call = self.function.blocks[self.block].insts[self.next];
-        let first = Some(self.cell(call)).filter(|cell| index == 0 && cell.ty.bits() != 0);
-        for cell in first.into_iter().chain(further_results(self.function, self.plan, call, index)) {
-            self.registers.set_bytes(cell, lane, bytes);
-        }
     }
 }

@@ -85,7 +85,7 @@ fn find_kernels<'a>(object: &'a Object, target: &Target) -> FxHashMap<&'a str, K
 
 fn relocs_within(section: &Section, start: u64, end: u64) -> &[Reloc] {
     let [first, last] = [start, end].map(|bound| section.relocs.partition_point(|reloc| reloc.offset < bound));
-    &section.relocs[first..last]
+    &section.relocs[first..last.max(first)]
 }
 
 type Label<'a> = (u64, &'a Symbol);
@@ -150,12 +150,8 @@ impl Lister<'_> {
             SectionKind::Zeroed => "\"aw\",@nobits",
             SectionKind::Unloaded => "\"\",@progbits",
         };
-        _ = writeln!(
-            self.out,
-            "\n\t.section {},{flags}\n\t.p2align {}",
-            SymbolName(&section.name),
-            section.align.ilog2()
-        );
+        let (name, align) = (SymbolName(&section.name), section.align.ilog2());
+        _ = writeln!(self.out, "\n\t.section {name},{flags}\n\t.p2align {align}");
         let mut code = code::Listing::new(number, section, labels);
         let mut position = 0;
         for &(offset, symbol) in labels {
@@ -215,10 +211,8 @@ impl Lister<'_> {
 
     fn bytes(&mut self, section: &Section, start: u64, end: u64) {
         let bytes = section.bytes.get(start as usize..end as usize).unwrap_or_default();
-        let given = &bytes[..bytes
-            .iter()
-            .rposition(|&byte| byte != 0)
-            .map_or(0, |last| bytes.len().min((last + 1).next_multiple_of(4)))];
+        let end_of_words = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| (last + 1).next_multiple_of(4));
+        let given = &bytes[..end_of_words.min(bytes.len())];
         for line in given.chunks(16) {
             for (index, byte) in line.iter().enumerate() {
                 self.out.push_str(if index == 0 { "\t.byte 0x" } else { ", 0x" });

@@ -148,15 +148,12 @@ impl Parser<'_, '_> {
 
     fn delay(&mut self) -> Result<i64> {
         let mut value = 0;
-        self.calls(
-            &names::DELAY_FIELDS.map(|(name, ..)| name),
-            "`instid0`, `instskip` or `instid1`",
-            |this, index| {
-                let (_, first, _, values) = names::DELAY_FIELDS[index];
-                value |= (this.cursor.one_of("", values, "a value of this field")? as i64) << first;
-                Ok(())
-            },
-        )?;
+        let fields = names::DELAY_FIELDS.map(|(name, ..)| name);
+        self.calls(&fields, "`instid0`, `instskip` or `instid1`", |this, index| {
+            let (_, first, _, values) = names::DELAY_FIELDS[index];
+            value |= (this.cursor.one_of("", values, "a value of this field")? as i64) << first;
+            Ok(())
+        })?;
         Ok(value)
     }
 

@@ -248,24 +248,7 @@ impl<'p, 't> Parser<'p, 't> {
             Written::Off => Operand::None,
             Written::Attribute(..) => return Err(error_at(position, "an attribute cannot stand here")),
             Written::Later(expr) => {
-                let used_as = match ty.kind {
-                    Kind::Field(Field::Label) => Use::Branch,
-                    Kind::Field(_)
-                        if self.inst.op.info().unit == Unit::Salu && self.inst.op != Op::S_SETREG_IMM32_B32 =>
-                    {
-                        Use::Field
-                    }
-                    _ if ty.files.has(wavec_isa::Files::LITERAL) => Use::Literal,
-                    _ => {
-                        return Err(error_at(position, self.symbols.evaluate_absolute(expr).err().unwrap_or_default()));
-                    }
-                };
-                if argument.neg | argument.abs {
-                    return Err(error_at(position, "a symbol that is not yet a number takes no modifier"));
-                }
-                if self.pending.replace((expr, used_as)).is_some() {
-                    return Err(error_at(position, "only one operand may use a symbol that is not yet a number"));
-                }
+                self.postpone(expr, ty, argument)?;
                 self.inst.mods.literal |= bit;
                 Operand::Const(0)
             }
@@ -278,6 +261,23 @@ impl<'p, 't> Parser<'p, 't> {
                 Operand::Const(bits)
             }
         })
+    }
+
+    /// Notes the one value of an instruction that may be filled in later.
+    fn postpone(&mut self, expr: Expr, ty: OperandType, argument: &Argument) -> Result<()> {
+        let has_short_field = self.inst.op.info().unit == Unit::Salu && self.inst.op != Op::S_SETREG_IMM32_B32;
+        let refuse = |message: &str| Err(error_at(argument.position, message));
+        let used_as = match ty.kind {
+            Kind::Field(Field::Label) => Use::Branch,
+            Kind::Field(_) if has_short_field => Use::Field,
+            _ if ty.files.has(wavec_isa::Files::LITERAL) => Use::Literal,
+            _ => return refuse(&self.symbols.evaluate_absolute(expr).err().unwrap_or_default()),
+        };
+        match self.pending.replace((expr, used_as)) {
+            _ if argument.neg | argument.abs => refuse("a symbol that is not yet a number takes no modifier"),
+            Some(_) => refuse("only one operand may use a symbol that is not yet a number"),
+            None => Ok(()),
+        }
     }
 
     fn source_modifiers(&mut self, index: usize, argument: &Argument) -> Result<()> {

@@ -96,36 +96,13 @@ impl Modifiers {
 }
 
 /// The modifiers that are one word. `no` in front leaves one off.
+#[rustfmt::skip]
 pub fn is_flag(word: &str) -> bool {
     matches!(
         word.strip_prefix("no").unwrap_or(word),
-        "glc"
-            | "slc"
-            | "dlc"
-            | "scc"
-            | "sc0"
-            | "sc1"
-            | "nt"
-            | "offen"
-            | "idxen"
-            | "addr64"
-            | "lds"
-            | "gds"
-            | "tfe"
-            | "clamp"
-            | "high"
-            | "unorm"
-            | "da"
-            | "r128"
-            | "a16"
-            | "lwe"
-            | "d16"
-            | "done"
-            | "compr"
-            | "vm"
-            | "row_en"
-            | "row_mirror"
-            | "row_half_mirror"
+        "glc" | "slc" | "dlc" | "scc" | "sc0" | "sc1" | "nt" | "offen" | "idxen" | "addr64" | "lds" | "gds" | "tfe"
+        | "clamp" | "high" | "row_mirror" | "row_half_mirror"
+        | "unorm" | "da" | "r128" | "a16" | "lwe" | "d16" | "done" | "compr" | "vm" | "row_en"
     )
 }
 
@@ -137,7 +114,6 @@ impl Parser<'_, '_> {
         match op.info().unit {
             Unit::Buffer if self.target.encoding(op) == Some(Encoding::Mtbuf) => mods.family = 1,
             Unit::Image if op.info().has(Flags::BVH) => mods.set_image(self.target.ray_query_fields()),
-
             _ => {}
         }
     }

@@ -240,9 +240,9 @@ mod tests {
 
     #[test]
     fn rounding_to_f32_agrees_with_the_host() {
-        let mut state = 1u64;
+        let mut random = wavec_base::Random::new(1);
         for _ in 0..100_000 {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            let state = random.bits();
             let exponent = 860 + (state >> 20) % 300;
             let value = f64::from_bits(state & (1 << 63 | 0xf_ffff_f000_0001) | exponent << 52);
             let rounded = |round| f32::from_bits(Format::F32.encode(value, round) as u32);

@@ -194,6 +194,17 @@ pub fn widen_half(bits: u32) -> f32 {
     f32::from_bits(widened | (bits & 0x8000) << 16)
 }
 
+/// [`Format::encode_nearest`] from single precision, in which the host's vectors hold twice the lanes.
+#[inline(always)]
+pub fn narrow_to_half(value: f32) -> F16 {
+    let bounded = (value.to_bits() & !(1 << 31)).min(65536f32.to_bits());
+    let exponent = (bounded >> 23).max(127 - 14);
+    let anchor = f32::from_bits((exponent + 13) << 23);
+    let magnitude = ((exponent - (127 - 14)) << 10) + (f32::from_bits(bounded) + anchor).to_bits() - anchor.to_bits();
+    let payload = if value.is_nan() { 0x200 | value.to_bits() >> 13 & 0x1ff } else { 0 };
+    F16((value.to_bits() >> 16 & 0x8000 | magnitude | payload) as u16)
+}
+
 #[inline(never)]
 fn encode(format: Format, value: f64, round: Round) -> u64 {
     format.encode(value, round)
@@ -361,11 +372,8 @@ mod tests {
 
     #[test]
     fn the_software_path_agrees_with_the_host() {
-        let mut state = 7u64;
-        let mut next = || {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            state
-        };
+        let mut random = wavec_base::Random::new(7);
+        let mut next = || random.bits();
         for _ in 0..5000 {
             let [a, b] = [next(), next()].map(f64::from_bits);
             let c = if next() >> 63 == 0 { -(a * b) } else { f64::from_bits(next()) };
@@ -378,11 +386,15 @@ mod tests {
     }
 
     #[test]
-    fn halves_widen_exactly() {
+    fn halves_widen_exactly_and_narrow_to_the_nearest() {
         for half in (0..=u16::MAX).map(F16) {
             let exact = Format::F16.decode(half.bits());
             assert!(half.wide().to_bits() == exact.to_bits() || (exact.is_nan() && half.wide().is_nan()));
             assert_eq!(F16::of(exact).0, if half.nan() { half.quieted().0 } else { half.0 });
+            for low in [0, 1, 0x0fff, 0x1000, 0x1001, 0x3000, 0x8000, 0xffff] {
+                let single = f32::from_bits(u32::from(half.0) << 16 | low);
+                assert_eq!(narrow_to_half(single).0, F16::of(single.into()).0, "{single:e}");
+            }
         }
     }
 

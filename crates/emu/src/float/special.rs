@@ -139,26 +139,12 @@ pub fn cos_turns(turns: f64) -> f64 {
 }
 
 /// The first 1,201 bits of the fraction of 2/π.
+#[rustfmt::skip]
 const TWO_OVER_PI: [u64; 19] = [
-    0xa2f9836e4e441529,
-    0xfc2757d1f534ddc0,
-    0xdb6295993c439041,
-    0xfe5163abdebbc561,
-    0xb7246e3a424dd2e0,
-    0x06492eea09d1921c,
-    0xfe1deb1cb129a73e,
-    0xe88235f52ebb4484,
-    0xe99c7026b45f7e41,
-    0x3991d639835339f4,
-    0x9c845f8bbdf9283b,
-    0x1ff897ffde05980f,
-    0xef2f118b5a0a6d1f,
-    0x6d367ecf27cb09b7,
-    0x4f463f669e5fea2d,
-    0x7527bac7ebe5f17b,
-    0x3d0739f78a5292ea,
-    0x6bfb5fb11f8d5d08,
-    0x56033046fc7b0000,
+    0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
+    0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
+    0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+    0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000,
 ];
 
 /// The `segment`th run of 53 bits of 2/π that matters for reducing `a`.
@@ -209,13 +195,9 @@ mod tests {
         for d in [f64::MAX, 1f64.next_down()] {
             assert_eq!([divide(1.0, d), divide(4.0, d)], [1.0 / d, 4.0 / d]);
         }
-        let mut state = 3u64;
-        let mut next = || {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            state
-        };
+        let mut random = wavec_base::Random::new(3);
         for _ in 0..30_000 {
-            let (a, b) = (next(), next());
+            let (a, b) = (random.bits(), random.bits());
             let (n, d) = (f32::from_bits((a >> 32) as u32), f32::from_bits((b >> 32) as u32));
             assert!(divide(n, d).to_bits() == (n / d).to_bits() || (n / d).is_nan(), "{n:e} / {d:e}");
             let (n, d) = (f64::from_bits(a), f64::from_bits(b));

@@ -5,10 +5,11 @@
 use super::spaces::{SCRATCH_BASE, Spaces};
 use super::targets::{Swizzle, Targets, forbid};
 use super::transfer::{Registers, Transfer};
-use crate::hardware::{Hardware, ResourceLayout};
+use crate::fault::Step;
+use crate::hardware::{Hardware, Layout};
 use crate::instruction::{Instruction, Operand};
 use crate::lanes::per_lane;
-use crate::wave::{Step, Wave};
+use crate::wave::Wave;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum RangeCheck {
@@ -41,20 +42,16 @@ const ADD_LANE: u32 = 1 << 23;
 
 impl Resource {
     pub fn read(wave: &Wave, operand: Operand, hardware: &Hardware) -> Resource {
-        let Operand::Scalar { first, .. } = operand else { return Resource::from_words([0; 4], hardware) };
-        Resource::from_words(std::array::from_fn(|index| wave.scalars[usize::from(first) + index]), hardware)
-    }
-
-    fn from_words([low, high, records, flags]: [u32; 4], hardware: &Hardware) -> Resource {
+        let [low, high, records, flags] = wave.words(operand).first_chunk().copied().unwrap_or_default();
         let layout = hardware.resource_layout;
         let element = match layout {
-            ResourceLayout::Gfx11 => [None, Some(4), Some(8), Some(16)][(high >> 30) as usize],
+            Layout::Gfx11 => [None, Some(4), Some(8), Some(16)][(high >> 30) as usize],
             _ if high & SWIZZLE_ENABLE == 0 => None,
-            ResourceLayout::Gfx6 => Some(2 << (flags >> 19 & 3)),
+            Layout::Gfx6 => Some(2 << (flags >> 19 & 3)),
             _ => Some(4),
         };
         let (stride, adds_lane) = (high >> 16 & 0x3fff, flags & ADD_LANE != 0);
-        let is_rdna = matches!(layout, ResourceLayout::Gfx10 | ResourceLayout::Gfx11);
+        let is_rdna = layout >= Layout::Gfx10;
         let selected_check = is_rdna.then_some(match flags >> 28 & 3 {
             0 => RangeCheck::IndexAndOffset,
             1 => RangeCheck::Index,
@@ -64,16 +61,8 @@ impl Resource {
         });
         let format = if is_rdna { flags >> 12 & 0x7f } else { flags >> 15 & 15 };
         let (base, index_stride) = (u64::from(low) | u64::from(high & 0xffff) << 32, 8 << (flags >> 21 & 3));
-        Resource {
-            base,
-            stride,
-            records,
-            element,
-            index_stride,
-            adds_lane,
-            selected_check,
-            unbound: format == 0 && !adds_lane,
-        }
+        let unbound = format == 0 && !adds_lane;
+        Resource { base, stride, records, element, index_stride, adds_lane, selected_check, unbound }
     }
 
     fn check(&self, instruction: &Instruction) -> RangeCheck {
@@ -90,9 +79,9 @@ impl Resource {
 pub fn scratch_resource(hardware: &Hardware, lanes: usize) -> [u32; 4] {
     let flags = ADD_LANE | (lanes.ilog2() - 3) << 21;
     let flags = match hardware.resource_layout {
-        ResourceLayout::Gfx6 => flags | 1 << 19,
-        ResourceLayout::Gfx9 => flags,
-        ResourceLayout::Gfx10 | ResourceLayout::Gfx11 => flags | 2 << 28,
+        Layout::Gfx6 => flags | 1 << 19,
+        Layout::Gfx9 => flags,
+        Layout::Gfx10 | Layout::Gfx11 => flags | 2 << 28,
     };
     [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32 | SWIZZLE_ENABLE, u32::MAX, flags]
 }
@@ -102,7 +91,7 @@ pub fn execute(transfer: Transfer, wave: &mut Wave, instruction: &Instruction, s
     let ([address, resource, scalar_offset, data, _], modifiers) = (instruction.sources, &instruction.modifiers);
     let (resource, scalar_offset) = (Resource::read(wave, resource, spaces.hardware), wave.word(scalar_offset));
     let (check, layout) = (resource.check(instruction), spaces.hardware.resource_layout);
-    let byte_limit = resource.records.saturating_sub(if layout == ResourceLayout::Gfx9 { 0 } else { scalar_offset });
+    let byte_limit = resource.records.saturating_sub(if layout == Layout::Gfx9 { 0 } else { scalar_offset });
     let (first, second) = match wave.registers(address) {
         [] => (&[0; 64], &[0; 64]),
         [first, rest @ ..] => (first, rest.first().unwrap_or(first)),
@@ -136,23 +125,16 @@ pub fn execute(transfer: Transfer, wave: &mut Wave, instruction: &Instruction, s
             per_lane(|lane| base(lane).wrapping_add(u64::from(indices[lane]) * stride + u64::from(offsets[lane])));
         return transfer.run(wave, spaces, registers, &Targets { valid: Some(&valid), ..Targets::global(&addresses) });
     };
-    if layout == ResourceLayout::Gfx6 {
+    if layout == Layout::Gfx6 {
         let is_negative = |lane: usize| ((second[lane] & has_offset) as i32) < 0;
-        forbid(
-            wave.exec(),
-            is_negative,
-            |_| "a negative offset register fails the range check before the offset is added",
-        )?;
+        let complaint = "a negative offset register fails the range check before the offset is added";
+        forbid(wave.exec(), is_negative, |_| complaint)?;
     }
     let addresses = per_lane(|lane| {
         let column = indices[lane] & (resource.index_stride - 1);
         base(lane).wrapping_add(u64::from(indices[lane] - column) * stride + u64::from(column * element))
     });
     let swizzle = Swizzle { lanes: u64::MAX, offsets, element, pitch: element * resource.index_stride };
-    transfer.run(
-        wave,
-        spaces,
-        registers,
-        &Targets { addresses: &addresses, in_lds: 0, swizzle: Some(&swizzle), valid: Some(&valid) },
-    )
+    let targets = Targets { addresses: &addresses, in_lds: 0, swizzle: Some(&swizzle), valid: Some(&valid) };
+    transfer.run(wave, spaces, registers, &targets)
 }

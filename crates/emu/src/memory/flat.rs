@@ -3,12 +3,12 @@
 use super::spaces::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Spaces};
 use super::targets::{Swizzle, Targets, forbid};
 use super::transfer::{Registers, Transfer};
-use crate::FaultKind;
+use crate::fault::{FaultKind, Step, Trap, unsupported};
 use crate::hardware::{FlatScratch, Hardware};
 use crate::instruction::{Instruction, Operand, scalar};
 use crate::lanes::{Lanes, mask_where, per_lane};
 use crate::rules::Reach;
-use crate::wave::{Step, Trap, Wave};
+use crate::wave::Wave;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Segment {
@@ -35,7 +35,7 @@ pub fn execute(
     let global = |lane: usize| pointers[lane].wrapping_add_signed(offset.into());
     if segment == Segment::Global {
         if transfer.transposed_bits.is_some() && wave.lanes == 64 {
-            return Err(Trap::new(FaultKind::Unsupported, "the emulator models this instruction only with 32 lanes"));
+            return unsupported("this instruction with 64 lanes");
         }
         transfer.run(wave, spaces, registers, &Targets::global(&per_lane(global)))?;
         return transfer.transpose(wave, registers.result, 8).map(|()| Reach::default());
@@ -49,12 +49,8 @@ pub fn execute(
     let mut swizzle = Swizzle { lanes: u64::MAX, offsets, element: 4, pitch: wave.lanes as u32 * 4 };
     if segment == Segment::Scratch {
         check_scratch_address(hardware, instruction, &low, base as u32, exec)?;
-        transfer.run(
-            wave,
-            spaces,
-            registers,
-            &Targets { swizzle: Some(&swizzle), ..Targets::global(&per_lane(private)) },
-        )?;
+        let addresses = per_lane(private);
+        transfer.run(wave, spaces, registers, &Targets { swizzle: Some(&swizzle), ..Targets::global(&addresses) })?;
         return Ok(Reach::default());
     }
     if hardware.flat_offset_bug && offset != 0 {
@@ -70,12 +66,8 @@ pub fn execute(
         PRIVATE_APERTURE => private(lane),
         _ => global(lane),
     });
-    transfer.run(
-        wave,
-        spaces,
-        registers,
-        &Targets { addresses: &addresses, in_lds, swizzle: Some(&swizzle), valid: None },
-    )?;
+    let targets = Targets { addresses: &addresses, in_lds, swizzle: Some(&swizzle), valid: None };
+    transfer.run(wave, spaces, registers, &targets)?;
     Ok(Reach { lds: exec & in_lds != 0, memory: exec & !in_lds != 0 })
 }
 
@@ -94,11 +86,8 @@ fn check_scratch_address(
     if hardware.scratch_swizzle_carry_bug && !instruction.sources[..2].contains(&Operand::None) {
         let uniform = scalar.wrapping_add_signed(instruction.modifiers.offset);
         let carries = |lane: usize| (vector[lane] & 3) + (uniform & 3) > 3;
-        forbid(
-            exec,
-            carries,
-            |_| "the two parts of a scratch address carry out of bit 1, which this processor swizzles wrongly",
-        )?;
+        let complaint = "the two parts of a scratch address carry out of bit 1, which this processor swizzles wrongly";
+        forbid(exec, carries, |_| complaint)?;
     }
     Ok(())
 }

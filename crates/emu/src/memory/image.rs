@@ -6,13 +6,13 @@
 
 use wavec_launch::{Channel, ImageShape};
 
-use super::spaces::{Place, Spaces, memory_fault};
-use crate::FaultKind;
+use super::spaces::{Place, Spaces};
+use crate::fault::{Step, memory_fault, unsupported};
 use crate::float::{F16, Float};
-use crate::hardware::{Hardware, ResourceLayout};
-use crate::instruction::{ImageControls, Instruction, Operand};
+use crate::hardware::{Hardware, Layout};
+use crate::instruction::{ImageControls, Instruction};
 use crate::lanes::lanes_of;
-use crate::wave::{Step, Trap, Wave};
+use crate::wave::Wave;
 
 const CHANNELS: [Channel; 5] = [Channel::Unorm8, Channel::Unsigned16, Channel::Integer32, Channel::F16, Channel::F32];
 const TYPE_2D: u32 = 9 << 28;
@@ -21,7 +21,7 @@ const MARK: u32 = 0x5eed << 16;
 /// The runtime's image object: the hardware's resource, then OpenCL's channel type and order, and the width.
 pub fn image_object(hardware: &Hardware, address: u64, shape: ImageShape) -> Vec<u8> {
     let ImageShape { width, height, channels, channel } = shape;
-    let is_rdna = matches!(hardware.resource_layout, ResourceLayout::Gfx10 | ResourceLayout::Gfx11);
+    let is_rdna = hardware.resource_layout >= Layout::Gfx10;
     let size = (u128::from(width - 1) << if is_rdna { 62 } else { 64 }) | u128::from(height - 1) << 78;
     let mut bytes = (u128::from(address >> 8) | size | u128::from(TYPE_2D) << 96).to_le_bytes().to_vec();
     let number = CHANNELS.iter().position(|&known| known == channel).unwrap_or(0);
@@ -44,15 +44,6 @@ struct Image {
     shape: ImageShape,
 }
 
-fn words(wave: &Wave, operand: Operand) -> &[u32] {
-    let Operand::Scalar { first, count } = operand else { return &[] };
-    &wave.scalars[first.into()..][..count.into()]
-}
-
-fn unsupported<T>(what: &str) -> Step<T> {
-    Err(Trap::new(FaultKind::Unsupported, format!("the emulator does not model {what}")))
-}
-
 impl Image {
     fn of(resource: &[u32]) -> Step<Image> {
         let &[low, high, _, _, width, height, format, _] = resource else {
@@ -73,11 +64,8 @@ impl Image {
         let ImageShape { width, height, channels, .. } = self.shape;
         let is_inside = (0..width.into()).contains(&x) && (0..height.into()).contains(&y) && channel < channels.into();
         let texel = || (y as u64).wrapping_mul(width.into()).wrapping_add(x as u64).wrapping_mul(channels.into());
-        is_inside.then(|| {
-            Place::Global(
-                self.address.wrapping_add((texel() + channel as u64).wrapping_mul(self.shape.channel.bytes() as u64)),
-            )
-        })
+        let offset = || (texel() + channel as u64).wrapping_mul(self.shape.channel.bytes() as u64);
+        is_inside.then(|| Place::Global(self.address.wrapping_add(offset())))
     }
 
     /// A texel's four channels as a register holds them; `outside` if there is no such texel.
@@ -169,7 +157,7 @@ impl Operation {
         if wave.exec() == 0 {
             return Ok(());
         }
-        let image = Image::of(words(wave, resource))?;
+        let image = Image::of(wave.words(resource))?;
         let channels = || lanes_of(controls.channels.into());
         for lane in lanes_of(wave.exec()) {
             spaces.lane = lane;
@@ -183,7 +171,7 @@ impl Operation {
                     let float = |word: u32| {
                         if controls.packed_addresses { F16(word as u16).wide() as f32 } else { f32::from_bits(word) }
                     };
-                    image.sample(spaces, words(wave, sampler), controls.in_texels, coordinates.map(float))
+                    image.sample(spaces, wave.words(sampler), controls.in_texels, coordinates.map(float))
                 }
                 Operation::Store => {
                     let mut texel = [0; 4];
@@ -203,13 +191,8 @@ impl Operation {
 }
 
 fn coordinates(wave: &Wave, controls: &ImageControls, lane: usize) -> [u32; 2] {
-    let word = |index: usize| {
-        controls
-            .addresses
-            .get(index)
-            .and_then(|&at| wave.vectors.get(usize::from(at)))
-            .map_or(0, |register| register[lane])
-    };
+    let register = |index: usize| wave.vectors.get(usize::from(*controls.addresses.get(index)?));
+    let word = |index: usize| register(index).map_or(0, |register| register[lane]);
     if controls.packed_addresses { [word(0), word(0) >> 16] } else { [word(0), word(1)] }
 }
 

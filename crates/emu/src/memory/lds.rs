@@ -1,11 +1,12 @@
 //! The instructions of the local data share.
 
 use super::spaces::{Place, Spaces};
-use super::targets::{Targets, forbid};
+use super::targets::{Targets, Window, forbid};
 use super::transfer::{Direction, Registers, Transfer};
+use crate::fault::Step;
 use crate::instruction::{Instruction, Operand, scalar};
 use crate::lanes::{Lanes, lanes_of, per_lane, shuffle};
-use crate::wave::{Junk, Step, Wave};
+use crate::wave::{Junk, Wave};
 
 #[derive(Clone, Copy)]
 pub enum Operation {
@@ -62,14 +63,8 @@ impl Operation {
             Operation::Single(ref transfer) => {
                 let by_lane = || per_lane(|lane| (wave.m0() & 0xffff) + lane as u32 * 4);
                 let addresses = if transfer.by_lane { by_lane() } else { addresses };
-                access(
-                    transfer,
-                    wave,
-                    spaces,
-                    &Registers { result, data, second, lds_address: None },
-                    &addresses,
-                    offset,
-                )?;
+                let registers = &Registers { result, data, second, lds_address: None };
+                access(transfer, wave, spaces, registers, &addresses, offset)?;
                 transfer.transpose(wave, result, 16)?;
             }
             Operation::Double { ref transfer, scale } => {
@@ -116,18 +111,18 @@ fn access(
     bases: &Lanes,
     offset: u32,
 ) -> Step {
-    let addresses = per_lane(|lane| u64::from(bases[lane].wrapping_add(offset)));
+    let addresses = per_lane(|lane| bases[lane].wrapping_add(offset));
     let (hardware, bytes) = (spaces.hardware, transfer.bytes);
     let message = |lane: usize, complaint| {
         format!("an access of {bytes} bytes at LDS address {:#x} {complaint}", addresses[lane])
     };
     if hardware.lds_needs_alignment || transfer.transposed_bits.is_some_and(|_| bytes == 8) {
-        let low_bits = bytes.next_power_of_two() as u64 - 1;
+        let low_bits = bytes.next_power_of_two() as u32 - 1;
         forbid(wave.exec(), |lane| addresses[lane] & low_bits != 0, |lane| message(lane, "is not aligned"))?;
     }
     if hardware.m0_limits_lds {
         // The junk in an unset M0 is large, and would pass for a limit.
-        let limit = if wave.m0() == Junk::Usual.scalar(scalar::M0) { 0 } else { wave.m0().into() };
+        let limit = if wave.m0() == Junk::Usual.scalar(scalar::M0) { 0 } else { wave.m0() };
         forbid(wave.exec(), |lane| addresses[lane] >= limit, |lane| message(lane, "is beyond the limit in M0"))?;
     }
     if hardware.lds_base_checked {
@@ -135,8 +130,15 @@ fn access(
         forbid(wave.exec(), |lane| (bases[lane] as i32) < 0, |lane| message(lane, complaint))?;
     }
     if hardware.loads_to_lds {
-        spaces.lds.note_use(wave, per_lane(|lane| addresses[lane] as u32), bytes as u32);
+        spaces.lds.note_use(wave, addresses, bytes as u32);
     }
+    let offsets = &mut [0; 64];
+    if let Some(window) = Window::of_lds(&addresses, wave.exec(), bytes, offsets)
+        && transfer.run_in_window(wave, spaces, registers, &window, offsets).is_some()
+    {
+        return Ok(());
+    }
+    let addresses = per_lane(|lane| addresses[lane].into());
     transfer.run(wave, spaces, registers, &Targets { in_lds: u64::MAX, ..Targets::global(&addresses) })
 }
 

@@ -8,6 +8,7 @@ mod flat;
 mod image;
 mod layout;
 mod lds;
+mod local;
 mod scalar;
 mod spaces;
 mod targets;
@@ -17,17 +18,22 @@ mod weak;
 
 pub use buffer::scratch_resource;
 pub use image::image_object;
-pub use spaces::{
-    Lds, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, Spaces, memory_fault, wave_scratch_offset,
-};
+pub use local::Lds;
+pub use spaces::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, Spaces, wave_scratch_offset};
 use transfer::Transfer;
 pub use watch::{Event, Space, Watch};
 pub use weak::{Client, UNITS, WeakMemory};
 
+use crate::fault::Step;
 use crate::instruction::Instruction;
 use crate::rules::Reach;
 use crate::simd::vectorized;
-use crate::wave::{Step, Wave};
+use crate::wave::Wave;
+
+/// The number in the first eight bytes.
+pub fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().take(8).rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
 
 /// What a memory instruction does.
 #[derive(Clone, Copy)]

@@ -1,17 +1,12 @@
 //! Scalar memory instructions.
 
 use super::buffer::Resource;
-use super::spaces::{Place, Spaces, memory_fault};
+use super::little_endian;
+use super::spaces::{Place, Spaces};
 use super::transfer::{Direction, Transfer};
+use crate::fault::{Step, memory_fault};
 use crate::instruction::{Instruction, Operand};
-use crate::wave::{Step, Wave};
-
-fn words(operand: Operand) -> std::ops::Range<usize> {
-    match operand {
-        Operand::Scalar { first, count } => first.into()..usize::from(first) + usize::from(count),
-        _ => 0..0,
-    }
-}
+use crate::wave::Wave;
 
 pub fn execute(
     transfer: Transfer,
@@ -36,20 +31,21 @@ pub fn execute(
         return Err(memory_fault(format!("scalar memory would ignore the low bits of the address {address:#x}")));
     }
     let mut bytes = [[0; 4]; 16];
-    bytes.iter_mut().zip(&wave.scalars[words(data)]).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+    bytes.iter_mut().zip(wave.words(data)).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
     match transfer.direction {
         Direction::Load | Direction::Store if valid == 0 => {}
         Direction::Load => spaces.read(place, &mut bytes.as_flattened_mut()[..valid])?,
         Direction::Store => spaces.write(place, &bytes.as_flattened()[..valid])?,
         Direction::Atomic(operation) => {
-            let operand = |bytes: &[u8]| bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
-            let operands =
-                [0, 1].map(|index| operand(&bytes.as_flattened()[index * transfer.bytes..][..transfer.bytes]));
+            let operand =
+                |index: usize| little_endian(&bytes.as_flattened()[index * transfer.bytes..][..transfer.bytes]);
+            let operands = [operand(0), operand(1)];
             let old = transfer.update(operation, spaces, (place, valid), operands, false)?;
             bytes.as_flattened_mut()[..8].copy_from_slice(&old.to_le_bytes());
         }
     }
-    for (word, bytes) in wave.scalars[words(instruction.results[0])].iter_mut().zip(bytes) {
+    let Operand::Scalar { first, count } = instruction.results[0] else { return Ok(()) };
+    for (word, bytes) in wave.scalars[first.into()..][..count.into()].iter_mut().zip(bytes) {
         *word = transfer.placement(false)(u32::from_le_bytes(bytes), 0);
     }
     Ok(())

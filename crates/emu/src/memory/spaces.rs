@@ -1,15 +1,13 @@
 //! The address spaces, and checked access to the bytes in them.
 
-use std::collections::VecDeque;
-
 use wavec_launch::Memory;
 
+use super::local::Lds;
 use super::targets::Window;
 use super::watch::{Space, Watch};
-use crate::FaultKind;
+use crate::fault::{Step, memory_fault};
 use crate::hardware::Hardware;
-use crate::lanes::{Lanes, any_of};
-use crate::wave::{Junk, Step, Trap, Wave};
+use crate::wave::{Junk, Wave};
 
 pub const SHARED_APERTURE: u64 = 1 << 48;
 pub const PRIVATE_APERTURE: u64 = 2 << 48;
@@ -68,111 +66,6 @@ impl Place {
     }
 }
 
-pub fn memory_fault(message: impl ToString) -> Box<Trap> {
-    Trap::new(FaultKind::Memory, message)
-}
-
-/// A load into LDS that its wave has not waited for.
-struct Fill {
-    /// Its place among the wave's loads.
-    position: u64,
-    words: Vec<u32>,
-}
-
-/// An access by an LDS instruction, which a load into LDS may overtake until the wave has waited for it.
-struct Use {
-    /// Its place among the wave's LDS instructions.
-    position: u64,
-    lanes: u64,
-    addresses: Lanes,
-    bytes: u32,
-}
-
-/// A workgroup's local data share.
-#[derive(Default)]
-pub struct Lds {
-    bytes: Vec<u8>,
-    /// For each word, how many loads are still to write it.
-    unfinished: Vec<u32>,
-    fills: Vec<VecDeque<Fill>>,
-    fill_count: usize,
-    uses: Vec<VecDeque<Use>>,
-}
-
-impl Lds {
-    pub fn new(size: u32, waves: usize, junk: Junk) -> Lds {
-        let mut lds = Lds { fills: (0..waves).map(|_| VecDeque::new()).collect(), ..Lds::default() };
-        lds.uses.resize_with(waves, VecDeque::new);
-        junk.extend(&mut lds.bytes, size as usize);
-        lds
-    }
-
-    /// Notes that the wave's active lanes each access `bytes` bytes.
-    #[inline(always)]
-    pub fn note_use(&mut self, wave: &Wave, addresses: Lanes, bytes: u32) {
-        let (uses, unfinished) = (&mut self.uses[wave.id as usize], wave.counters.unfinished_lds());
-        while uses.front().is_some_and(|oldest| oldest.position < unfinished.start) {
-            uses.pop_front();
-        }
-        uses.push_back(Use { position: unfinished.end, lanes: wave.exec(), addresses, bytes });
-    }
-
-    fn is_in_use(&self, wave: &Wave, address: u32, size: u32) -> bool {
-        let (unfinished, last) = (wave.counters.unfinished_lds(), address.wrapping_add(size - 1));
-        let mut uses = self.uses[wave.id as usize].iter().filter(|it| unfinished.contains(&it.position));
-        uses.any(|it| any_of(it.lanes, |lane| last.wrapping_sub(it.addresses[lane]) < it.bytes + size - 1))
-    }
-
-    /// Writes what a load brings, which nothing else may touch until the wave has waited for the load.
-    fn fill(&mut self, wave: &Wave, address: u32, data: &[u8]) -> Step {
-        if self.is_in_use(wave, address, data.len() as u32) {
-            let message = format!("a load writes LDS address {address:#x} before the wait for an earlier access to it");
-            return Err(Trap::new(FaultKind::MissingWait, message));
-        }
-        let (size, position) = (self.bytes.len(), wave.counters.latest_load() + 1);
-        let range = address as usize..address as usize + data.len();
-        self.bytes.get_mut(range.clone()).ok_or_else(|| lds_fault(address, data.len(), size))?.copy_from_slice(data);
-        self.unfinished.resize(size.div_ceil(4), 0);
-        let fills = &mut self.fills[wave.id as usize];
-        if fills.back().is_none_or(|fill| fill.position != position) {
-            fills.push_back(Fill { position, words: Vec::new() });
-            self.fill_count += 1;
-        }
-        let words = range.start / 4..range.end.div_ceil(4);
-        self.unfinished[words.clone()].iter_mut().for_each(|count| *count += 1);
-        fills.back_mut().into_iter().for_each(|fill| fill.words.extend(words.clone().map(|word| word as u32)));
-        Ok(())
-    }
-
-    /// Notes that a wave's loads up to `position` are complete.
-    #[inline]
-    pub fn complete_fills(&mut self, wave: u32, position: u64) {
-        while self.fill_count > 0
-            && let Some(fill) = self.fills[wave as usize].pop_front_if(|fill| fill.position <= position)
-        {
-            fill.words.iter().for_each(|&word| self.unfinished[word as usize] -= 1);
-            self.fill_count -= 1;
-        }
-    }
-
-    #[inline]
-    fn rest(&mut self, address: u32, size: usize) -> Step<&mut [u8]> {
-        let start = address as usize;
-        if self.fill_count > 0 && self.unfinished.iter().skip(start / 4).take(size.div_ceil(4)).any(|&count| count > 0)
-        {
-            let message = format!("LDS address {address:#x} is used before the wait for a load that writes it");
-            return Err(Trap::new(FaultKind::MissingWait, message));
-        }
-        Ok(self.bytes.get_mut(start..).unwrap_or_default())
-    }
-}
-
-fn lds_fault(address: u32, size: usize, limit: usize) -> Box<Trap> {
-    memory_fault(format!(
-        "an access of {size} bytes at LDS address {address:#x} is outside the workgroup's {limit} bytes"
-    ))
-}
-
 /// A wave's scratch memory.
 pub struct Scratch<'a> {
     pub bytes: &'a mut Vec<u8>,
@@ -228,8 +121,7 @@ impl Spaces<'_> {
         let &Window { start, length, .. } = window;
         match window.space {
             Space::Global => self.memory.write_pieces(start, length, offsets, size).ok(),
-            Space::Lds if self.lds.fill_count > 0 => None,
-            Space::Lds => self.lds.bytes.get_mut(start as usize..)?.get_mut(..length),
+            Space::Lds => self.lds.settled()?.get_mut(start as usize..)?.get_mut(..length),
             Space::Private => self.scratch.run(start, length, self.junk).ok(),
         }
     }
@@ -249,12 +141,11 @@ impl Spaces<'_> {
         if size == data.len() {
             copy(data, &available[..size]);
         } else if size > 0 && place.is_aligned(data.len().next_power_of_two()) {
-            data.iter_mut()
-                .zip(self.junk.word(0).to_le_bytes().into_iter().cycle())
-                .for_each(|(byte, junk)| *byte = junk);
+            let junk = self.junk.word(0).to_le_bytes();
+            data.iter_mut().enumerate().for_each(|(at, byte)| *byte = junk[at % 4]);
             data[..size].copy_from_slice(&available[..size]);
         } else if let Place::Lds(address) = place {
-            return Err(lds_fault(address, data.len(), self.lds.bytes.len()));
+            return Err(self.lds.out_of_bounds(address, data.len()));
         } else {
             self.memory.read(place.run(0).0, data.len()).map_err(memory_fault)?;
         }
@@ -266,14 +157,12 @@ impl Spaces<'_> {
 
     #[inline(always)]
     pub fn write(&mut self, place: Place, data: &[u8]) -> Step {
-        let limit = self.lds.bytes.len();
         let bytes = match place {
             Place::Global(address) => self.memory.write(address, data.len()).map_err(memory_fault)?,
-            Place::Lds(address) => self
-                .lds
-                .rest(address, data.len())?
-                .get_mut(..data.len())
-                .ok_or_else(|| lds_fault(address, data.len(), limit))?,
+            Place::Lds(address) => match self.lds.rest(address, data.len())?.get_mut(..data.len()) {
+                Some(bytes) => bytes,
+                None => return Err(self.lds.out_of_bounds(address, data.len())),
+            },
             Place::Swizzled { .. } => {
                 return self.each_run(place, data.len(), true, |at, bytes| copy(bytes, &data[at..][..bytes.len()]));
             }

@@ -1,9 +1,9 @@
 //! Where the lanes of one access point.
 
-use super::spaces::{Place, memory_fault};
+use super::spaces::Place;
 use super::watch::Space;
+use crate::fault::{Step, memory_fault};
 use crate::lanes::{Lanes, any_of, blend, lanes_of, mask_where, per_lane};
-use crate::wave::Step;
 
 /// Memory that interleaves lanes. See [`Place::Swizzled`].
 pub struct Swizzle {
@@ -26,6 +26,9 @@ pub struct Targets<'a> {
 
 /// A lane's place, and how many of its bytes are within range.
 pub type Target = (Place, usize);
+
+/// How far a window extends on either side of its first lane's address.
+const REACH: u32 = 1 << 30;
 
 /// Accesses that lie near each other in one address space, so that one check of bounds serves them all.
 pub struct Window {
@@ -67,7 +70,6 @@ impl<'a> Targets<'a> {
     /// The window of an access of `bytes` bytes by the `active` lanes, if it has one. Sets each lane's offset in it.
     #[inline(always)]
     pub fn window(&self, active: u64, bytes: usize, offsets: &mut Lanes) -> Option<Window> {
-        const REACH: u32 = 1 << 30;
         let lanes = match self.valid {
             Some(valid) if any_of(active, |lane| (valid[lane] != 0) & (valid[lane] != bytes as u32)) => {
                 return None;
@@ -97,21 +99,32 @@ impl<'a> Targets<'a> {
             }
         };
         let origin = starts[first % 64].wrapping_sub(REACH.into());
-        let distance = |lane: usize| starts[lane].wrapping_sub(origin).min(u32::MAX.into()) as u32;
-        let distances = blend(lanes, &per_lane(distance), &[REACH; 64]);
+        let distances = per_lane(|lane| starts[lane].wrapping_sub(origin).min(u32::MAX.into()) as u32);
+        let length = (pieces - 1) * pitch + if pieces > 1 { 4 } else { bytes };
+        Window { space, start: origin, length, lanes, pieces, pitch }.spread(&distances, offsets)
+    }
+}
+
+impl Window {
+    /// [`Targets::window`] for addresses in LDS.
+    #[inline(always)]
+    pub fn of_lds(addresses: &Lanes, lanes: u64, bytes: usize, offsets: &mut Lanes) -> Option<Window> {
+        let first = addresses[lanes_of(lanes).next()? % 64];
+        let distances = per_lane(|lane| addresses[lane].wrapping_sub(first).wrapping_add(REACH));
+        let start = u64::from(first).wrapping_sub(REACH.into());
+        Window { space: Space::Lds, start, length: bytes, lanes, pieces: 1, pitch: 0 }.spread(&distances, offsets)
+    }
+
+    /// From one access at `start`, to those of all lanes at their `distances` from it. The first is [`REACH`].
+    #[inline(always)]
+    fn spread(self, distances: &Lanes, offsets: &mut Lanes) -> Option<Window> {
+        let distances = blend(self.lanes, distances, &[REACH; 64]);
         let (mut least, mut most) = (REACH, REACH);
         for distance in distances {
             (least, most) = (least.min(distance), most.max(distance));
         }
         *offsets = per_lane(|lane| distances[lane] - least);
-        let length = (most - least) as usize + (pieces - 1) * pitch + if pieces > 1 { 4 } else { bytes };
-        (most < 2 * REACH).then_some(Window {
-            space,
-            start: origin.wrapping_add(least.into()),
-            length,
-            lanes,
-            pieces,
-            pitch,
-        })
+        let (start, length) = (self.start.wrapping_add(least.into()), self.length + (most - least) as usize);
+        (most < 2 * REACH).then_some(Window { start, length, ..self })
     }
 }

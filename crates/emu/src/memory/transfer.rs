@@ -2,13 +2,14 @@
 
 use super::atomic::{self, Atomic, Operands};
 use super::layout::Layout;
-use super::spaces::{Place, Spaces, memory_fault};
-use super::targets::{Target, Targets};
+use super::spaces::{Place, Spaces};
+use super::targets::{Target, Targets, Window};
+use crate::fault::{Step, memory_fault};
 use crate::float::Format;
 use crate::instruction::Operand;
-use crate::lanes::{Lanes, any_of, lanes_of};
+use crate::lanes::{Lanes, any_of, lane_bits, lanes_of};
 use crate::simd::vectorized;
-use crate::wave::{Step, Wave};
+use crate::wave::Wave;
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -45,10 +46,6 @@ pub struct Registers {
     pub second: Operand,
     /// For a load into LDS, the address for lane 0.
     pub lds_address: Option<u32>,
-}
-
-fn pair(registers: &[Lanes], lane: usize, words: usize) -> u64 {
-    registers.iter().take(words).rev().fold(0, |value, register| value << 32 | u64::from(register[lane]))
 }
 
 impl Transfer {
@@ -112,9 +109,14 @@ impl Transfer {
 
     /// Runs the access in the active lanes, from the first to the last.
     pub fn run(&self, wave: &mut Wave, spaces: &mut Spaces, registers: &Registers, targets: &Targets) -> Step {
-        let is_plain = spaces.watch.is_none() && registers.lds_address.is_none();
-        if is_plain && vectorized!(spaces.hardware.simd, self.run_in_window(wave, spaces, registers, targets)).is_some()
-        {
+        let at_once = vectorized!(spaces.hardware.simd, {
+            let offsets = &mut [0; 64];
+            match targets.window(wave.exec(), self.bytes, offsets) {
+                Some(window) => self.run_in_window(wave, spaces, registers, &window, offsets),
+                None => None,
+            }
+        });
+        if at_once.is_some() {
             return Ok(());
         }
         for lane in lanes_of(wave.exec()) {
@@ -132,23 +134,24 @@ impl Transfer {
 
     /// The usual load or store, for all lanes at once. It does nothing if any lane needs more care.
     #[inline(always)]
-    fn run_in_window(
+    pub fn run_in_window(
         &self,
         wave: &mut Wave,
         spaces: &mut Spaces,
         registers: &Registers,
-        targets: &Targets,
+        window: &Window,
+        offsets: &Lanes,
     ) -> Option<()> {
-        let (exec, lanes, offsets) = (wave.exec(), wave.lanes, &mut [0; 64]);
-        let window = targets.window(exec, self.bytes, offsets)?;
-        let (size, is_full, offsets) = (self.bytes / window.pieces, window.lanes == wave.all_lanes(), &*offsets);
+        let (exec, lanes) = (wave.exec(), wave.lanes);
+        let (size, is_full) = (if window.pieces > 1 { 4 } else { self.bytes }, window.lanes == wave.all_lanes);
         // As in a spill: each register is one run of bytes.
         let is_dense = size == 4 && is_full && !any_of(exec, |lane| offsets[lane] != lane as u32 * 4);
-        let layout = Layout { window: &window, offsets, size, is_dense, lanes };
+        let layout = Layout { window, offsets, size, is_dense, lanes };
         match self.direction {
+            _ if spaces.watch.is_some() || registers.lds_address.is_some() => return None,
             Direction::Load if registers.result.count() == self.bytes.div_ceil(4) => {
                 let placed = self.placement(!spaces.hardware.d16_loads_clobber);
-                let (bytes, results) = (spaces.readable(&window)?, wave.registers_mut(registers.result));
+                let (bytes, results) = (spaces.readable(window)?, wave.registers_mut(registers.result));
                 match results.len() {
                     _ if is_full && self.bytes >= 4 => layout.read(bytes, results),
                     1 => layout.merge::<1>(bytes, results, exec, placed),
@@ -156,8 +159,7 @@ impl Transfer {
                 }
             }
             Direction::Store if registers.data.count() == self.bytes.div_ceil(4) => {
-                let bytes =
-                    spaces.writable(&window, lanes_of(window.lanes).map(|lane| offsets[lane] as usize), size)?;
+                let bytes = spaces.writable(window, lanes_of(window.lanes).map(|lane| offsets[lane] as usize), size)?;
                 layout.write(bytes, wave.registers(registers.data), self.data_shift());
             }
             _ => return None,
@@ -175,7 +177,7 @@ impl Transfer {
     ) -> Step {
         let (data, words, lane) = (wave.registers(registers.data), self.bytes / 4, spaces.lane);
         let second = if registers.second == Operand::None { &data[words..] } else { wave.registers(registers.second) };
-        let operands = [pair(data, lane, words), pair(second, lane, words)];
+        let operands = [data, second].map(|registers| lane_bits(registers, lane, 0, 32 * words as u32));
         let old = self.update(operation, spaces, target, operands, wave.mode.flushes_inputs(Format::F32))?;
         for (register, shift) in wave.registers_mut(registers.result).iter_mut().zip([0, 32]) {
             register[lane] = (old >> shift) as u32;
@@ -258,7 +260,7 @@ impl Transfer {
     /// of them gets one column.
     pub fn transpose(&self, wave: &mut Wave, result: Operand, group: usize) -> Step {
         let Some(bits) = self.transposed_bits.filter(|_| wave.exec() != 0) else { return Ok(()) };
-        if wave.exec() != wave.all_lanes() {
+        if wave.exec() != wave.all_lanes {
             return Err(memory_fault("a transposing load needs every lane to be active"));
         }
         let (lanes, bits) = (wave.lanes, bits as usize);

@@ -8,10 +8,11 @@
 //! them on. Loads and atomics happen at once, so a missing wait after an acquiring load does not show here.
 
 use rustc_hash::FxHashMap;
+use wavec_base::Random;
 use wavec_launch::Memory;
 
+use super::little_endian;
 use crate::hardware::{CacheDesign, Hardware};
-use crate::random::Random;
 
 /// Two for each workgroup that runs at a time.
 pub const UNITS: usize = 8;
@@ -59,7 +60,7 @@ pub struct WeakMemory {
     pub splits_workgroups: bool,
     random: Random,
     /// On average, a queued store moves on once in this many instructions.
-    patience: u64,
+    patience: usize,
     shared_cache_of: [usize; UNITS],
     /// The stale words of each unit's cache, and of each shared one.
     first: [FxHashMap<u64, u32>; UNITS],
@@ -73,13 +74,13 @@ pub struct WeakMemory {
 }
 
 fn stored_word(memory: &Memory, address: u64) -> u32 {
-    memory.read_up_to(address, 4).iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
+    little_endian(memory.read_up_to(address, 4)) as u32
 }
 
 impl WeakMemory {
     pub fn new(hardware: &Hardware, splits_workgroups: bool, seed: u64) -> WeakMemory {
         let mut random = Random::new(seed);
-        let of_pair: [usize; UNITS / 2] = std::array::from_fn(|_| random.below(SHARED_CACHES as u64) as usize);
+        let of_pair: [usize; UNITS / 2] = std::array::from_fn(|_| random.below(SHARED_CACHES));
         WeakMemory {
             design: hardware.cache_design,
             splits_workgroups,
@@ -140,13 +141,13 @@ impl WeakMemory {
     }
 
     fn let_time_pass(&mut self, memory: &mut Memory) {
-        if self.queue.len() > MAX_QUEUED || (!self.queue.is_empty() && self.random.below(self.patience) == 0) {
-            let index = self.random.below(self.queue.len() as u64);
-            self.send(memory, index as usize);
+        if self.queue.len() > MAX_QUEUED || (!self.queue.is_empty() && self.random.one_in(self.patience)) {
+            let index = self.random.below(self.queue.len());
+            self.send(memory, index);
         }
         // Lines are evicted in the end, so that a loop which polls without cache bits ends.
-        if self.random.below(4096) == 0 {
-            let unit = self.random.below(UNITS as u64) as usize;
+        if self.random.one_in(4096) {
+            let unit = self.random.below(UNITS);
             self.first[unit].clear();
             self.shared[self.shared_cache_of[unit]].clear();
             self.write_back(memory, unit);
@@ -245,7 +246,7 @@ impl WeakMemory {
     fn change(&mut self, memory: &mut Memory, unit: usize, address: u64, patch: Patch, reaches_memory: bool) {
         let own = self.shared_cache_of[unit];
         for other in 0..UNITS {
-            if other != unit && self.random.below(4) != 0 && self.first[other].len() < MAX_STALE_WORDS {
+            if other != unit && !self.random.one_in(4) && self.first[other].len() < MAX_STALE_WORDS {
                 let old = self.cached(memory, other, address);
                 self.first[other].insert(address, old);
             }
@@ -258,7 +259,7 @@ impl WeakMemory {
             return;
         }
         for other in (0..SHARED_CACHES).filter(|_| self.design != CacheDesign::Gcn) {
-            if self.random.below(4) != 0 && self.shared[other].len() < MAX_STALE_WORDS {
+            if !self.random.one_in(4) && self.shared[other].len() < MAX_STALE_WORDS {
                 self.shared[other].entry(address).or_insert(stored_word(memory, address));
             }
         }

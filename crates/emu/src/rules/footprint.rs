@@ -1,94 +1,11 @@
 //! What the rules know of an instruction: its kind, and the registers that it reads and writes, named or not.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
-use wavec_isa::Reg;
 
 use super::MatrixTiming;
-use crate::hardware::{FlatScratch, Hardware, WaitLayout};
-use crate::instruction::{Field, Instruction, Operand, Unused, scalar};
-
-/// A run of registers in one numbering: scalar registers from 0, VGPRs from 256, AGPRs from 512.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    pub first: u16,
-    pub count: u8,
-}
-
-impl Span {
-    pub const FIRST_VGPR: u16 = 256;
-    pub const VCC: Span = Span { first: scalar::VCC, count: 2 };
-    pub const EXEC: Span = Span { first: scalar::EXEC, count: 2 };
-    pub const M0: Span = Span { first: scalar::M0, count: 1 };
-    pub const FLAT_SCRATCH: Span = Span { first: scalar::FLAT_SCRATCH, count: 2 };
-
-    pub fn of(operand: Operand) -> Option<Span> {
-        match operand {
-            Operand::Scalar { first, count } => Some(Span { first, count }),
-            Operand::Vector { first, count } => Some(Span { first: Span::FIRST_VGPR + first, count }),
-            _ => None,
-        }
-    }
-
-    pub fn registers(self) -> Range<u16> {
-        self.first..self.first + u16::from(self.count)
-    }
-
-    pub fn overlaps(self, other: Span) -> bool {
-        self.first.max(other.first) < self.registers().end.min(other.registers().end)
-    }
-
-    pub fn covers(self, other: Span) -> bool {
-        self.first <= other.first && other.registers().end <= self.registers().end
-    }
-
-    pub fn is_vector(&self) -> bool {
-        self.first >= Span::FIRST_VGPR
-    }
-
-    pub fn is_scalar(&self) -> bool {
-        self.count > 0 && !self.is_vector()
-    }
-
-    pub fn is_sgpr_or_vcc(&self) -> bool {
-        self.count > 0 && self.first < scalar::TTMP
-    }
-}
-
-impl std::fmt::Display for Span {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        Reg::from_unit(usize::from(self.first).min(Reg::UNITS - 1)).part(0, self.count).fmt(f)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct RegisterSet([u64; 12]);
-
-impl RegisterSet {
-    /// The words that a span touches, with its bits in each.
-    #[inline]
-    fn words(&mut self, span: Span) -> impl Iterator<Item = (&mut u64, u64)> {
-        let bits = ((1u128 << span.count.min(64)) - 1) << (span.first % 64);
-        self.0.iter_mut().skip(usize::from(span.first / 64)).zip([bits as u64, (bits >> 64) as u64])
-    }
-
-    /// Says whether any of the registers was there already.
-    #[inline]
-    pub fn insert(&mut self, span: Span) -> bool {
-        self.words(span).fold(0, |common, (word, bits)| common | std::mem::replace(word, *word | bits) & bits) != 0
-    }
-
-    #[inline]
-    pub fn remove(&mut self, span: Span) {
-        self.words(span).for_each(|(word, bits)| *word &= !bits);
-    }
-
-    #[inline(always)]
-    pub fn intersects(&self, other: &RegisterSet) -> bool {
-        self.0.iter().zip(other.0).fold(0, |common, (a, b)| common | a & b) != 0
-    }
-}
+use super::span::{RegisterSet, Span};
+use crate::hardware::{FlatScratch, Hardware, Layout};
+use crate::instruction::{Field, Instruction, Operand, Unused};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -200,6 +117,7 @@ pub struct CounterWait {
 impl CounterWait {
     const IDLE: CounterWait =
         CounterWait { load: Some(0), store: Some(0), lds: Some(0), scalar: Some(0), export: Some(0), sample: Some(0) };
+
     fn of(instruction: &Instruction, hardware: &Hardware) -> CounterWait {
         let (bits, none) = (instruction.immediate() as u16, CounterWait::default());
         let field = |at: u32, width: u32| Some((bits >> at & ((1 << width) - 1)) as u8);
@@ -212,10 +130,10 @@ impl CounterWait {
             "s_waitcnt" => {
                 let split_load = Some((bits & 15 | bits >> 14 << 4) as u8);
                 let (load, export, lgkm) = match hardware.wait_layout {
-                    WaitLayout::Gfx6 => (field(0, 4), field(4, 3), field(8, 4)),
-                    WaitLayout::Gfx9 => (split_load, field(4, 3), field(8, 4)),
-                    WaitLayout::Gfx10 => (split_load, field(4, 3), field(8, 6)),
-                    WaitLayout::Gfx11 => (field(10, 6), field(0, 3), field(4, 6)),
+                    Layout::Gfx6 => (field(0, 4), field(4, 3), field(8, 4)),
+                    Layout::Gfx9 => (split_load, field(4, 3), field(8, 4)),
+                    Layout::Gfx10 => (split_load, field(4, 3), field(8, 6)),
+                    Layout::Gfx11 => (field(10, 6), field(0, 3), field(4, 6)),
                 };
                 with_lgkm(lgkm, CounterWait { load, export, ..none })
             }
@@ -277,7 +195,7 @@ impl Footprint {
             wait_states: if name == "s_nop" { (immediate & hardware.nop_mask) as u8 + 1 } else { 1 },
             wait: CounterWait::of(instruction, hardware),
             is_counted: matches!(unit, Unit::Smem | Unit::Lds | Unit::Vmem)
-                || name.starts_with("s_wait")
+                || name.starts_with("s_wait") && name != "s_wait_alu"
                 || name.starts_with("s_sendmsg"),
             matrix,
         };
@@ -348,7 +266,7 @@ impl Footprint {
         self.kind.0 |= other.kind.0;
         self.reads.extend_from_slice(&other.reads);
         self.writes.extend_from_slice(&other.writes);
-        other.read_spans().chain(other.writes.iter().copied()).for_each(|span| _ = self.touched.insert(span));
+        self.touched.add(&other.touched);
     }
 
     pub fn is(&self, kind: Kind) -> bool {

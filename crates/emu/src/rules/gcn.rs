@@ -3,8 +3,9 @@
 //! Sources: "Manually Inserted Wait States" in section 4.5 of the GCN 3, Vega and CDNA manuals; Mesa's
 //! `README-ISA.md` for VCCZ. Where a manual asks for less than `llc` 22 pads, the rule asks for the larger figure.
 
-use super::footprint::{Footprint, Kind, Read, Role, Span, Unit};
+use super::footprint::{Footprint, Kind, Read, Role, Unit};
 use super::hazards::{Check, Progress, Rule, Verdict};
+use super::span::Span;
 use crate::hardware::MatrixCore;
 
 pub fn states_if(conflict: bool, states: u8) -> u8 {
@@ -33,6 +34,11 @@ fn named_sgpr_result(first: &Footprint, second: &Footprint) -> bool {
 
 pub fn vgpr_result(first: &Footprint, second: &Footprint) -> bool {
     second.reads_result(first, |read| read.span.is_vector())
+}
+
+/// `for_exec` wait states after a write of EXEC, and two after a write of a VGPR that `second` reads.
+pub fn exec_or_vgpr(first: &Footprint, second: &Footprint, for_exec: u8) -> u8 {
+    if first.writes_to(Span::EXEC) { for_exec } else { states_if(vgpr_result(first, second), 2) }
 }
 
 pub const RULES: &[Rule] = &[
@@ -114,11 +120,7 @@ pub const RULES: &[Rule] = &[
         name: "VALU writes a VGPR or EXEC, then DPP",
         applies: |hardware| hardware.manual_wait_states,
         opens: |first| valu_writes_vgpr(first) || valu_writes_exec(first),
-        check: Check::WaitStates(|_, first, second| match () {
-            _ if !second.is(Kind::DPP) => 0,
-            _ if first.writes_to(Span::EXEC) => 5,
-            _ => states_if(vgpr_result(first, second), 2),
-        }),
+        check: Check::WaitStates(|_, first, second| states_if(second.is(Kind::DPP), exec_or_vgpr(first, second, 5))),
     },
     Rule {
         name: "VALU writes an SGPR, then VALU reads it",
@@ -159,10 +161,8 @@ pub const RULES: &[Rule] = &[
         name: "VALU writes a VGPR or EXEC, then v_permlane",
         applies: |hardware| hardware.matrix_core == MatrixCore::Cdna4,
         opens: |first| valu_writes_vgpr(first) || valu_writes_exec(first),
-        check: Check::WaitStates(|_, first, second| match () {
-            _ if !second.is(Kind::PERMLANE) => 0,
-            _ if first.writes_to(Span::EXEC) => 4,
-            _ => states_if(vgpr_result(first, second), 2),
+        check: Check::WaitStates(|_, first, second| {
+            states_if(second.is(Kind::PERMLANE), exec_or_vgpr(first, second, 4))
         }),
     },
     Rule {

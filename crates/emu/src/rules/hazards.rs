@@ -4,9 +4,12 @@
 //! breaks it. The open rules are the whole state: it depends on the path alone, never on data, and can be hashed.
 //! [`HazardCache`] uses that to check each step of a path once, however many waves take it.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::footprint::{Footprint, Span, Unit};
+use super::footprint::{Footprint, Unit};
+use super::span::Span;
 use super::{gcn, matrix, rdna, strict};
 use crate::hardware::Hardware;
 
@@ -27,7 +30,6 @@ pub enum Check {
 pub enum Verdict {
     Open,
     Closed,
-
     Broken,
 }
 
@@ -51,7 +53,7 @@ pub struct Progress {
 }
 
 /// No rule asks for more wait states than a 16-pass matrix result does on CDNA 4.
-pub const MAX_WAIT_STATES: u8 = 20;
+const MAX_WAIT_STATES: u8 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct OpenRule {
@@ -73,6 +75,7 @@ impl HazardState {
     pub fn after_unknown_code(hardware: &Hardware) -> HazardState {
         HazardState { open: Vec::new(), pairs_read: if hardware.sgpr_read_hazard { u64::MAX } else { 0 } }
     }
+
     /// Adds the hazards of another path, and says whether any were new.
     pub fn join(&mut self, other: &HazardState) -> bool {
         let before = (self.open.len(), self.pairs_read);
@@ -128,7 +131,6 @@ impl Hazards {
                 }
                 Check::Until { cure, step } => match step(first, &mut open.progress, next) {
                     Verdict::Broken => return broken(cure.to_owned()),
-
                     verdict => matches!(verdict, Verdict::Open),
                 },
             };
@@ -161,12 +163,15 @@ pub struct HazardCache {
     steps: FxHashMap<(StateId, u32), StateId>,
     /// For each instruction, the step last taken over it.
     latest: Vec<Option<(StateId, StateId)>>,
+    /// The same for the stretch that starts with it.
+    latest_stretch: Vec<Option<(StateId, StateId)>>,
 }
 
 impl HazardCache {
     pub fn new(hardware: &Hardware) -> HazardCache {
         let (hazards, states) = (Hazards::new(hardware), vec![HazardState::default()]);
-        HazardCache { hazards, states, ids: FxHashMap::default(), steps: FxHashMap::default(), latest: Vec::new() }
+        let (ids, steps, latest, latest_stretch) = Default::default();
+        HazardCache { hazards, states, ids, steps, latest, latest_stretch }
     }
 
     #[inline(always)]
@@ -175,6 +180,23 @@ impl HazardCache {
             Some(&Some((before, after))) if before == from => Ok(after),
             _ => self.look_up(from, code, index),
         }
+    }
+
+    /// The steps over a stretch, unless one breaks a rule.
+    #[inline(always)]
+    pub fn step_over(&mut self, from: StateId, code: &[Footprint], stretch: Range<u32>) -> Option<StateId> {
+        match self.latest_stretch.get(stretch.start as usize) {
+            Some(&Some((before, after))) if before == from => Some(after),
+            _ => self.walk(from, code, stretch),
+        }
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, from: StateId, code: &[Footprint], stretch: Range<u32>) -> Option<StateId> {
+        let to = stretch.clone().try_fold(from, |state, index| self.step(state, code, index)).ok()?;
+        self.latest_stretch.resize(code.len(), None);
+        self.latest_stretch[stretch.start as usize] = Some((from, to));
+        Some(to)
     }
 
     /// Bounds the memory that very many different paths take. No wave may hold an id.

@@ -3,9 +3,10 @@
 //! Source: "Dependency Resolution" in chapter 7 of each CDNA manual. Each figure was compared with the padding of
 //! `llc-22 -run-pass=post-RA-hazard-rec`, which also settles the cells that the manuals leave unclear.
 
-use super::footprint::{Footprint, Kind, Role, Span, Unit};
-use super::gcn::{states_if, valu_writes_exec, valu_writes_vgpr, vgpr_result};
+use super::footprint::{Footprint, Kind, Role, Unit};
+use super::gcn::{exec_or_vgpr, states_if, valu_writes_exec, valu_writes_vgpr, vgpr_result};
 use super::hazards::{Check, Rule};
+use super::span::Span;
 use crate::hardware::{Hardware, MatrixCore};
 
 /// The part of the matrix core that an instruction runs on.
@@ -79,11 +80,7 @@ pub const RULES: &[Rule] = &[
         name: "VALU writes a VGPR or EXEC, then a matrix instruction",
         applies: shared_vgprs,
         opens: |first| (valu_writes_vgpr(first) || valu_writes_exec(first)) && !is_matrix(first),
-        check: Check::WaitStates(|_, first, second| match () {
-            _ if !is_matrix(second) => 0,
-            _ if first.writes_to(Span::EXEC) => 4,
-            _ => states_if(vgpr_result(first, second), 2),
-        }),
+        check: Check::WaitStates(|_, first, second| states_if(is_matrix(second), exec_or_vgpr(first, second, 4))),
     },
     Rule {
         name: "a dot product's result is used",
@@ -114,10 +111,8 @@ pub const RULES: &[Rule] = &[
         name: "VALU writes a VGPR or EXEC, then the matrix core reads it",
         applies: separate_agprs,
         opens: |first| first.unit == Unit::Valu && !is_matrix(first) && !first.is(Kind::AGPR_WRITE),
-        check: Check::WaitStates(|_, first, second| match () {
-            _ if !is_matrix(second) && !second.is(Kind::AGPR_WRITE) => 0,
-            _ if first.writes_to(Span::EXEC) => 4,
-            _ => states_if(vgpr_result(first, second), 2),
+        check: Check::WaitStates(|_, first, second| {
+            states_if(is_matrix(second) || second.is(Kind::AGPR_WRITE), exec_or_vgpr(first, second, 4))
         }),
     },
     Rule {

@@ -8,10 +8,12 @@ mod gcn;
 mod hazards;
 mod matrix;
 mod rdna;
+mod span;
 mod strict;
 mod waits;
 
-pub use footprint::{AluWait, Footprint, Kind, Role, Span, Unit};
+pub use footprint::{AluWait, Footprint, Kind, Role, Unit};
 pub use hazards::{BrokenRule, HazardCache, HazardState, Hazards, StateId};
 pub use matrix::{MatrixTiming, Pipe as MatrixPipe};
+pub use span::{RegisterSet, Span};
 pub use waits::{Counters, MissingWait, Reach};

@@ -3,9 +3,10 @@
 //! Sources: sections 5.7 and 7.12.1 of the RDNA 4 manual, and Mesa's `README-ISA.md` for those that the manuals
 //! omit. Where a rule has a name there, it follows in brackets.
 
-use super::footprint::{AluWait, Footprint, Kind, Role, Span, Unit};
+use super::footprint::{AluWait, Footprint, Kind, Role, Unit};
 use super::gcn::{is_vgpr_source, valu_writes_exec, valu_writes_vgpr};
 use super::hazards::{Check, Progress, Rule, Verdict};
+use super::span::Span;
 
 const WAIT_FOR_VALU: &str = "s_waitcnt_depctr with va_vdst(0)";
 pub const LET_MEMORY_READ: &str = "a VALU instruction or s_waitcnt_depctr with vm_vsrc(0)";

@@ -4,9 +4,10 @@
 //! "Specific Dependency Cases" in AMD's manuals; Mesa's `README-ISA.md`; LLVM's pull requests 197267, 218363 and
 //! 220806.
 
-use super::footprint::{Footprint, Kind, Role, Span, Unit};
+use super::footprint::{Footprint, Kind, Role, Unit};
 use super::gcn::{clobbers_clause, states_if};
 use super::hazards::{Check, Rule, Verdict};
+use super::span::Span;
 use super::{matrix, rdna};
 
 /// The hardware register and the bit that make a wave skip its vector instructions.

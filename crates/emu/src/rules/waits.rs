@@ -7,8 +7,9 @@
 //! queue. Only a zero proves anything of an unordered queue. Hardware stalls rather than let a counter overflow,
 //! which proves as much as a wait for the largest value.
 
-use super::footprint::{CounterWait, Footprint, Kind, RegisterSet, Role, Span, Unit};
-use crate::hardware::{Hardware, WaitLayout};
+use super::footprint::{CounterWait, Footprint, Kind, Role, Unit};
+use super::span::{RegisterSet, Span};
+use crate::hardware::{Hardware, Layout};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Queue {
@@ -40,20 +41,15 @@ impl Queue {
             Queue::Lds | Queue::FlatLds => wait.lds,
             Queue::Scalar => wait.scalar,
             Queue::Sample => wait.sample,
-            Queue::StoreData => {
-                if wait.load == Some(0) {
-                    Some(0)
-                } else {
-                    wait.export
-                }
-            }
+            Queue::StoreData if wait.load == Some(0) => Some(0),
+            Queue::StoreData => wait.export,
         }
     }
 
     fn capacity(self, hardware: &Hardware) -> u64 {
         match (self, hardware.wait_layout) {
             (Queue::StoreData, _) => 7,
-            (Queue::Load, WaitLayout::Gfx6) | (Queue::Lds, WaitLayout::Gfx6 | WaitLayout::Gfx9) => 15,
+            (Queue::Load, Layout::Gfx6) | (Queue::Lds, Layout::Gfx6 | Layout::Gfx9) => 15,
             _ => 63,
         }
     }
@@ -109,10 +105,15 @@ pub struct Counters {
 }
 
 impl Counters {
+    #[inline(always)]
+    pub fn may_be_busy(&self, registers: &RegisterSet) -> bool {
+        !self.pending.is_empty() && self.busy.intersects(registers)
+    }
+
     /// Whether `next` may issue.
     #[inline(always)]
     pub fn check(&self, hardware: &Hardware, next: &Footprint) -> Result<(), MissingWait> {
-        if self.pending.is_empty() || !self.busy.intersects(&next.touched) {
+        if !self.may_be_busy(&next.touched) {
             return Ok(());
         }
         self.find_conflict(hardware, next).map_or(Ok(()), Err)

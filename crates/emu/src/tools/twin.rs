@@ -5,10 +5,10 @@
 //! no alarm when junk is masked off, or only spilled and copied. A dependence that neither of the twins' patterns
 //! exposes goes unseen.
 
-use crate::FaultKind;
 use crate::executor::{Device, Executor, Workgroup};
+use crate::fault::{FaultKind, Step, Trap};
 use crate::memory::{Event, Space};
-use crate::wave::{Step, Trap, Wave};
+use crate::wave::Wave;
 
 pub struct Twin {
     pub device: Device,

@@ -3,7 +3,8 @@
 //! An operation is a closure over one lane's values, such as `|a: f32, b: u32| ...`. Its parameter and result types
 //! say how operands are fetched and written. The loop over the lanes has no branch on EXEC, so it vectorizes.
 
-use crate::float::{self, Bf16, F16, Float, Format, NanRule, Round};
+use super::lane::Lane;
+use crate::float::{self, F16, Float, Format, NanRule, Round};
 use crate::hardware::Hardware;
 use crate::instruction::{Dpp, Field, Instruction, Operand, Type, Unused};
 use crate::lanes::{Lanes, expand_mask, lanes_of, mask_where, shuffle, whole_halves};
@@ -12,69 +13,6 @@ use crate::wave::{Mode, Wave};
 
 /// The low and the high word of a value in every lane.
 pub type Words = [Lanes; 2];
-
-pub trait Lane: Copy {
-    const TYPE: Type;
-    fn of_words(low: u32, high: u32) -> Self;
-    fn words(self) -> u64;
-
-    /// A carry or a similar second result.
-    #[inline(always)]
-    fn flag(self) -> Option<bool> {
-        None
-    }
-}
-
-impl<L: Lane> Lane for (L, bool) {
-    const TYPE: Type = L::TYPE;
-
-    #[inline(always)]
-    fn of_words(low: u32, high: u32) -> Self {
-        (L::of_words(low, high), false)
-    }
-
-    #[inline(always)]
-    fn words(self) -> u64 {
-        self.0.words()
-    }
-
-    #[inline(always)]
-    fn flag(self) -> Option<bool> {
-        Some(self.1)
-    }
-}
-
-macro_rules! lanes {
-    ($($type:ty: $kind:ident, $from:expr, $into:expr;)*) => {$(
-        impl Lane for $type {
-            const TYPE: Type = Type::$kind;
-
-            #[inline(always)]
-            fn of_words(low: u32, high: u32) -> Self {
-                $from(u64::from(low) | u64::from(high) << 32)
-            }
-
-            #[inline(always)]
-            fn words(self) -> u64 {
-                $into(self)
-            }
-        }
-    )*};
-}
-
-lanes! {
-    bool: Mask, |bits| bits as u32 != 0, u64::from;
-    u16: Int16, |bits| bits as u16, u64::from;
-    i16: Int16, |bits| bits as i16, |value| u64::from(value as u16);
-    u32: Int32, |bits| bits as u32, u64::from;
-    i32: Int32, |bits| bits as i32, |value| u64::from(value as u32);
-    u64: Int64, u64::from, u64::from;
-    i64: Int64, |bits| bits as i64, |value| value as u64;
-    F16: F16, F16::of_bits, F16::bits;
-    Bf16: Bf16, Bf16::of_bits, Bf16::bits;
-    f32: F32, f32::of_bits, f32::bits;
-    f64: F64, f64::of_bits, f64::bits;
-}
 
 /// Which elements of its operands an instruction is working on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -412,7 +350,7 @@ fn update<L: Lane>(words: &mut Words, lanes: usize, f: impl Fn(L) -> L) {
 /// Moves values between lanes, and returns the lanes that may write their result.
 #[inline(always)]
 fn permute(dpp: &Dpp, wave: &Wave, registers: &mut [Lanes]) -> u64 {
-    let readable = if dpp.fetch_inactive { wave.all_lanes() } else { wave.exec() };
+    let readable = if dpp.fetch_inactive { wave.all_lanes } else { wave.exec() };
     for register in registers {
         *register = shuffle(register, readable, &dpp.sources);
     }

@@ -1,6 +1,7 @@
 //! Comparisons.
 
-use super::alu::{Alu, Lane, Operation};
+use super::alu::{Alu, Operation};
+use super::lane::Lane;
 use crate::float::{self, F16, Float};
 
 /// The outcomes for which a relation holds: less, equal, greater and unordered, from bit 0.

@@ -1,8 +1,9 @@
 //! Conversions between integers and floats of 16 bits or more, and packing.
 
-use super::alu::{Alu, Lane, Operation};
+use super::alu::{Alu, Operation};
 use super::floating::{saturate_overflow, saturates};
-use crate::float::{Bf16, F16, Float, Format, Round, propagate, widen_half};
+use super::lane::Lane;
+use crate::float::{Bf16, F16, Float, Format, Round, narrow_to_half, propagate, widen_half};
 use crate::instruction::Type;
 
 #[inline(always)]
@@ -45,7 +46,10 @@ fn unsigned_norm<F: Float>(a: F) -> u16 {
 /// `stem` is the mnemonic without `v_` or `s_`. Rust's casts saturate and turn NaN into 0, as the hardware does.
 pub fn operation(stem: &str) -> Option<Operation> {
     Some(match stem {
-        "cvt_f16_f32" => |x| to_float::<_, F16>(x, f32::wide),
+        "cvt_f16_f32" => |x| match (x.round::<F16>(), saturates::<F16>(x)) {
+            (Round::NearestEven, false) => x.unary(narrow_to_half),
+            _ => to_float::<_, F16>(x, f32::wide),
+        },
         "cvt_f16_i16" => |x| to_float::<i16, F16>(x, f64::from),
         "cvt_f16_u16" => |x| to_float::<u16, F16>(x, f64::from),
         "cvt_f32_f16" => |x| x.unary(|a: F16| widened(a.0)),

@@ -21,12 +21,7 @@ pub fn instruction(stem: &str) -> Option<Direct> {
         "permlane64_b32" => |wave, instruction, _| {
             if wave.lanes == 64 {
                 let source = wave.register(instruction.sources[0], 0);
-                wave.write_lanes(
-                    instruction.results[0],
-                    0,
-                    &std::array::from_fn(|lane| source[lane ^ 32]),
-                    wave.exec(),
-                );
+                wave.write_lanes(instruction.results[0], 0, &per_lane(|lane| source[lane ^ 32]), wave.exec());
             }
         },
         "permlane16_swap_b32" => |wave, instruction, _| swap(wave, instruction, 16),
@@ -105,10 +100,7 @@ fn quad_differences(wave: &mut Wave, instruction: &Instruction, _: &Hardware) {
     let [data, reference, sums, ..] = instruction.sources;
     let reference = wave.register(reference, 0);
     for lane in lanes_of(wave.exec()) {
-        let bytes = match wave.registers(data) {
-            [low, high] => u64::from(low[lane]) | u64::from(high[lane]) << 32,
-            _ => wave.uniform(data),
-        };
+        let bytes = wave.lane_bits(data, lane, 0, 64);
         for at in 0..4 {
             let difference = byte_differences((bytes >> (at * 8)) as u32, reference[lane], true);
             let sum = wave.registers(sums)[at][lane].wrapping_add(difference);

@@ -2,7 +2,8 @@
 //!
 //! The manuals do not say how the float forms round in between. Here the sum is rounded once.
 
-use super::alu::{Alu, Lane, Operation, Part};
+use super::alu::{Alu, Operation, Part};
+use super::lane::Lane;
 use crate::float::{Bf16, F16, Float, Format, sum_to_odd};
 use crate::instruction::Type;
 

@@ -1,6 +1,7 @@
 //! Floating-point arithmetic.
 
-use super::alu::{Alu, Lane, Operation};
+use super::alu::{Alu, Operation};
+use super::lane::Lane;
 use crate::float::{self, F16, Float, Format, Round, max, min, propagate, special};
 use crate::instruction::Type;
 use crate::wave::Mode;

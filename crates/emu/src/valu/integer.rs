@@ -1,6 +1,7 @@
 //! Integer and bit operations.
 
-use super::alu::{Alu, Lane, Operation};
+use super::alu::{Alu, Operation};
+use super::lane::Lane;
 use crate::instruction::Type;
 
 /// `stem` is the mnemonic without `v_` or `v_pk_`.

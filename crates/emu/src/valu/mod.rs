@@ -7,6 +7,7 @@ mod cross_lane;
 mod dot;
 mod floating;
 mod integer;
+mod lane;
 mod small_float;
 
 pub use alu::Buffers;
@@ -98,10 +99,8 @@ impl Valu {
             Valu::Lanewise { keeps_high, .. } => {
                 output.write(wave, instruction, keeps_high);
                 if instruction.results[1] != Operand::None {
-                    wave.write_scalar(
-                        instruction.results[1],
-                        mask_where(|lane| output.flags[lane] != 0) & output.enabled,
-                    );
+                    let mask = mask_where(|lane| output.flags[lane] != 0) & output.enabled;
+                    wave.write_scalar(instruction.results[1], mask);
                 }
             }
             Valu::Packed(_) => output.write(wave, instruction, false),

@@ -7,7 +7,7 @@ use super::Direct;
 use super::integer::next_random;
 use crate::float::{Float, Format, Round, power_of_two};
 use crate::hardware::Hardware;
-use crate::instruction::{Instruction, Operand};
+use crate::instruction::Instruction;
 use crate::lanes::lanes_of;
 use crate::wave::{Mode, Wave};
 
@@ -46,15 +46,6 @@ pub fn instruction(stem: &str) -> Option<Direct> {
     Conversion::parse(stem).map(|_| convert as Direct)
 }
 
-/// Bits `at..at + width` of a lane's operand.
-fn field(wave: &Wave, operand: Operand, lane: usize, at: u32, width: u32) -> u64 {
-    let word = |index: u32| match wave.registers(operand) {
-        [] => wave.uniform(operand).checked_shr(index * 32).unwrap_or(0) & 0xffff_ffff,
-        registers => registers.get(index as usize).map_or(0, |register| register[lane].into()),
-    };
-    (word(at / 32) | word(at / 32 + 1) << 32) >> (at % 32) & ((1 << width) - 1)
-}
-
 fn convert(wave: &mut Wave, instruction: &Instruction, hardware: &Hardware) {
     let Some(conversion) = Conversion::parse(&instruction.name[2..]) else { return };
     let formats = [conversion.from, conversion.to].map(|name| Format::named(name, hardware.unsigned_zero_fp8));
@@ -78,7 +69,7 @@ fn convert(wave: &mut Wave, instruction: &Instruction, hardware: &Hardware) {
     let saturate = wave.mode.has(Mode::FP16_OVERFLOW) && to.width() <= 16;
     let scale_index = 1 + usize::from(conversion.two_sources || conversion.stochastic);
     for lane in lanes_of(wave.exec()) {
-        let word = |index: usize| field(wave, sources[index], lane, 0, 32) as u32;
+        let word = |index: usize| wave.lane_bits(sources[index], lane, 0, 32) as u32;
         let scale = match f32::from_bits(word(scale_index)).exponent_field() {
             _ if !conversion.scaled => 1.0,
             255 => f64::NAN,
@@ -89,7 +80,7 @@ fn convert(wave: &mut Wave, instruction: &Instruction, hardware: &Hardware) {
         for element in 0..conversion.count {
             let (index, at) = if conversion.two_sources { (element % 2, element / 2) } else { (0, element) };
             let value =
-                from.decode(field(wave, sources[index as usize], lane, first_in + at * from.width(), from.width()));
+                from.decode(wave.lane_bits(sources[index as usize], lane, first_in + at * from.width(), from.width()));
             let value = if modifiers.abs >> index & 1 != 0 { value.abs() } else { value };
             let value = if modifiers.neg >> index & 1 != 0 { -value } else { value } * scale;
             results[element as usize] = match () {

@@ -89,8 +89,8 @@ amdhsa.kernels:
             self.body.replace(';', "\n"),
             directives.map(|directive| format!(".amdhsa_{}\n", directive.trim())).collect::<String>(),
             self.target.wave_size(),
-if self.launch.images.is_empty() { "global_buffer" } else { "image" },
-);
+            if self.launch.images.is_empty() { "global_buffer" } else { "image" },
+        );
         let object = wavec_asm::assemble(&source, &self.target).unwrap_or_else(|error| {
             panic!("{error} at {:?}", source[error.loc.offset().unwrap_or(0)..].lines().next());
         });

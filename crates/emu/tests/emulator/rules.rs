@@ -52,9 +52,9 @@ fn a_deleted_wait_is_reported() {
         ("gfx803", "vmcnt(14)",
          "buffer_load_dword v2, off, s[4:7], 0; .rept 14; buffer_load_dword v3, off, s[4:7], 0; .endr \
           {buffer_load_dword v3, off, s[4:7], 0} v_mov_b32 v4, v2"),
-        // What a loop leaves pending is still so at its top.
+        // What a loop leaves pending is still so at its top, and within the arithmetic that starts there.
         ("gfx942", "v2 is read",
-         "s_mov_b32 s8, 2; top: v_mov_b32 v3, v2; global_load_dword v2, v1, s[4:5] {s_waitcnt vmcnt(0)} \
+         "s_mov_b32 s8, 2; top: v_nop; v_mov_b32 v3, v2; global_load_dword v2, v1, s[4:5] {s_waitcnt vmcnt(0)} \
           s_add_i32 s8, s8, -1; s_cmp_lg_u32 s8, 0; s_cbranch_scc1 top"),
     ]);
 }
@@ -79,6 +79,10 @@ fn a_deleted_nop_is_reported() {
         ("gfx942", "transcendental", "v_rcp_f32 v2, v1 {s_nop 0} v_add_f32 v3, v2, v2"),
         ("gfx942", "part of a VGPR", "v_mov_b32_sdwa v2, v1 dst_sel:WORD_1 {s_nop 0} v_mov_b32 v3, v2"),
         ("gfx950", "v_permlane", "v_mov_b32 v2, 1; s_nop 0 {s_nop 0} v_permlane32_swap_b32 v2, v3"),
+        // Code that has passed once is checked again when it is reached in another state.
+        ("gfx942", "DPP",
+         "s_mov_b32 s8, 3; top: s_sub_u32 s8, s8, 1; v_mov_b32 v3, v2 row_shr:1; s_cmp_gt_i32 s8, 1; s_cbranch_scc1 top; \
+          v_cmpx_eq_u32 v1, v1; s_nop 0 {s_nop 0} s_cmp_gt_i32 s8, 0; s_cbranch_scc1 top"),
         ("gfx900", "XNACK", "global_load_dword v2, v1, s[4:5] {s_nop 0} global_load_dword v1, v1, s[4:5]"),
         ("gfx700", "VCCZ", "s_load_dword s8, s[4:5], 0; s_waitcnt lgkmcnt(0) {s_mov_b64 vcc, vcc} s_cbranch_vccz 0"),
     ]);

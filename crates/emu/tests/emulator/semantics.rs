@@ -43,6 +43,10 @@ fn modes_and_modifiers() {
         ("gfx1201", "v_mov_b32 v3, 0xfe3c; v_cvt_f32_fp8 v2, v3 byte_sel:1", 0xc3e0_0000),
         ("gfx1201", "v_mov_b32 v3, 0x3c0000; v_cvt_f32_fp8 v2, v3 byte_sel:2", 0x3fc0_0000),
         ("gfx950", "v_mov_b32 v3, 0x7000; v_cvt_scalef32_pk_f16_fp4 v2, v3, 2.0 op_sel:[1,0,0]", 0x4a00_0000),
+        // Which operand is the greater of two equal ones.
+        ("gfx90a", "s_max_i32 s8, 5, 5; v_mov_b32 v2, scc", 0),
+        ("gfx942", "s_max_i32 s8, 5, 5; v_mov_b32 v2, scc", 1),
+        ("gfx1151", "s_max_u32 s8, 5, 5; s_cselect_b32 s8, 1, 0; v_mov_b32 v2, s8", 1),
         // Both halves of a dual-issue instruction read first.
         ("gfx1100", "v_mov_b32 v2, 1; v_mov_b32 v3, 7; v_dual_mov_b32 v3, v2 :: v_dual_mov_b32 v2, v3", 7),
     ];
@@ -88,6 +92,17 @@ fn a_matrix_product_follows_the_layout() {
     for lane in 0..64 {
         let (row, column) = (lane / 16 * 4 + 1, lane % 16);
         assert_eq!(words[lane as usize], 1 + (0..4).map(|k| (row + 16 * k) * (column + 16 * k)).sum::<u32>());
+    }
+}
+
+#[test]
+fn the_rows_of_a_large_product_alternate_between_the_halves_of_the_wave() {
+    // A[i][0] = i, the rest of A is 0, and B is all ones. Section 7.1.4.2 of the CDNA 3 manual gives the rows.
+    let factors = "v_cvt_f16_u16 v4, v0; v_cmp_gt_u32 vcc, 32, v0; v_cndmask_b32 v4, 0, v4, vcc; v_mov_b32 v5, 0; \
+        v_mov_b32 v6, 0x3c003c00; v_mov_b32 v7, v6; v_mfma_f32_32x32x8_f16 v[8:23], v[4:5], v[6:7], 0";
+    for item in 0..16 {
+        let words = result("gfx942", &format!("{factors}; v_cvt_u32_f32 v2, v{}", 8 + item));
+        assert_eq!(words[..64], Vec::from_iter((0..64).map(|lane| item / 4 * 8 + lane / 32 * 4 + item % 4)));
     }
 }
 

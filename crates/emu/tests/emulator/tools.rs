@@ -128,6 +128,14 @@ fn modelled_cycles_follow_the_issue_rates() {
 }
 
 #[test]
+fn a_loop_may_wait_at_a_barrier_before_it_signals() {
+    let kernel = Kernel::new("gfx1201", "s_barrier_wait -1; v_mov_b32 v1, 0; s_barrier_signal -1");
+    let object = kernel.code_object();
+    let path = [0, 4, 8].map(|offset| object.kernels[0].entry + offset);
+    assert_eq!(wavec_emu::time_path(&object, &kernel.target, &path, 1).map(|timing| timing.alone > 0), Some(true));
+}
+
+#[test]
 fn the_model_sees_bank_conflicts_and_hidden_latency() {
     let (spread, bunched) = (timing("gfx942", "ds_read_b32 v2, v1"), timing("gfx942", "ds_read_b32 v2, v8"));
     assert_eq!((spread.bank_conflicts, bunched.bank_conflicts), (0, 100 * 2 * 7));

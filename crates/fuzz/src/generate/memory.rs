@@ -6,7 +6,7 @@
 use wavec_isa::Feature;
 
 use super::Generator;
-use crate::program::{OWN_BYTES, SHARED_BYTES, TABLE_BYTES};
+use crate::program::{OWN_BYTES, SHARED_BYTES, TABLE_BYTES, table_offset};
 use crate::types::{Element, Float, I1, I32, I64, Type, Value};
 
 const REACH: u32 = 64;
@@ -58,13 +58,13 @@ impl Generator {
 
     /// A fresh value from the input tables.
     pub(super) fn load_input(&mut self, ty: Type) -> Value {
-        let (stored, table) = (ty.stored(), ty.as_float().map_or(0, |float| (float as u32 + 1) * TABLE_BYTES));
+        let stored = ty.stored();
         let mut base = Value::named(if self.random.one_in(self.lane_rarity) { "%row" } else { "%in" }, GLOBAL);
         if self.random.one_in(6) {
             base = define!(self, Type::pointer(4), "addrspacecast {base:#} to ptr addrspace(4)");
         }
         let align = self.alignment(stored).clamp(ty.as_float().map_or(1, |float| float.bits() / 8), 8);
-        let offset = table + self.below(128 / align) * align;
+        let offset = table_offset(ty) + self.below(128 / align) * align;
         let address = self.offset_by(&base, offset);
         let loaded = define!(self, stored, "load {stored}, {address:#}, align {align}");
         if stored == ty { loaded } else { self.resize(loaded, ty.bits(), "") }
@@ -75,8 +75,7 @@ impl Generator {
         if ty != ty.stored() || self.random.one_in(2) {
             return Some(self.load_input(ty));
         }
-        let table = ty.as_float().map_or(0, |float| (float as u32 + 1) * TABLE_BYTES);
-        let base = self.offset_by(&Value::named("%in", GLOBAL), table);
+        let base = self.offset_by(&Value::named("%in", GLOBAL), table_offset(ty));
         let align = self.alignment(ty).max(ty.as_float().map_or(1, |float| float.bits() / 8));
         let address = self.place(&base, TABLE_BYTES, ty.bytes(), align);
         Some(define!(self, ty, "load {ty}, {address:#}, align {align}"))

@@ -238,9 +238,13 @@ impl Generator {
         let count = self.scope.iter().filter(|value| is_wanted(value.ty)).count();
         let reach = self.choose(&[1, 2, 4, count]).clamp(1, count.max(1));
         let value = self.scope.iter().rev().filter(|value| is_wanted(value.ty)).nth(self.random.below(reach))?.clone();
+        Some(self.note_input(value))
+    }
+
+    fn note_input(&mut self, value: Value) -> Value {
         self.used.insert(value.name.clone());
         self.current.inputs.push(value.clone());
-        Some(value)
+        value
     }
 
     /// A value that is not a constant.
@@ -248,9 +252,7 @@ impl Generator {
         let found = if self.random.one_in(12) && !ty.is_pointer() { None } else { self.find(|other| other == ty) };
         found.unwrap_or_else(|| {
             let value = self.statement(|generator| Some(generator.load_input(ty))).expect("a load has a result");
-            self.used.insert(value.name.clone());
-            self.current.inputs.push(value.clone());
-            value
+            self.note_input(value)
         })
     }
 

@@ -100,10 +100,9 @@ impl<'a> Reader<'a> {
             inst::FIRST_DEBUG_RECORD..=inst::LAST_DEBUG_RECORD => {}
             // Operand bundles only add facts.
             inst::BUNDLE => {}
-            inst::BLOCK_COUNT if self.body.function.is_declaration() => (0..fields.take()?.min(4 * body_bytes as u64))
-                .for_each(|_| {
-                    self.body.function.add_block();
-                }),
+            inst::BLOCK_COUNT if self.body.function.is_declaration() => {
+                (0..fields.take()?.min(4 * body_bytes as u64)).for_each(|_| _ = self.body.function.add_block());
+            }
             _ if self.body.block.index() >= self.body.function.blocks.len() => refuse!("an instruction is in no block"),
             _ => {
                 self.locals.starts.push(self.body.function.value_count() as u32);
@@ -125,7 +124,7 @@ impl<'a> Reader<'a> {
     fn locate_last_instruction(&mut self) {
         let end = self.body.function.value_count() as u32;
         for value in self.locals.starts.last().copied().unwrap_or(end)..end {
-            self.body.function[wavec_ir::Value(value)].loc = self.locals.loc;
+            self.body.function[Value(value)].loc = self.locals.loc;
         }
     }
 

@@ -58,19 +58,15 @@ fn listed<T: Copy>(list: &[T], code: u64, what: &str) -> Result<T> {
 #[inline]
 pub fn binary(code: u64, is_float: bool) -> Result<Op> {
     use Op::*;
-    Ok(
-        match (
-            listed(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], code, "operation")?,
-            is_float,
-        ) {
-            (Add, true) => FAdd,
-            (Sub, true) => FSub,
-            (Mul, true) => FMul,
-            (SDiv, true) => FDiv,
-            (SRem, true) => FRem,
-            (op, _) => op,
-        },
-    )
+    let op = listed(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], code, "operation")?;
+    Ok(match (op, is_float) {
+        (Add, true) => FAdd,
+        (Sub, true) => FSub,
+        (Mul, true) => FMul,
+        (SDiv, true) => FDiv,
+        (SRem, true) => FRem,
+        _ => op,
+    })
 }
 
 #[inline]

@@ -44,16 +44,8 @@ impl<'a> Reader<'a> {
         let id = self.context.add_constant(Ty::pointer(0)?, Constant::Undef);
         let Functions { records, definitions, .. } = &mut self.functions;
         records.resize_with(id.index(), || None);
-        records.push(Some(Record {
-            name,
-            ty,
-            convention,
-            linkage,
-            attributes,
-            visibility,
-            has_extra_data,
-            body: None,
-        }));
+        let record = Record { name, ty, convention, linkage, attributes, visibility, has_extra_data, body: None };
+        records.push(Some(record));
         definitions.extend((is_declaration == 0).then_some(id));
         Ok(())
     }
@@ -125,7 +117,7 @@ impl<'a> Reader<'a> {
         let param = |&ty| ParamHeader { name: String::new(), ty, attrs: Attrs::default() };
         let (mut params, mut own): (Vec<_>, _) = (ty.params.iter().map(param).collect(), Attrs::default());
         let mut result_flags = ParamFlags::NONE;
-        for (index, attrs) in self.attribute_list(attributes) {
+        for (index, attrs) in self.attribute_list(attributes, params.len())? {
             if *index == 0 {
                 result_flags = attrs.flags;
             } else if *index == FUNCTION_INDEX {

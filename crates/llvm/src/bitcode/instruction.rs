@@ -196,7 +196,8 @@ impl Reader<'_> {
             self.remaining_operands(fields)?;
         }
         let mut passing = std::mem::take(&mut self.locals.passing);
-        let groups = self.attribute_list(attributes).filter(|group| !matches!(group.0, 0 | FUNCTION_INDEX));
+        let groups = self.attribute_list(attributes, self.locals.operands.len())?;
+        let groups = groups.filter(|group| !matches!(group.0, 0 | FUNCTION_INDEX));
         passing.clear();
         passing.extend(groups.map(|(index, attrs)| attrs.of_argument(*index as usize - 1)));
         self.locals.passing = passing;

@@ -95,6 +95,7 @@ impl<'a> Reader<'a> {
                         Some(Entry::String(text)) => lossy(text),
                         _ => "".into(),
                     });
+                    self.context.budget.spend_on_bytes(name.len() + directory.len())?;
                     let index = self.context.module.source_map.add_file(&directory, &name);
                     self.nodes.entries.push(Entry::File(index));
                 }

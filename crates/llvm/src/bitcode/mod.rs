@@ -1,7 +1,8 @@
 //! LLVM's bitcode, as versions 14 to 24 write it. Operands that newer versions append to a record are ignored.
 //!
 //! Function bodies are passed over at first, and read once all symbols are known. Operands are built in the order in
-//! which the text names them, so that both forms of a module give the same IR. Instructions have no `Loc`.
+//! which the text names them, so that both forms of a module give the same IR. An instruction has a `Loc` only from
+//! its debug location.
 
 mod body;
 mod codes;
@@ -156,6 +157,8 @@ impl<'a> Reader<'a> {
     }
 
     fn symbol_name(&mut self, [offset, size]: [u64; 2]) -> Result<Cow<'a, [u8]>> {
+        // Names may overlap in the table.
+        self.context.budget.spend(size.min(self.strings.len() as u64))?;
         Ok(match self.strings.get(offset as usize..).and_then(|rest| rest.get(..size as usize)) {
             None => refuse!("the bitcode's string table is missing or cut short"),
             Some([]) => {

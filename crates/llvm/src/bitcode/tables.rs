@@ -7,7 +7,7 @@ use super::Reader;
 use super::codes::{self, attribute, constant, ty};
 use super::stream::{Block, Fields, signed};
 use crate::Result;
-use crate::build::{Attrs, Constant, ConstantId, Shape, Ty, alignment, comparison};
+use crate::build::{AssemblySource, Attrs, Constant, ConstantId, Shape, Ty, alignment, comparison};
 
 /// The attribute index of a function itself. Its result has 0, and its parameters count from 1.
 pub const FUNCTION_INDEX: u64 = u32::MAX as u64;
@@ -148,9 +148,12 @@ impl Reader<'_> {
     }
 
     /// The groups of an attribute list, each with its index. Lists count from 1, and 0 is the empty one.
-    pub fn attribute_list(&self, id: u64) -> impl Iterator<Item = &(u64, Attrs)> {
-        let list = self.attribute_lists.get((id as usize).wrapping_sub(1)).into_iter().flatten();
-        list.filter_map(|group| self.groups.get(group))
+    pub fn attribute_list(&self, id: u64, params: usize) -> Result<impl Iterator<Item = &(u64, Attrs)>> {
+        let list = self.attribute_lists.get((id as usize).wrapping_sub(1)).map_or(&[][..], Vec::as_slice);
+        if list.len() > params + 2 {
+            refuse!("there are attributes for more parameters than the {params} that exist");
+        }
+        Ok(list.iter().filter_map(|group| self.groups.get(group)))
     }
 
     /// Each constant takes the next value number, which is also its `ConstantId`.
@@ -211,11 +214,9 @@ impl Reader<'_> {
                     let Some(bytes) = fields.0.split_off(..length) else {
                         refuse!("a record of the bitcode is too short")
                     };
-                    Ok(String::from_utf8_lossy(&bytes.iter().map(|&byte| byte as u8).collect::<Vec<_>>()).into_owned())
+                    Ok(crate::lossy(&Vec::from_iter(bytes.iter().map(|&byte| byte as u8))).into_owned())
                 };
-                Constant::Assembly(
-                    crate::build::AssemblySource { text: string()?, constraints: string()?, has_effects }.into(),
-                )
+                Constant::Assembly(AssemblySource { text: string()?, constraints: string()?, has_effects }.into())
             }
             _ => Constant::Refused(format!("the kind of constant with code {code} is not supported")),
         })

@@ -64,10 +64,8 @@ fn describe(source: &AssemblySource, results: &[Type], args: &[Type]) -> Result<
             refuse!("inline assembly has more constraints than operands")
         };
         if ty.bits() > MAX_OPERAND_BITS {
-            refuse!(
-                "an operand of inline assembly has {} bits, and at most {MAX_OPERAND_BITS} fit in registers",
-                ty.bits()
-            );
+            let bits = ty.bits();
+            refuse!("an operand of inline assembly has {bits} bits, and at most {MAX_OPERAND_BITS} fit in registers");
         }
         operands.push(AssemblyOperand { constraint, ty, is_early: code.starts_with("=&") });
     }
@@ -113,6 +111,7 @@ impl Body {
         result: Ty,
         args: &[Operand],
     ) -> Result<Operand> {
+        self.budget.spend_on_bytes(source.text.len() + source.constraints.len())?;
         let args = args.iter().map(|arg| arg.value()).collect::<Result<Vec<_>>>()?;
         let arg_types: Vec<_> = args.iter().map(|&arg| self.function[arg].ty).collect();
         let leaves = if result == Ty::Void { Default::default() } else { types.leaves(result)? };
@@ -130,11 +129,8 @@ impl Body {
         let word_types: Vec<_> = assembly.outputs.iter().flat_map(word_types).collect();
         let first =
             at.build(Op::Assembly, word_types.first().copied().unwrap_or(Type::VOID), &words, index, Flags::NONE);
-        let results: Vec<_> = word_types
-            .into_iter()
-            .zip(0..)
-            .map(|(ty, index)| if index == 0 { first } else { at.result(ty, first, index) })
-            .collect();
+        let result_at = |(ty, index)| if index == 0 { first } else { at.result(ty, first, index) };
+        let results: Vec<_> = word_types.into_iter().zip(0..).map(result_at).collect();
         let mut rest = &results[..];
         self.for_leaves(types, result, |body, (ty, _), index| {
             let own = rest.split_off(..assembly.outputs[index].word_count() as usize).unwrap_or_default();

@@ -70,6 +70,8 @@ pub fn float_flags(attributes: &Attributes) -> Flags {
 
 impl Context {
     pub fn set_attributes(&mut self, function: FunctionId, attrs: Attrs) -> Result<()> {
+        let bytes = attrs.strings.iter().map(|pair| size_of_val(pair) + pair.0.len() + pair.1.len());
+        self.budget.spend_on_bytes(bytes.sum())?;
         let attributes = &mut self.module.functions[function].attributes;
         (attributes.always_inline, attributes.no_inline) = (attrs.always_inline, attrs.no_inline);
         attributes.unoptimized = attrs.unoptimized;

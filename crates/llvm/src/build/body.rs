@@ -50,7 +50,7 @@ pub struct Body {
     pub(super) variadic_arguments: Option<Value>,
     float_flags: Flags,
     leaves: Vec<Value>,
-    budget: Budget,
+    pub(super) budget: Budget,
     phi_count: u32,
     /// For each block, the number of the last phi that named it, and the operand that it gave.
     last_phi: Vec<(u32, u32)>,

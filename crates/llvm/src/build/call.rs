@@ -90,10 +90,8 @@ impl Body {
     }
 
     fn pack_arguments(&mut self, context: &Context, callee: Value, call: &Call, first: usize) -> Result<Value> {
-        if context
-            .printf
-            .is_some_and(|id| self.function[callee].op == Op::FunctionAddress && self.function[callee].imm == id.0)
-        {
+        let inst = self.function[callee];
+        if inst.op == Op::FunctionAddress && context.printf == Some(FunctionId(inst.imm)) {
             refuse!("OpenCL's `printf` is not supported");
         }
         let types = &context.types;

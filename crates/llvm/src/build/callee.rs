@@ -40,7 +40,6 @@ pub enum Callee {
     /// An operation that is told its rounding mode.
     Constrained(Op),
     FloatState(StateAccess),
-
     Undefined,
     StepVector,
     /// `LoadIf` or `StoreIf` for each lane.
@@ -181,52 +180,45 @@ fn reduction(name: &str) -> Option<Op> {
 }
 
 fn generic(name: &str) -> Option<Callee> {
-    use Callee::*;
     Some(match name {
-        "abs" => WithConstant(wavec_ir::Op::Abs),
-        "ctlz" => WithConstant(wavec_ir::Op::Ctlz),
-        "cttz" => WithConstant(wavec_ir::Op::Cttz),
-        "is.fpclass" => WithConstant(wavec_ir::Op::IsFpClass),
-        "lifetime.start" | "lifetime.end" | "invariant.end" | "assume" | "donothing" | "sideeffect" => Nothing,
-        "va_end" | "prefetch" | "var.annotation" | "fake.use" | "pseudoprobe" => Nothing,
-        "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" => Identity,
-        "launder.invariant.group" | "strip.invariant.group" => Identity,
-        "returnaddress"
-        | "frameaddress"
-        | "is.constant"
-        | "invariant.start"
-        | "allow.runtime.check"
-        | "allow.ubsan.check" => Zero,
-        "stepvector" | "experimental.stepvector" => StepVector,
-        "get.fpenv" => FloatState(StateAccess::GetEnvironment),
-        "set.fpenv" => FloatState(StateAccess::SetEnvironment),
-        "get.fpmode" => FloatState(StateAccess::GetMode),
-        "get.rounding" | "flt.rounds" => FloatState(StateAccess::GetRounding),
-        "va_start" | "va_copy" => SetArgumentList,
-        "masked.load" | "masked.gather" => Masked(wavec_ir::Op::LoadIf),
-        "masked.store" | "masked.scatter" => Masked(wavec_ir::Op::StoreIf),
-        "objectsize" => ObjectSize,
-        "experimental.noalias.scope.decl" => DeclareScopes,
-        "read_register" | "read_volatile_register" => ReadRegister,
-        "ptrmask" => PointerMask,
-        "lround" | "llround" => RoundToInt(wavec_ir::Op::FRound),
-        "lrint" | "llrint" => RoundToInt(wavec_ir::Op::FRint),
-        "sincos" => SinCos,
-        "convert.from.fp16" => HalfToFloat,
-        "convert.to.fp16" => FloatToHalf,
-        "vector.extract" => ExtractVector,
-        "vector.insert" => InsertVector,
-        "memcpy" | "memcpy.inline" => Memory(wavec_ir::Op::MemCpy),
-        "memmove" => Memory(wavec_ir::Op::MemMove),
-        "memset" | "memset.inline" => Memory(wavec_ir::Op::MemSet),
-        "ubsantrap" => Intrinsic(wavec_ir::Intrinsic::Trap),
-        _ => match name.strip_prefix("vector.reduce.") {
-            Some(name) => Reduce(reduction(name)?),
-            None => match name.strip_prefix("experimental.constrained.") {
-                Some(name) => Constrained(constrained_operation(name)?),
-                None => Op(operation(name)?),
-            },
-        },
+        "abs" => Callee::WithConstant(Op::Abs),
+        "ctlz" => Callee::WithConstant(Op::Ctlz),
+        "cttz" => Callee::WithConstant(Op::Cttz),
+        "is.fpclass" => Callee::WithConstant(Op::IsFpClass),
+        "lifetime.start" | "lifetime.end" | "invariant.end" | "assume" | "donothing" | "sideeffect" => Callee::Nothing,
+        "va_end" | "prefetch" | "var.annotation" | "fake.use" | "pseudoprobe" => Callee::Nothing,
+        "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" => Callee::Identity,
+        "launder.invariant.group" | "strip.invariant.group" => Callee::Identity,
+        "returnaddress" | "frameaddress" | "is.constant" | "invariant.start" => Callee::Zero,
+        "allow.runtime.check" | "allow.ubsan.check" => Callee::Zero,
+        "stepvector" | "experimental.stepvector" => Callee::StepVector,
+        "get.fpenv" => Callee::FloatState(StateAccess::GetEnvironment),
+        "set.fpenv" => Callee::FloatState(StateAccess::SetEnvironment),
+        "get.fpmode" => Callee::FloatState(StateAccess::GetMode),
+        "get.rounding" | "flt.rounds" => Callee::FloatState(StateAccess::GetRounding),
+        "va_start" | "va_copy" => Callee::SetArgumentList,
+        "masked.load" | "masked.gather" => Callee::Masked(Op::LoadIf),
+        "masked.store" | "masked.scatter" => Callee::Masked(Op::StoreIf),
+        "objectsize" => Callee::ObjectSize,
+        "experimental.noalias.scope.decl" => Callee::DeclareScopes,
+        "read_register" | "read_volatile_register" => Callee::ReadRegister,
+        "ptrmask" => Callee::PointerMask,
+        "lround" | "llround" => Callee::RoundToInt(Op::FRound),
+        "lrint" | "llrint" => Callee::RoundToInt(Op::FRint),
+        "sincos" => Callee::SinCos,
+        "convert.from.fp16" => Callee::HalfToFloat,
+        "convert.to.fp16" => Callee::FloatToHalf,
+        "vector.extract" => Callee::ExtractVector,
+        "vector.insert" => Callee::InsertVector,
+        "memcpy" | "memcpy.inline" => Callee::Memory(Op::MemCpy),
+        "memmove" => Callee::Memory(Op::MemMove),
+        "memset" | "memset.inline" => Callee::Memory(Op::MemSet),
+        "ubsantrap" => Callee::Intrinsic(Intrinsic::Trap),
+        _ if let Some(name) = name.strip_prefix("vector.reduce.") => Callee::Reduce(reduction(name)?),
+        _ if let Some(name) = name.strip_prefix("experimental.constrained.") => {
+            Callee::Constrained(constrained_operation(name)?)
+        }
+        _ => Callee::Op(operation(name)?),
     })
 }
 
@@ -244,7 +236,7 @@ fn target(name: &str) -> Option<Callee> {
         "wave.reduce.fsub" => Callee::WaveReduce(Op::FSub),
         "wave.reduce.min" => Callee::WaveReduce(Op::SMin),
         "wave.reduce.max" => Callee::WaveReduce(Op::SMax),
-        _ if name.starts_with("wave.reduce.") => Callee::WaveReduce(reduction(&name["wave.reduce.".len()..])?),
+        _ if let Some(name) = name.strip_prefix("wave.reduce.") => Callee::WaveReduce(reduction(name)?),
         "global.atomic.csub" => Callee::OldAtomic(Rmw::USubSat),
         "atomic.cond.sub.u32" => Callee::OldAtomic(Rmw::USubCond),
         "global.atomic.fmin.num" | "flat.atomic.fmin.num" => Callee::OldAtomic(Rmw::FMin),

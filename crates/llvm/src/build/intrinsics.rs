@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use wavec_ir::{AccessFlags, Flags, Intrinsic, Matrix, MatrixFamily, Op, Rmw, Type, Value};
 
 use super::float_state::StateAccess;
-use super::{Body, Call, Callee, Context, Item, Metadata, Name, Node, Operand, Ty, comparison};
+use super::{Body, Call, Callee, Context, Item, Metadata, Name, Node, Operand, Ty, Types, comparison};
 use crate::Result;
 
 const FAST_DIVIDE_QUARTER_ULPS: u32 = 10;
@@ -31,8 +31,7 @@ impl Body {
         name: Name,
         call: Call,
     ) -> Result<Operand> {
-        let Call { result, flags, .. } = call;
-        let types = &context.types;
+        let (result, types) = (call.result, &context.types);
         let callee = context.intrinsic(name).unwrap_or(Callee::Unsupported);
         let operand = match (callee, call.args) {
             (Callee::Unsupported, _) => refuse!("the intrinsic `{}` is not supported", context.text(name)),
@@ -43,7 +42,6 @@ impl Body {
             (Callee::Undefined, _) => {
                 return self.for_leaves(types, result, |body, (ty, _), _| Ok(body.function.undef(ty)));
             }
-
             (Callee::Constrained(op), _) => self.constrained(op, metadata, &call)?,
             (Callee::DeclareScopes, [Operand { ty: Ty::Metadata, index }]) => {
                 self.declare_scopes(metadata, Node(*index))?;
@@ -52,62 +50,61 @@ impl Body {
             (Callee::ReadRegister, [Operand { ty: Ty::Metadata, index }]) => {
                 self.read_register(&metadata.items(Node(*index))?)?
             }
-            _ => {
-                let mut args = SmallVec::<[Value; 12]>::new();
-                for arg in call.args {
-                    args.push(arg.value()?);
-                }
-                self.float_state.is_written |= matches!(
-                    callee,
-                    Callee::Intrinsic(Intrinsic::SetReg) | Callee::FloatState(StateAccess::SetEnvironment)
-                );
-                self.float_state.check()?;
-                let (op, imm) = match callee {
-                    Callee::Op(op) => (op, 0),
-                    Callee::Intrinsic(Intrinsic::Trap) if args.pop().is_some() => {
-                        (Op::Intrinsic, Intrinsic::Trap as u32)
-                    }
-                    Callee::Intrinsic(intrinsic) => (Op::Intrinsic, intrinsic as u32),
-                    Callee::Matrix(row) => {
-                        // Sparsity indices may have any integer type.
-                        if let (MatrixFamily::SparseWmma, [.., indices]) =
-                            (Matrix::ALL[row as usize].family, &mut args[..])
-                            && self.ty(*indices) == Type::I1
-                        {
-                            *indices = self.at().cast(Op::ZExt, Type::I16, *indices);
-                        }
-                        (Op::Matrix, row)
-                    }
-                    Callee::Texel { op, rmw, texel } => {
-                        let results: SmallVec<[Type; 2]> = match result {
-                            Ty::Void => SmallVec::new(),
-                            Ty::Simple(ty) => [ty][..].into(),
-                            _ => types.leaves(result)?.into_iter().map(|leaf| leaf.0).collect(),
-                        };
-                        let values = self.texel(op, rmw, texel, &results, &args)?;
-                        return self.for_leaves(types, result, |_, _, index| Ok(values[index]));
-                    }
-                    Callee::SinCos if types.leaf_count(result) == 2 => {
-                        return self.for_leaves(types, result, |body, (ty, _), index| {
-                            Ok(body.emit([Op::FSin, Op::FCos][index], ty, &args, 0, flags))
-                        });
-                    }
-                    _ => {
-                        let ty = if result == Ty::Void { Type::VOID } else { result.simple()? };
-                        let value = self.expand_intrinsic(callee, ty, &args, &call)?;
-                        let found = if self.ty(value) == Type::VOID { Operand::VOID } else { self.operand(value) };
-                        return types.expect(result, found.ty).map(|()| found);
-                    }
-                };
-                self.with_results(types, result, |body, ty| body.emit(op, ty, &args, imm, flags))?
-            }
+            _ => self.on_values(types, callee, &call)?,
         };
         types.expect(result, operand.ty)?;
         Ok(operand)
     }
 
+    /// An intrinsic whose operands are all scalars or vectors.
+    #[inline]
+    fn on_values(&mut self, types: &Types, callee: Callee, call: &Call) -> Result<Operand> {
+        let Call { result, flags, .. } = *call;
+        let mut args = SmallVec::<[Value; 12]>::new();
+        for arg in call.args {
+            args.push(arg.value()?);
+        }
+        self.float_state.is_written |=
+            matches!(callee, Callee::Intrinsic(Intrinsic::SetReg) | Callee::FloatState(StateAccess::SetEnvironment));
+        self.float_state.check()?;
+        let (op, imm) = match callee {
+            Callee::Op(op) => (op, 0),
+            Callee::Intrinsic(Intrinsic::Trap) if args.pop().is_some() => (Op::Intrinsic, Intrinsic::Trap as u32),
+            Callee::Intrinsic(intrinsic) => (Op::Intrinsic, intrinsic as u32),
+            Callee::Matrix(row) => {
+                // Sparsity indices may have any integer type.
+                if let (MatrixFamily::SparseWmma, [.., indices]) = (Matrix::ALL[row as usize].family, &mut args[..])
+                    && self.ty(*indices) == Type::I1
+                {
+                    *indices = self.at().cast(Op::ZExt, Type::I16, *indices);
+                }
+                (Op::Matrix, row)
+            }
+            Callee::Texel { op, rmw, texel } => {
+                let results: SmallVec<[Type; 2]> = match result {
+                    Ty::Void => SmallVec::new(),
+                    Ty::Simple(ty) => [ty][..].into(),
+                    _ => types.leaves(result)?.into_iter().map(|leaf| leaf.0).collect(),
+                };
+                let values = self.texel(op, rmw, texel, &results, &args)?;
+                return self.for_leaves(types, result, |_, _, index| Ok(values[index]));
+            }
+            Callee::SinCos if types.leaf_count(result) == 2 => {
+                return self.for_leaves(types, result, |body, (ty, _), index| {
+                    Ok(body.emit([Op::FSin, Op::FCos][index], ty, &args, 0, flags))
+                });
+            }
+            _ => {
+                let ty = if result == Ty::Void { Type::VOID } else { result.simple()? };
+                let value = self.expand_intrinsic(callee, ty, &args, call)?;
+                return Ok(if self.ty(value) == Type::VOID { Operand::VOID } else { self.operand(value) });
+            }
+        };
+        self.with_results(types, result, |body, ty| body.emit(op, ty, &args, imm, flags))
+    }
+
+    /// Those that access memory or the float environment.
     fn expand_intrinsic(&mut self, callee: Callee, ty: Type, args: &[Value], call: &Call) -> Result<Value> {
-        let flags = call.flags;
         Ok(match callee {
             Callee::Buffer { op, rmw, indexed } => self.buffer(op, rmw, indexed, ty, args)?,
             Callee::Memory(op) => self.bulk_memory(op, args, [0, 1].map(|index| call.passing(index).align))?,
@@ -126,6 +123,23 @@ impl Body {
             Callee::FloatState(access) => self.float_state(access, args)?,
             _ if ty == Type::VOID => refuse!("this intrinsic returns a value"),
             Callee::OldAtomic(rmw) => self.old_atomic(rmw, ty, args)?,
+            Callee::ScalarBufferLoad => {
+                let ([resource, offset, policy], zero) = (exactly(args)?, self.function.constant(Type::I32, 0));
+                let load = self.buffer(Op::BufferLoad, Rmw::Xchg, false, ty, &[resource, offset, zero, policy])?;
+                self.function.access_mut(load).flags |= AccessFlags::INVARIANT;
+                load
+            }
+            Callee::AtomicBufferLoad { indexed } => {
+                let load = self.buffer(Op::BufferLoad, Rmw::Xchg, indexed, ty, args)?;
+                self.function.access_mut(load).flags |= AccessFlags::VOLATILE;
+                load
+            }
+            _ => self.expand_arithmetic(callee, ty, args, call.flags)?,
+        })
+    }
+
+    fn expand_arithmetic(&mut self, callee: Callee, ty: Type, args: &[Value], flags: Flags) -> Result<Value> {
+        Ok(match callee {
             Callee::WithConstant(op) => {
                 let [value, constant] = exactly(args)?;
                 match (op, self.immediate(constant)?) {
@@ -159,20 +173,7 @@ impl Body {
                     self.immediate(first)?.saturating_mul(ty.element_bits().into()).min(u32::MAX.into()) as u32;
                 self.at().unmerge(ty, vector, offset)
             }
-            Callee::InsertVector => {
-                let [mut vector, part, first] = exactly(args)?;
-                let (first, count) = (self.immediate(first)?, u64::from(self.ty(part).lanes()));
-                if first.saturating_add(count) > self.ty(vector).lanes().into() {
-                    refuse!("the inserted vector does not fit at lane {first}");
-                }
-                self.spend_on_lanes(part)?;
-                for lane in 0..count {
-                    let element = self.lane(part, lane);
-                    let index = self.function.constant(Type::I32, first + lane);
-                    vector = self.insert_element(vector, element, index)?.value()?;
-                }
-                vector
-            }
+            Callee::InsertVector => self.insert_vector(exactly(args)?)?,
             Callee::WaveCompare => {
                 let [a, b, predicate] = exactly(args)?;
                 // LLVM gives an undefined mask for a number that is no predicate.
@@ -198,17 +199,6 @@ impl Body {
                 let ([data, _strategy], op) = (exactly(args)?, self.function.constant(Type::I32, op as u64));
                 self.at().intrinsic(Intrinsic::WaveReduce, ty, &[data, op])
             }
-            Callee::ScalarBufferLoad => {
-                let ([resource, offset, policy], zero) = (exactly(args)?, self.function.constant(Type::I32, 0));
-                let load = self.buffer(Op::BufferLoad, Rmw::Xchg, false, ty, &[resource, offset, zero, policy])?;
-                self.function.access_mut(load).flags |= AccessFlags::INVARIANT;
-                load
-            }
-            Callee::AtomicBufferLoad { indexed } => {
-                let load = self.buffer(Op::BufferLoad, Rmw::Xchg, indexed, ty, args)?;
-                self.function.access_mut(load).flags |= AccessFlags::VOLATILE;
-                load
-            }
             Callee::MovDpp => {
                 let [source, control, rows, banks, bound] = exactly(args)?;
                 let old = self.function.undef(ty);
@@ -216,6 +206,20 @@ impl Body {
             }
             _ => refuse!("the operands or the result do not fit this intrinsic"),
         })
+    }
+
+    fn insert_vector(&mut self, [mut vector, part, first]: [Value; 3]) -> Result<Value> {
+        let (first, count) = (self.immediate(first)?, u64::from(self.ty(part).lanes()));
+        if first.saturating_add(count) > self.ty(vector).lanes().into() {
+            refuse!("the inserted vector does not fit at lane {first}");
+        }
+        self.spend_on_lanes(part)?;
+        for lane in 0..count {
+            let element = self.lane(part, lane);
+            let index = self.function.constant(Type::I32, first + lane);
+            vector = self.insert_element(vector, element, index)?.value()?;
+        }
+        Ok(vector)
     }
 
     /// Nothing here can trap, so only the rounding mode matters.

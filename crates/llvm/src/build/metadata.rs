@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use wavec_ir::{Access, AccessFlags, Block, Flags, Function, FunctionId, Op, OpenClParam, Value};
 
-use super::{Body, Context};
+use super::{Body, Budget, Context};
 use crate::Result;
 
 /// A reader's handle on a metadata tuple.
@@ -115,11 +115,11 @@ impl Scopes {
 }
 
 /// The spaces that a fence's `amdgpu-synchronize-as` tags leave out.
-fn skipped_spaces(metadata: &dyn Metadata, items: Vec<Item>) -> Result<AccessFlags> {
+fn skipped_spaces(budget: &mut Budget, metadata: &dyn Metadata, items: Vec<Item>) -> Result<AccessFlags> {
     let mut tags = Vec::new();
     for item in &items {
         if let Item::Node(tag) = item {
-            tags.push(metadata.items(*tag)?);
+            tags.push(budget.items(metadata, *tag)?);
         }
     }
     tags.push(items);
@@ -148,7 +148,7 @@ impl Body {
         if let Some(&summary) = self.scopes.summaries.get(&(kind, node)) {
             return Ok(summary);
         }
-        let items = metadata.items(node)?;
+        let items = self.budget.items(metadata, node)?;
         let summary = match (kind, &items[..]) {
             (Attachment::FpMath, [Item::Float(ulps), ..]) => (ulps * 4.0) as u32,
             (Attachment::NoAlias, _) => self.scopes.bits_of(&items).fold(0, |mask, bit| mask | bit),
@@ -159,7 +159,7 @@ impl Body {
                 let excludes = |range: &[Item]| matches!(range, [Item::Int(..=5), Item::Int(6..)]);
                 if items.chunks(2).any(excludes) { AccessFlags::NOT_PRIVATE.0.into() } else { 0 }
             }
-            (Attachment::Relaxations, _) => skipped_spaces(metadata, items)?.0.into(),
+            (Attachment::Relaxations, _) => skipped_spaces(&mut self.budget, metadata, items)?.0.into(),
             _ => 0,
         };
         self.scopes.summaries.insert((kind, node), summary);
@@ -191,7 +191,7 @@ impl Body {
 
     pub(super) fn declare_scopes(&mut self, metadata: &dyn Metadata, list: Node) -> Result<()> {
         if self.block != Block::ENTRY {
-            let scopes = metadata.items(list)?.into_iter();
+            let scopes = self.budget.items(metadata, list)?.into_iter();
             self.scopes.local.extend(scopes.filter_map(|item| if let Item::Node(it) = item { Some(it) } else { None }));
         }
         Ok(())
@@ -201,7 +201,7 @@ impl Body {
 impl Context {
     pub fn attach(&mut self, metadata: &dyn Metadata, id: FunctionId, kind: Attachment, node: Node) -> Result<()> {
         let function = &mut self.module.functions[id];
-        let items = metadata.items(node)?;
+        let items = self.budget.items(metadata, node)?;
         if kind == Attachment::RequiredSize {
             let [Item::Int(x @ 1..=1024), Item::Int(y @ 1..=1024), Item::Int(z @ 1..=1024)] = items[..] else {
                 refuse!("`!reqd_work_group_size` takes three numbers from 1 to 1024");
@@ -231,19 +231,19 @@ impl Context {
         for &node in nodes {
             match name {
                 b"llvm.module.flags" => {
-                    if let [_, Item::String(key), Item::Int(version)] = &metadata.items(node)?[..]
+                    if let [_, Item::String(key), Item::Int(version)] = &self.budget.items(metadata, node)?[..]
                         && matches!(key.as_str(), "amdhsa_code_object_version" | "amdgpu_code_object_version")
                     {
                         self.module.code_object_version = Some((version / 100).min(255) as u8);
                     }
                 }
                 b"llvm.printf.fmts" => {
-                    if let [Item::String(format)] = &metadata.items(node)?[..] {
+                    if let [Item::String(format)] = &self.budget.items(metadata, node)?[..] {
                         self.module.printf_formats.push(format.clone());
                     }
                 }
                 b"opencl.ocl.version" => {
-                    if let [Item::Int(major), Item::Int(minor)] = metadata.items(node)?[..] {
+                    if let [Item::Int(major), Item::Int(minor)] = self.budget.items(metadata, node)?[..] {
                         self.module.opencl_version.get_or_insert([major as u32, minor as u32]);
                     }
                 }

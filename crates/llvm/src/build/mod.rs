@@ -236,8 +236,8 @@ impl Context {
         for (global, ty, value) in std::mem::take(&mut self.initializers) {
             let loc = self.module.globals[global].symbol.loc;
             let initializer = self.initializer(value, ty).map_err(|error| locate(error, loc))?;
-            let pieces = initializer.bytes.len() / budget::BYTES_PER_PIECE + initializer.addresses.len();
-            self.budget.spend(pieces as u64).map_err(|error| locate(error, loc))?;
+            let bytes = initializer.bytes.len() + 16 * initializer.addresses.len();
+            self.budget.spend_on_bytes(bytes).map_err(|error| locate(error, loc))?;
             self.module.globals[global].initializer = Some(initializer);
         }
         for list in std::mem::take(&mut self.retained) {
@@ -247,18 +247,15 @@ impl Context {
         }
         for (alias, target) in std::mem::take(&mut self.aliases) {
             let Some(target) = self.named_symbol(target, false) else {
-                return Err(locate(
-                    crate::error(format_args!("`@{}` must be an alias of a whole symbol", alias.name)),
-                    alias.loc,
-                ));
+                let error = crate::error(format_args!("`@{}` must be an alias of a whole symbol", alias.name));
+                return Err(locate(error, alias.loc));
             };
             let symbol = self.module.symbol_mut(target);
             symbol.retained |= alias.linkage != Linkage::LinkOnce;
             symbol.aliases.push(alias);
         }
-        std::mem::take(&mut self.structors)
-            .into_iter()
-            .try_for_each(|(section, list)| self.add_structors(section, list))
+        let structors = std::mem::take(&mut self.structors);
+        structors.into_iter().try_for_each(|(section, list)| self.add_structors(section, list))
     }
 
     /// Each entry becomes a pointer in the section that the linker sorts by priority.

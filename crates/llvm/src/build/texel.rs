@@ -17,7 +17,6 @@ pub fn image_callee(name: &str) -> Option<Callee> {
     let mut rmw = Rmw::Xchg;
     let (op, kind) = match (stem, rest) {
         ("atomic", "cmpswap") => (Op::TexelAtomic, Kind::CompareExchange),
-
         ("atomic", _) => {
             rmw = match rest {
                 "add.flt" | "pk.add.f16" | "pk.add.bf16" => Rmw::FAdd,
@@ -137,10 +136,8 @@ impl Body {
         let address = self.at().merge(Type::I32.with_lanes(parts.address.len() as u32), &parts.address);
         let args = [parts.resource, self.function.constant(Type::I64, texel.to_bits()), parts.scalars, address, data];
         if op != Op::TexelLoad {
-            return Ok(Values::from_elem(
-                self.at().access(op, *results.first().unwrap_or(&Type::VOID), &args, access),
-                results.len(),
-            ));
+            let old = self.at().access(op, results.first().copied().unwrap_or(Type::VOID), &args, access);
+            return Ok(Values::from_elem(old, results.len()));
         }
         let dwords = bits.div_ceil(32);
         let loaded = self.at().access(op, Type::I32.with_lanes(dwords + u32::from(has_status)), &args, access);

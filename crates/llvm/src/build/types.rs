@@ -214,9 +214,16 @@ impl Types {
     fn collect_leaves(&self, ty: Ty, offset: u32, leaves: &mut Leaves) -> Result<()> {
         if let Ty::Simple(ty) = ty {
             leaves.push((ty, offset));
-        } else if self.leaf_count(ty) > 0 {
-            for index in 0..self.member_count(ty) {
-                let member = self.member(ty, index)?;
+        } else if let Ty::Aggregate(index) = ty {
+            // By leaf and not by member, since any number of members may be empty.
+            let (Aggregate { shape, fields, leaf_count, .. }, start) = (&self.aggregates[index as usize], leaves.len());
+            while let leaf = (leaves.len() - start) as u64
+                && leaf < *leaf_count
+            {
+                let member = match shape {
+                    Shape::Array { element, .. } => self.member(ty, leaf / self.leaf_count(*element))?,
+                    Shape::Struct { .. } => fields[fields.partition_point(|field| field.first_leaf <= leaf) - 1],
+                };
                 self.collect_leaves(member.ty, offset + member.offset as u32, leaves)?;
             }
         }

@@ -180,6 +180,15 @@ fn symbols_that_an_object_could_not_hold_are_refused() {
 }
 
 #[test]
+fn shared_metadata_counts_for_each_use_and_empty_members_cost_nothing() {
+    let formats = format!("!llvm.printf.fmts = !{{{}!0}}  !0 = !{{!\"{}\"}}", "!0, ".repeat(5000), "x".repeat(10_000));
+    assert!(read(formats.as_bytes()).unwrap_err().message.contains("more pieces"));
+    let text =
+        printed("define void @f(ptr %p) { load {{}, [4000000000 x {}], i16, {}, [2 x {{}, i32}]}, ptr %p  ret void }");
+    assert_eq!(text.matches("load").count(), 3, "{text}");
+}
+
+#[test]
 fn a_phi_may_name_a_block_twice_with_one_value_and_may_be_empty() {
     let address = "getelementptr (i8, ptr @f, i64 4)";
     let text = printed(format!(

@@ -40,6 +40,13 @@ fn function(json: &str) -> Value {
 }
 
 #[test]
+fn lines_may_end_in_any_way() {
+    let [lf, crlf, cr] =
+        ["\n", "\r\n", "\r"].map(|end| explain("explain-ends", &kernel(2, "").replace('\n', end), &[]));
+    assert_eq!([&crlf, &cr], [&lf; 2]);
+}
+
+#[test]
 fn it_names_what_limits_occupancy_and_where_pressure_peaks() {
     let source = kernel(66, "\"amdgpu-flat-work-group-size\"=\"64,64\"");
     let found = function(&explain("explain-limits", &source, &["--json"]));

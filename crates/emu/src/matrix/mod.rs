@@ -4,93 +4,18 @@
 //! sums are rounded. Here 32- and 64-bit inputs take one fused multiply-add for each step along K, and narrower ones
 //! are summed in double precision and rounded once. All lanes take part, whatever EXEC holds.
 
-use smallvec::SmallVec;
+mod element;
+
 use wavec_isa::MatrixShape;
 
-use crate::float::{Float, Format, Round, power_of_two, widen_half};
+use crate::float::{Format, power_of_two};
 use crate::hardware::{Hardware, MatrixCore};
 use crate::instruction::{Instruction, Modifiers, Operand};
-use crate::lanes::{Aligned, Lanes};
+use crate::lanes::{Aligned, Lanes, lane_bits};
 use crate::rules::MatrixTiming;
 use crate::simd::vectorized;
 use crate::wave::Wave;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Element {
-    Float(Format),
-    /// An `f32` of which 10 fraction bits count.
-    Xf32,
-    Integer {
-        bits: u32,
-        signed: bool,
-    },
-}
-
-impl Element {
-    fn bits(self) -> u32 {
-        match self {
-            Element::Float(format) => format.width(),
-            Element::Xf32 => 32,
-            Element::Integer { bits, .. } => bits,
-        }
-    }
-
-    #[inline]
-    fn decode(self, raw: u64) -> f64 {
-        match self {
-            Element::Float(Format::F64) => f64::from_bits(raw),
-            Element::Float(Format::F32) => f32::of_bits(raw).into(),
-
-            Element::Float(format) => format.decode(raw),
-            Element::Xf32 => f32::of_bits(raw & !0x1fff).into(),
-            Element::Integer { bits, signed: true } => ((raw << (64 - bits)) as i64 >> (64 - bits)) as f64,
-            Element::Integer { .. } => raw as f64,
-        }
-    }
-
-    /// The element at bit `at` of each lane that `values` has a place for.
-    #[inline(always)]
-    fn decode_lanes(self, registers: &[Lanes], at: u32, values: &mut [f64]) {
-        #[inline(always)]
-        fn convert(words: &Lanes, values: &mut [f64], decode: impl Fn(u32) -> f32) {
-            for (values, &words) in values.as_chunks_mut::<32>().0.iter_mut().zip(words.as_chunks::<32>().0) {
-                // In one loop, the wide results would halve the lanes that each step of decoding takes.
-                let mut decoded = [0.0; 32];
-                for lane in 0..32 {
-                    decoded[lane] = decode(words[lane]);
-                }
-                for lane in 0..32 {
-                    values[lane] = decoded[lane].into();
-                }
-            }
-        }
-        let (words, shift) = (&registers[at as usize / 32], at % 32);
-        match self {
-            Element::Float(Format::F32) => convert(words, values, f32::from_bits),
-            Element::Float(Format::BF16) => convert(words, values, |word| f32::from_bits(word >> shift << 16)),
-            Element::Float(Format::F16) => convert(words, values, |word| widen_half(word >> shift)),
-            _ => self.decode_rare_lanes(registers, at, values),
-        }
-    }
-
-    #[inline(never)]
-    fn decode_rare_lanes(self, registers: &[Lanes], at: u32, values: &mut [f64]) {
-        for (lane, value) in values.iter_mut().enumerate() {
-            *value = self.decode(item(registers, lane, at, self.bits()));
-        }
-    }
-
-    #[inline]
-    fn encode(self, value: f64, clamp: bool) -> u64 {
-        match self {
-            Element::Float(Format::F64) => value.to_bits(),
-            Element::Float(Format::F32) | Element::Xf32 => (value as f32).bits(),
-            Element::Float(format) => format.encode(value, Round::NearestEven),
-            Element::Integer { .. } if clamp => (value as i32 as u32).into(),
-            Element::Integer { .. } => (value as i64 as u32).into(),
-        }
-    }
-}
+use element::{Element, Numbers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Layout {
@@ -114,8 +39,10 @@ pub struct Matrix {
     broadcasts: bool,
     flushes: bool,
     tiles: Vec<Tile>,
-    /// [`Matrix::starts`] for A and B.
-    starts: [Vec<usize>; 2],
+    /// How many elements of A and of B each lane has.
+    counts: [usize; 2],
+    /// [`Matrix::start`] in A and B, for each step along K.
+    steps: Vec<[usize; 2]>,
 }
 
 /// Up to four results in a run of lanes: the row of A behind each, and the first column of B, which they share.
@@ -156,21 +83,16 @@ impl Sum for u32 {
     }
 }
 
-/// A number in every lane.
-type Numbers = [f64; 64];
+/// A power of two, with room for the longest A or B. Every start is below it, and cutting them to it spares bounds checks.
+const FACTOR_LENGTH: usize = 1 << 14;
+
+/// The elements of A or B, in the order of their registers.
+type Factor = [f64; FACTOR_LENGTH + 64];
 
 #[derive(Default)]
 pub struct MatrixBuffers {
-    /// The elements of A and B, in the order of their registers.
     factors: [Aligned<f64>; 2],
     sums: Aligned<f64>,
-}
-
-/// `bits` bits of a lane's registers, from bit `at`.
-#[inline]
-fn item(registers: &[Lanes], lane: usize, at: u32, bits: u32) -> u64 {
-    let word = |index: u32| registers.get(index as usize).map_or(0, |register| u64::from(register[lane]));
-    (word(at / 32) | word(at / 32 + 1) << 32) >> (at % 32) & u64::MAX >> (64 - bits)
 }
 
 /// The lane whose registers supply what the layout puts in `lane`.
@@ -223,10 +145,13 @@ impl Matrix {
             broadcasts: family == "mfma" && !matches!(last, "f8f6f4" | "f64"),
             flushes: hardware.matrix_core == MatrixCore::Cdna2 && inputs[0].bits() == 16,
             tiles: Vec::new(),
-            starts: Default::default(),
+            counts: [0; 2],
+            steps: Vec::new(),
         };
         matrix.tiles = matrix.tiles(lanes);
-        matrix.starts = [0, 1].map(|index| matrix.starts(index, lanes));
+        let count = |index: usize| matrix.stored(index) * matrix.size * matrix.blocks / lanes;
+        matrix.counts = [0, 1].map(|index| count(index).max(32 / inputs[index].bits() as usize));
+        matrix.steps = (0..matrix.depth).map(|k| [0, 1].map(|index| matrix.start(index, k))).collect();
         Some(matrix)
     }
 
@@ -254,10 +179,7 @@ impl Matrix {
     #[inline(always)]
     fn compute(&self, wave: &mut Wave, instruction: &Instruction, buffers: &mut MatrixBuffers) {
         let [a, b] = &mut buffers.factors;
-        let mut factors: [&[f64]; 2] = [&[]; 2];
-        for (index, buffer) in [a, b].into_iter().enumerate() {
-            factors[index] = self.gather(wave, instruction, index, buffer).as_flattened();
-        }
+        let factors = [self.gather(wave, instruction, 0, a), self.gather(wave, instruction, 1, b)];
         let (modifiers, result) = (&instruction.modifiers, instruction.results[0]);
         let (addend, bits) = (instruction.sources[if self.sparse { 3 } else { 2 }], self.result.bits());
         let (lanes, is_modified) =
@@ -319,17 +241,10 @@ impl Matrix {
     fn multiply<const ROWS: usize, const COLUMNS: usize, S: Sum>(
         &self,
         sums: &mut [[S; 64]],
-        [a, b]: [&[f64]; 2],
+        [a, b]: [&Factor; 2],
         lanes: usize,
         step: impl Fn(f64, f64, f64) -> f64,
     ) {
-        let mut steps = SmallVec::<[(&Numbers, &Numbers); 32]>::new();
-        for (&a_start, &b_start) in self.starts[0].iter().zip(&self.starts[1]) {
-            steps.push(
-                a[a_start..].first_chunk().zip(b[b_start..].first_chunk()).expect("a factor ends with spare room"),
-            );
-        }
-        let steps = &steps[..];
         for (sums, tiles) in sums.as_chunks_mut::<ROWS>().0.iter_mut().zip(self.tiles.chunks(lanes / COLUMNS)) {
             for (run, &Tile { rows, column }) in tiles.iter().enumerate().take(64 / COLUMNS) {
                 let mut totals = [[0.0; COLUMNS]; ROWS];
@@ -338,8 +253,10 @@ impl Matrix {
                         *total = sum.widened();
                     }
                 }
-                for (factors, terms) in steps {
-                    let terms = terms.as_chunks::<COLUMNS>().0[usize::from(column % 64) / COLUMNS];
+                for &[in_a, in_b] in &self.steps {
+                    let factors = &a[in_a % FACTOR_LENGTH..][..64];
+                    let terms =
+                        b[in_b % FACTOR_LENGTH..][..64].as_chunks::<COLUMNS>().0[usize::from(column % 64) / COLUMNS];
                     for row in 0..ROWS {
                         let factor = factors[usize::from(rows[row] % 64)];
                         for (total, term) in totals[row].iter_mut().zip(terms) {
@@ -379,13 +296,7 @@ impl Matrix {
     fn negates(&self, modifiers: &Modifiers, index: usize, high: bool) -> bool {
         let mask = match self.inputs[0] {
             Element::Float(Format::F64) => modifiers.blgp | modifiers.neg,
-            Element::Float(_) if self.layout != Layout::Mfma => {
-                if high {
-                    modifiers.neg_hi
-                } else {
-                    modifiers.neg
-                }
-            }
+            Element::Float(_) if self.layout != Layout::Mfma => [modifiers.neg, modifiers.neg_hi][usize::from(high)],
             _ => 0,
         };
         mask >> index & 1 != 0
@@ -425,24 +336,21 @@ impl Matrix {
         }
     }
 
-    /// How many steps along K the registers of A or B hold, and how many elements each lane has.
-    fn extent(&self, index: usize, lanes: usize) -> (usize, usize) {
-        let stored = self.depth >> usize::from(self.sparse && index == 0);
-        (stored, (stored * self.size * self.blocks / lanes).max(32 / self.inputs[index].bits() as usize))
+    /// How many steps along K the registers of A or B hold.
+    fn stored(&self, index: usize) -> usize {
+        self.depth >> usize::from(self.sparse && index == 0)
     }
 
-    /// For each step along K, where [`Matrix::gather`] puts the first row of A or column of B: 64 times the element,
-    /// plus the lane.
-    fn starts(&self, index: usize, lanes: usize) -> Vec<usize> {
-        let ((stored, count), width) = (self.extent(index, lanes), self.size * self.blocks);
+    /// Where [`Matrix::gather`] puts term `k` of the first row of A or column of B: 64 times the element, plus the lane.
+    fn start(&self, index: usize, k: usize) -> usize {
+        let (stored, count, width) = (self.stored(index), self.counts[index], self.size * self.blocks);
         // With eight registers of whole bytes, the second four hold the second half of K.
         let is_halved = self.layout == Layout::Mfma && count * self.inputs[index].bits() as usize == 256;
         let (run, span) = if is_halved { (count / 2, stored / 2) } else { (count, stored) };
-        let start = |k: usize| match self.sparse && index == 0 {
+        match self.sparse && index == 0 {
             true => (count + k) * 64,
             false => (k / span * run + k % run) * 64 + k % span / run * width,
-        };
-        (0..self.depth).map(start).collect()
+        }
     }
 
     /// Reads A or B.
@@ -453,48 +361,56 @@ impl Matrix {
         instruction: &Instruction,
         index: usize,
         buffer: &'a mut Aligned<f64>,
-    ) -> &'a [Numbers] {
-        let (modifiers, element) = (&instruction.modifiers, self.inputs[index]);
-        let (registers, (_, count)) = (wave.registers(instruction.sources[index]), self.extent(index, wave.lanes));
-        let is_compressed = self.sparse && index == 0;
-        let factor = buffer.with_room(count + if is_compressed { self.depth } else { 0 } + 1);
-        for (values, at) in factor[..count].iter_mut().zip(0..) {
-            element.decode_lanes(registers, at * element.bits(), &mut values[..wave.lanes]);
+    ) -> &'a Factor {
+        let (factor, modifiers) = (buffer.with_room(FACTOR_LENGTH / 64 + 1), &instruction.modifiers);
+        let registers = wave.registers(instruction.sources[index]);
+        self.inputs[index].decode_all(registers, wave.lanes, &mut factor[..self.counts[index]]);
+        let has_controls = modifiers.cbsz | modifiers.blgp | modifiers.neg | modifiers.neg_hi != 0;
+        if has_controls || self.flushes || self.sparse || self.scaled {
+            self.modify(wave, instruction, index, factor);
+        }
+        factor.as_flattened().first_chunk().expect("it has the room")
+    }
+
+    /// Applies to the elements of A or B whatever the instruction does before it multiplies.
+    #[inline(always)]
+    fn modify(&self, wave: &Wave, instruction: &Instruction, index: usize, factor: &mut [Numbers]) {
+        let modifiers = &instruction.modifiers;
+        for (at, values) in factor[..self.counts[index]].iter_mut().enumerate() {
             if self.broadcasts && modifiers.cbsz | modifiers.blgp != 0 {
                 *values = std::array::from_fn(|lane| values[source_lane(modifiers, index, lane)]);
             }
-            if let (Element::Float(format), true) = (element, self.flushes) {
+            if let (Element::Float(format), true) = (self.inputs[index], self.flushes) {
                 values.iter_mut().for_each(|value| *value = self.flushed(*value, format));
             }
             if self.negates(modifiers, index, at % 2 == 1) {
                 values.iter_mut().for_each(|value| *value = -*value);
             }
         }
-        if is_compressed {
+        if self.sparse && index == 0 {
             self.expand(wave, instruction, factor);
         }
         if self.scaled {
             self.scale(wave, instruction, index, factor);
         }
-        factor
     }
 
     /// Puts a whole A after the elements of a sparse one.
     fn expand(&self, wave: &Wave, instruction: &Instruction, factor: &mut [Numbers]) {
         let (modifiers, indices) = (&instruction.modifiers, wave.registers(instruction.sources[2]));
-        let ((stored, count), width) = (self.extent(0, wave.lanes), self.size * self.blocks);
+        let (stored, count, width) = (self.stored(0), self.counts[0], self.size * self.blocks);
         let set = match self.layout {
             Layout::Mfma if modifiers.cbsz & 3 == 0 => modifiers.abid,
             Layout::Mfma => 0,
             _ => modifiers.op_sel,
         };
         let (elements, whole) = factor.split_at_mut(count);
-        whole.fill([0.0; 64]);
+        whole[..self.depth].fill([0.0; 64]);
         for (at, values) in elements.iter().enumerate() {
             let position = (usize::from(set) * count + at) as u32 * 2 % 32;
             for (lane, value) in values.iter().enumerate().take(stored / count * width) {
                 let k = lane / width * count + at;
-                whole[k / 2 * 4 + item(indices, lane, position, 2) as usize][lane % width] += value;
+                whole[k / 2 * 4 + lane_bits(indices, lane, position, 2) as usize][lane % width] += value;
             }
         }
     }
@@ -508,8 +424,8 @@ impl Matrix {
             255 => f64::NAN,
             exponent => power_of_two(i32::from(exponent) - 127),
         });
-        for (k, start) in self.starts[index].iter().enumerate() {
-            let values = &mut factor.as_flattened_mut()[*start..][..self.size];
+        for (k, starts) in self.steps.iter().enumerate() {
+            let values = &mut factor.as_flattened_mut()[starts[index]..][..self.size];
             values.iter_mut().zip(&scales[k / 32 * self.size..]).for_each(|(value, scale)| *value *= scale);
         }
     }

@@ -1,0 +1,102 @@
+//! The kinds of number that a matrix holds.
+
+use crate::float::{Float, Format, Round, widen_half};
+use crate::lanes::{Lanes, lane_bits, whole_halves};
+
+/// A number in every lane.
+pub type Numbers = [f64; 64];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Element {
+    Float(Format),
+    /// An `f32` of which 10 fraction bits count.
+    Xf32,
+    Integer {
+        bits: u32,
+        signed: bool,
+    },
+}
+
+impl Element {
+    pub fn bits(self) -> u32 {
+        match self {
+            Element::Float(format) => format.width(),
+            Element::Xf32 => 32,
+            Element::Integer { bits, .. } => bits,
+        }
+    }
+
+    #[inline]
+    pub fn decode(self, raw: u64) -> f64 {
+        match self {
+            Element::Float(Format::F64) => f64::from_bits(raw),
+            Element::Float(Format::F32) => f32::of_bits(raw).into(),
+            Element::Float(format) => format.decode(raw),
+            Element::Xf32 => f32::of_bits(raw & !0x1fff).into(),
+            Element::Integer { bits, signed: true } => ((raw << (64 - bits)) as i64 >> (64 - bits)) as f64,
+            Element::Integer { .. } => raw as f64,
+        }
+    }
+
+    /// Each lane's first elements, one for each of `rows`.
+    #[inline(always)]
+    pub fn decode_all(self, registers: &[Lanes], lanes: usize, rows: &mut [Numbers]) {
+        match self {
+            Element::Float(Format::F16) => widen_pairs(registers, lanes, rows, widen_half),
+            Element::Float(Format::BF16) => widen_pairs(registers, lanes, rows, |half| f32::from_bits(half << 16)),
+            _ => {
+                for (values, index) in rows.iter_mut().zip(0..) {
+                    self.decode_lanes(registers, index * self.bits(), &mut values[..lanes]);
+                }
+            }
+        }
+    }
+
+    /// The element at bit `at` of each lane that `values` has a place for.
+    #[inline(always)]
+    pub fn decode_lanes(self, registers: &[Lanes], at: u32, values: &mut [f64]) {
+        if self != Element::Float(Format::F32) {
+            return self.decode_rare_lanes(registers, at, values);
+        }
+        values
+            .iter_mut()
+            .zip(&registers[at as usize / 32])
+            .for_each(|(value, &word)| *value = f32::from_bits(word).into());
+    }
+
+    #[inline(never)]
+    fn decode_rare_lanes(self, registers: &[Lanes], at: u32, values: &mut [f64]) {
+        for (lane, value) in values.iter_mut().enumerate() {
+            *value = self.decode(lane_bits(registers, lane, at, self.bits()));
+        }
+    }
+
+    #[inline]
+    pub fn encode(self, value: f64, clamp: bool) -> u64 {
+        match self {
+            Element::Float(Format::F64) => value.to_bits(),
+            Element::Float(Format::F32) | Element::Xf32 => (value as f32).bits(),
+            Element::Float(format) => format.encode(value, Round::NearestEven),
+            Element::Integer { .. } if clamp => (value as i32 as u32).into(),
+            Element::Integer { .. } => (value as i64 as u32).into(),
+        }
+    }
+}
+
+/// [`Element::decode_all`] for 16 bits.
+#[inline(always)]
+fn widen_pairs(registers: &[Lanes], lanes: usize, rows: &mut [Numbers], widen: impl Fn(u32) -> f32) {
+    for (words, [lows, highs]) in registers.iter().zip(rows.as_chunks_mut().0) {
+        for half in 0..whole_halves(lanes) / 32 {
+            let first = half * 32;
+            // In one loop, the wide results would halve the lanes that each step of decoding takes.
+            let mut singles = [[0.0; 32]; 2];
+            for (lane, &word) in words[first..first + 32].iter().enumerate() {
+                (singles[0][lane], singles[1][lane]) = (widen(word), widen(word >> 16));
+            }
+            for lane in 0..32 {
+                (lows[first + lane], highs[first + lane]) = (singles[0][lane].into(), singles[1][lane].into());
+            }
+        }
+    }
+}
