@@ -3,7 +3,7 @@
 mod generic;
 mod syntax;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavec_base::{Diagnostic, Loc, Result};
 use wavec_ir::{Attributes, Block, Builder, Flags, Function, Op, Terminator, Type, Value};
 
@@ -182,14 +182,15 @@ impl<'t> Reader<'t, '_> {
 
     fn connect(&mut self, phi: Value, operands: &[&str], cfg: &wavec_base::Cfg) -> Parsed<()> {
         let (block, mut incoming) = (self.out.function[phi].block, Vec::new());
+        let mut missing: FxHashSet<Block> = cfg.preds(block).iter().copied().collect();
         for pair in operands.chunks(2) {
             let (value, pred) = (self.register(pair[0])?.0, self.block(pair.get(1))?);
             require(self.out.ty(value) == self.out.ty(phi))?;
-            if cfg.succs(pred).contains(&block) && incoming.iter().all(|&(seen, _)| seen != pred) {
+            if missing.remove(&pred) {
                 incoming.push((pred, value));
             }
         }
-        if !cfg.preds(block).iter().all(|pred| incoming.iter().any(|entry| entry.0 == *pred)) {
+        if !missing.is_empty() {
             return Err("the phi lacks an operand for one of its block's predecessors".into());
         }
         self.out.function.set_incoming(phi, &incoming);
