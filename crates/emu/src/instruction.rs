@@ -134,6 +134,8 @@ impl Dpp {
 pub struct ImageControls {
     /// Every VGPR of the address, in order.
     pub addresses: Vec<u16>,
+    /// The dwords that the instruction spends on naming them one by one.
+    pub address_dwords: u8,
     pub packed_addresses: bool,
     /// A bit for each channel that the data has.
     pub channels: u8,

@@ -119,7 +119,8 @@ fn image(inst: &Inst, target: &isa::Target) -> ImageControls {
         addresses.push(x + 1);
     }
     let is_plain = !d16 && !da && (dim == 1 || !says_dimensions);
-    ImageControls { addresses, packed_addresses: a16, channels: dmask, in_texels: unorm, is_plain }
+    let address_dwords = inst.extra.regs().count().div_ceil(4) as u8;
+    ImageControls { addresses, address_dwords, packed_addresses: a16, channels: dmask, in_texels: unorm, is_plain }
 }
 
 fn sdwa(controls: isa::Sdwa) -> Sdwa {

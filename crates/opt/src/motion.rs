@@ -10,6 +10,9 @@ use crate::induction::{step_linear_values, step_pointers, test_next_counter};
 use crate::overlap::{Trip, overlap_trips};
 use crate::{Context, cost, hoist::Hoister};
 
+/// How many instructions a select may pass to join the next on its condition.
+const MAX_SELECT_GAP: usize = 6;
+
 pub fn move_code(function: &mut Function, context: &Context) {
     if function.blocks.len() < 2 {
         return;
@@ -31,8 +34,28 @@ pub fn move_code(function: &mut Function, context: &Context) {
         }
     }
     sink(function, &shape);
+    for block in function.blocks.keys().filter(|&block| shape.loops.depth(block) > 0) {
+        gather_selects(function, &uniformity, block);
+    }
     let trips = shape.loops.iter().filter_map(|each| Trip::of(function, &shape, &uniformity, each)).collect();
     overlap_trips(function, &shape, trips);
+}
+
+/// Puts uniform selects on one condition side by side. Scalar arithmetic between them would destroy the condition.
+fn gather_selects(function: &mut Function, uniformity: &Uniformity, block: Block) {
+    for index in (0..function.blocks[block].insts.len()).rev() {
+        let insts = &function.blocks[block].insts;
+        let condition = |value: Value| {
+            (function[value].op == Op::Select && !uniformity.is_divergent(value)).then(|| function.arg(value, 0))
+        };
+        let Some(own) = condition(insts[index]) else { continue };
+        let later = insts[index + 1..].iter().take(MAX_SELECT_GAP + 1);
+        let reads = |&other: &Value| function.args(other).any(|arg| arg == insts[index]);
+        let stop = later.enumerate().find(|&(_, other)| condition(*other) == Some(own) || reads(other));
+        if let Some((gap, _)) = stop.filter(|&(_, &other)| condition(other) == Some(own)) {
+            function.blocks[block].insts[index..=index + gap].rotate_left(1);
+        }
+    }
 }
 
 /// Unlists the instructions that now belong to other blocks.

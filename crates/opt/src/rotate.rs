@@ -36,7 +36,9 @@ fn rotate(function: &mut Function, shape: &Shape, of: Loop) -> Option<()> {
     let can_copy = |&value: &Value| {
         matches!(function.effect(value), Effect::Pure | Effect::Reads) && function[value].op != Op::Result
     };
-    if !shape.exits(of).eq([(header, exit)])
+    let tests_last = body == latch && function.blocks[body].insts.is_empty();
+    if tests_last
+        || !shape.exits(of).eq([(header, exit)])
         || [body, exit].iter().any(|&block| shape.cfg.preds(block).len() > 1)
         || [preheader, latch].iter().any(|&block| function.blocks[block].terminator != Terminator::Jump(header))
         || data.insts.len() > MAX_HEADER_SIZE

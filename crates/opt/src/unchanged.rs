@@ -36,7 +36,7 @@ pub fn mark_unchanged_loads(function: &mut Function, context: &Context) {
     for data in function.blocks.values() {
         for (index, &value) in data.insts.iter().enumerate().filter(|entry| function.effect(*entry.1) >= Effect::Reads)
         {
-            events.extend(fenced_barrier(function, &data.insts[index..]).map(Event::Barrier));
+            events.extend(global_fences(function, &data.insts[index..]).map(Event::Barrier));
             has_atomics |= matches!(function[value].op, Op::BufferAtomic | Op::BufferCmpXchg | Op::TexelAtomic);
             if function[value].op.is_access() && !function.access(value).is_simple() {
                 let access = function.access(value);
@@ -100,22 +100,27 @@ pub fn mark_unchanged_loads(function: &mut Function, context: &Context) {
     }
 }
 
-/// The fences of a workgroup's barrier that starts `insts`.
-fn fenced_barrier(function: &Function, insts: &[Value]) -> Option<[Value; 2]> {
+/// The workgroup's barrier that starts `insts`, from its release to its acquire.
+#[inline]
+pub(crate) fn fenced_barrier<'a>(function: &Function, insts: &'a [Value]) -> Option<&'a [Value]> {
     let fence = |index: usize, ordering| {
-        let fence = insts.get(index).copied().filter(|&value| function[value].op == Op::Fence)?;
-        let access = function.access(fence);
-        let is_global = !access.flags.has(AccessFlags::SKIPS_GLOBAL);
-        (is_global && (access.ordering, access.scope) == (ordering, Scope::Workgroup)).then_some(fence)
+        let access = function.access(*insts.get(index).filter(|&&value| function[value].op == Op::Fence)?);
+        ((access.ordering, access.scope) == (ordering, Scope::Workgroup)).then(|| &insts[..=index])
     };
-    let release = fence(0, Ordering::Release)?;
+    fence(0, Ordering::Release)?;
     let is = |index: usize, intrinsic| {
         let is_for_all = |value| function.args(value).all(|id| function.as_signed_constant(id) == Some(-1));
         insts.get(index).is_some_and(|&value| function.intrinsic(value) == Some(intrinsic) && is_for_all(value))
     };
     let is_split = is(1, Intrinsic::BarrierSignal) && is(2, Intrinsic::BarrierWait);
-    let after = if is_split { 3 } else { is(1, Intrinsic::Barrier).then_some(2)? };
-    Some([release, fence(after, Ordering::Acquire)?])
+    fence(if is_split { 3 } else { is(1, Intrinsic::Barrier).then_some(2)? }, Ordering::Acquire)
+}
+
+/// The fences of such a barrier, if they order global memory.
+fn global_fences(function: &Function, insts: &[Value]) -> Option<[Value; 2]> {
+    let barrier = fenced_barrier(function, insts)?;
+    let fences = [barrier[0], barrier[barrier.len() - 1]];
+    fences.iter().all(|&fence| !function.access(fence).flags.has(AccessFlags::SKIPS_GLOBAL)).then_some(fences)
 }
 
 /// Whether a write comes before any barrier. `None` if there is neither.

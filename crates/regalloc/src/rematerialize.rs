@@ -199,7 +199,11 @@ impl Chooser<'_> {
         let is_worthwhile = |candidate: &Candidate| relief(candidate) > 0 && (!spills || beats_spill(candidate));
         let mut order: Vec<usize> =
             (0..self.candidates.len()).filter(|&index| is_worthwhile(&self.candidates[index])).collect();
-        order.sort_by_cached_key(|&index| (self.candidates[index].price << 20) / relief(&self.candidates[index]));
+        order.sort_by_cached_key(|&index| {
+            let candidate = &self.candidates[index];
+            // A source of many others comes last, since none of them could be chosen after it.
+            (self.sharers[candidate.temp.index()] >= MIN_SHARERS, (candidate.price << 20) / relief(candidate))
+        });
 
         // How far each source of a chosen value has to live now; `NONE` for the chosen values themselves.
         let mut ends = vec![0; function.temps.len()];

@@ -5,9 +5,11 @@
 //! %2 = ds_load_b32 %0 offset:272     =>    %1 = Collect %3[0]; %2 = Collect %3[1]
 //! ```
 //!
-//! A second load moves up to the first, and a first store moves down to the second.
+//! A second load moves up to the first, and a first store moves down to the second. Where an offset needs a base that
+//! is not negative, the two accesses have needed the same.
 
-use wavec_isa::Feature;
+use std::ops::Range;
+
 use wavec_isa::Op::{self as Hw, *};
 use wavec_mach::{Bank, Inst, Memory, Opcode, Operand};
 
@@ -39,9 +41,7 @@ impl Selector<'_> {
     pub(crate) fn pair_lds_accesses(&mut self) {
         let touches_lds = |inst: &Inst| inst.memory.has_any(Memory::READS_LOCAL | Memory::WRITES_LOCAL);
         let insts = &self.out.blocks[self.block].insts;
-        if !self.target.has(Feature::UsableDsOffset)
-            || !insts.iter().any(|inst| inst.op().and_then(paired_ops).is_some())
-        {
+        if !insts.iter().any(|inst| inst.op().and_then(paired_ops).is_some()) {
             return;
         }
         let accesses: Vec<usize> = (0..insts.len()).filter(|&index| touches_lds(&insts[index])).collect();
@@ -72,18 +72,25 @@ impl Selector<'_> {
         let is_plain = matches!(inst.memory.without(Memory::UNTRACKED), Memory::READS_LOCAL | Memory::WRITES_LOCAL);
         let op = inst.op().filter(|_| is_plain)?;
         let (size, _) = paired_ops(op)?;
+        // The bytes from the same base that the stores on a load's way have written.
+        let mut written = smallvec::SmallVec::<[Range<i32>; 4]>::new();
         for &index in later {
-            let other = &insts[index];
-            let alike = other.opcode == inst.opcode
-                && other.memory == inst.memory
-                && self.out.sources(other)[0] == self.out.sources(inst)[0];
-            let apart = alike && (other.mods.offset - inst.mods.offset).abs() >= size;
-            if apart && partners[index].is_none() && encoding(op, [inst.mods.offset, other.mods.offset]).is_some() {
+            let (other, offset) = (&insts[index], insts[index].mods.offset);
+            let has_base = || self.out.sources(other)[0] == self.out.sources(inst)[0];
+            let alike = other.opcode == inst.opcode && other.memory == inst.memory && has_base();
+            let apart = alike && (offset - inst.mods.offset).abs() >= size;
+            if apart
+                && partners[index].is_none()
+                && encoding(op, [inst.mods.offset, offset]).is_some()
+                && written.iter().all(|bytes| bytes.end <= offset || offset + size <= bytes.start)
+            {
                 return Some(index);
             }
             // Another lane's address may be anywhere, but lanes that race on a store have no order to keep.
             if !apart && (!inst.memory.is_passive() || other.memory.has(Memory::WRITES_LOCAL)) {
-                break;
+                let is_passed = inst.memory.is_passive() && other.memory == Memory::WRITES_LOCAL;
+                let (size, _) = other.op().and_then(paired_ops).filter(|_| is_passed && has_base())?;
+                written.push(offset..offset + size);
             }
         }
         None

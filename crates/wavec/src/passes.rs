@@ -99,6 +99,7 @@ pub const FUNCTION_PASSES: &[FunctionPass] = passes! { |u, cx|
     "atomics"        OPTIONAL Generic  opt::combine_atomics(&mut u.generic, &cx.for_opt());
     "phis"           OPTIONAL Generic  opt::reshape_phis(&mut u.generic);
     "vectorize"      OPTIONAL Generic  opt::vectorize(&mut u.generic, &cx.for_opt());
+    "late-reads"     OPTIONAL Generic  opt::delay_lds_reads(&mut u.generic, &cx.for_opt());
     "note-expansions" REQUIRED Generic if cx.options.provenance { u.provenance.expansions = legalize::expansions(&u.generic, cx.target)? };
     "bypass"         OPTIONAL Generic  legalize::bypass_divisions(&mut u.generic);
     "lower"          REQUIRED Generic  legalize::lower(&mut u.generic, cx.target)?;

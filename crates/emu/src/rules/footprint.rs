@@ -67,6 +67,9 @@ wavec_base::flags! {
         SGPR_OFFSET = 1 << 16,
         FLOAT_ATOMIC = 1 << 17,
         SAMPLE = 1 << 18,
+        /// An image instruction with separate addresses, and one that they make longer than three dwords.
+        NSA = 1 << 19,
+        LONG_NSA = 1 << 20,
     }
 }
 
@@ -78,6 +81,7 @@ impl Kind {
         let narrow_result = modifiers.sdwa.is_some_and(|sdwa| sdwa.result != Field::WHOLE);
         let vector_result = matches!(instruction.results[0], Operand::Vector { .. });
         let high_result = modifiers.high_result() || name.contains("mixhi");
+        let address_dwords = modifiers.image.as_ref().map_or(0, |image| image.address_dwords);
         let kinds = [
             (Kind::BRANCH, starts(&["s_branch", "s_cbranch"])),
             (Kind::SET_REGISTER, starts(&["s_setreg"])),
@@ -95,6 +99,8 @@ impl Kind {
             (Kind::FLAT, starts(&["flat_"])),
             (Kind::FLAT_FAMILY, starts(&["flat_", "global_", "scratch_"])),
             (Kind::SAMPLE, starts(&["image_sample", "image_gather", "image_get_lod", "image_msaa_load"])),
+            (Kind::NSA, address_dwords > 0),
+            (Kind::LONG_NSA, address_dwords > 1),
             (Kind::TO_LDS, modifiers.to_lds),
             (Kind::SGPR_OFFSET, starts(&["buffer_"]) && instruction.sources[2].count() > 0),
             (Kind::FLOAT_ATOMIC, unit == Unit::Vmem && (name.ends_with("_f32") || name.ends_with("_f64"))),

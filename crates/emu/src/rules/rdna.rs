@@ -64,6 +64,18 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        name: "an image instruction with separate addresses is in a clause (NSAClauseBug)",
+        applies: |hardware| hardware.rdna1_errata,
+        opens: |first| first.name == "s_clause",
+        check: Check::Until {
+            cure: "a clause that ends before it",
+            step: |first, progress, next| {
+                progress.count += 1;
+                Verdict::of(next.is(Kind::NSA), u16::from(progress.count) > first.immediate & 63)
+            },
+        },
+    },
+    Rule {
         name: "a float atomic, then s_denorm_mode",
         applies: |hardware| hardware.denorm_mode_hazard,
         opens: |first| first.unit == Unit::Vmem && first.is(Kind::FLOAT_ATOMIC),

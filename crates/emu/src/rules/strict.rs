@@ -81,6 +81,18 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        name: "separate addresses make an image instruction longer than three dwords (NSAMaxSize5)",
+        applies: |hardware| hardware.rdna1_errata,
+        opens: |first| first.is(Kind::LONG_NSA),
+        check: at_once("one run of registers for its address"),
+    },
+    Rule {
+        name: "v_writelane, then an image instruction with separate addresses",
+        applies: |hardware| hardware.rdna1_errata,
+        opens: |first| first.name.starts_with("v_writelane"),
+        check: Check::WaitStates(|_, _, second| states_if(second.is(Kind::NSA), 1)),
+    },
+    Rule {
         name: "the first half of a wave of 64 overwrites an SGPR that the second half reads",
         applies: |hardware| hardware.runs_in_halves,
         opens: |first| {

@@ -131,6 +131,17 @@ fn rdna_hazards_need_their_cures() {
 }
 
 #[test]
+fn separate_image_addresses_stay_out_of_clauses_on_rdna_1() {
+    let findings = |cpu, length: u32| {
+        let load = |result, address| format!("image_load {result}, {address}, s[8:15] dmask:1 dim:SQ_RSRC_IMG_2D");
+        let [a, b, c] = [load("v4", "v[0:1]"), load("v5", "v[2:3]"), load("v6", "[v3, v1]")];
+        wavec_emu::check(&Kernel::new(cpu, &format!("s_clause {}; {a}; {b}; {c}", length - 1)).code_object()).unwrap()
+    };
+    assert!(findings("gfx1010", 3)[0].message.contains("NSAClauseBug"));
+    assert_eq!([findings("gfx1010", 2), findings("gfx1030", 3)], [[], []]);
+}
+
+#[test]
 fn a_strict_check_adds_what_llc_does_not_guard() {
     let loads = ".rept 5; global_load_dword v3, v2, s[4:5]; .endr";
     let long_clause =
@@ -149,6 +160,10 @@ fn a_strict_check_adds_what_llc_does_not_guard() {
         ("gfx942", "64-bit shift", "{v_lshlrev_b64 v[0:1], v62, v[0:1]|v_lshlrev_b64 v[0:1], v63, v[0:1]}"),
         ("gfx900", "VSKIP", "s_setreg_b32 hwreg(1), s6; s_nop 0 {s_nop 0|} v_mov_b32 v2, 0"),
         ("gfx1010", "saveexec", "ds_read_b32 v2, v1 {s_waitcnt_depctr 0xffe3|} s_and_saveexec_b32 s8, s9"),
+        ("gfx1010", "NSAMaxSize5",
+         "{image_sample_b_cl v9, [v0, v2, v1, v3, v5], s[8:15], s[16:19] dmask:1 dim:SQ_RSRC_IMG_3D\
+          |image_sample_d v9, [v0, v2, v1, v3, v5, v4], s[8:15], s[16:19] dmask:1 dim:SQ_RSRC_IMG_2D}"),
+        ("gfx1010", "v_writelane", "v_writelane_b32 v5, s6, 0 {s_nop 0|} image_load v4, [v3, v1], s[8:15] dmask:1 dim:SQ_RSRC_IMG_2D"),
         ("gfx1030/64", "second half", "{v_cmp_eq_u32 s[8:9], s9, v1|v_cmp_eq_u32 s[8:9], s8, v1}"),
         ("gfx1201", "s_setprio", "s_setprio 1 {s_nop 0|} s_getreg_b32 s8, hwreg(4)"),
     ];

@@ -269,7 +269,7 @@ impl Router<'_> {
             let is_scalar = inst.op().is_some_and(|op| op.info().unit == Unit::Salu);
             left.checked_sub(if is_scalar { 1 } else { 2 }).filter(|_| is_harmless_without_lanes(inst))
         };
-        goes_on && real.try_fold(MAX_UNSKIPPED, spend).is_some()
+        goes_on && real.try_fold(MAX_UNSKIPPED, spend).is_some() && !waits_for_own_load(self.function, &data.insts)
     }
 
     fn feed(&self, from: Block, to: Block) -> Option<Action> {
@@ -404,4 +404,12 @@ fn is_harmless_without_lanes(inst: &Inst) -> bool {
     let is_plain = !info.has_any(Flags::SIDE_EFFECT | Flags::IGNORES_EXEC | Flags::WRITES_EXEC) && !inst.mods.gds;
     let obeys_exec = matches!(info.unit, Unit::Salu | Unit::Valu | Unit::Trans | Unit::Lds) || info.unit.is_vmem();
     is_plain && obeys_exec && !inst.memory.has(Memory::ORDERED) && !inst.memory.has(Memory::BOUNDARY)
+}
+
+/// Whether a short block reads what it loads from vector memory. The wait would cost far more than a branch.
+fn waits_for_own_load(function: &Function, insts: &[Inst]) -> bool {
+    let real = || insts.iter().filter(|inst| inst.op().is_some());
+    let loads = real().filter(|inst| inst.op().is_some_and(|op| op.info().unit.is_vmem()));
+    let is_read = |temp| real().flat_map(|inst| function.sources(inst)).any(|source| source.temp() == Some(temp));
+    loads.flat_map(|load| function.defs(load)).filter_map(|def| def.temp()).any(is_read)
 }

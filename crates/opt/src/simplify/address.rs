@@ -166,6 +166,15 @@ impl Simplifier<'_> {
                     return self.collect(sum, source, Some(inst.op), scale);
                 }
             }
+            Op::Trunc if extend.is_none() && self.ty(self.arg(value, 0)) == Type::I64 && inst.ty == Type::I32 => {
+                if let Some((rest, added)) = self.plus_constant(self.arg(value, 0)) {
+                    sum.may_wrap |= self.known(rest).max().saturating_add(added) > u32::MAX.into();
+                    sum.constant = sum.constant.wrapping_add(widen(added & low_mask(32)).wrapping_mul(scale));
+                    let rest = self.cast(Op::Trunc, inst.ty, rest);
+                    self.push_term(sum, rest, None, scale);
+                    return true;
+                }
+            }
             Op::Shl | Op::Mul => {
                 let may_wrap = sum.may_wrap;
                 if let Some(by) =

@@ -25,6 +25,7 @@ const PIPELINE: &[(&str, Pass)] = &[
     ("atomics", opt::combine_atomics),
     ("phis", |function, _| opt::reshape_phis(function)),
     ("vectorize", opt::vectorize),
+    ("late-reads", opt::delay_lds_reads),
     ("legalize", legalize),
     ("clean-up", opt::clean_up),
     ("late-branches", |function, _| opt::simplify_branches(function)),

@@ -7,7 +7,7 @@ use crate::quality::{count, instructions, outline};
 
 const CPUS: [&str; 6] = ["gfx803", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
 const WORDS: u32 = 1024;
-const BARRIER: &str = "fence syncscope(\"workgroup\") release
+pub const BARRIER: &str = "fence syncscope(\"workgroup\") release
     call void @llvm.amdgcn.s.barrier()
     fence syncscope(\"workgroup\") acquire";
 
@@ -437,4 +437,119 @@ fn an_unfused_multiply_add_serves_where_denormals_are_flushed() {
             (a * a - a * 2f32.powi(33).next_up()).to_bits()
         });
     }
+}
+
+#[test]
+fn a_short_block_that_waits_for_its_load_is_skipped() {
+    let kernel = Kernel::new(
+        64,
+        "%wanted = icmp ult i32 %id, %n
+        br i1 %wanted, label %more, label %end
+    more:
+        %at = getelementptr inbounds i32, ptr addrspace(1) %own, i32 64
+        %item = load i32, ptr addrspace(1) %at
+        %sum = add i32 %item, %x
+        br label %end
+    end:
+        %r = phi i32 [%x, %entry], [%sum, %more]",
+    );
+    assert_eq!(count(&kernel.code("gfx942"), "s_cbranch_execz"), 1);
+    for n in [0, 40] {
+        kernel.check(n, |lane| input(lane).wrapping_add(if lane < n { input(lane + 64) } else { 0 }));
+    }
+}
+
+#[test]
+fn uniform_selects_share_their_comparison() {
+    let kernel = Kernel::new(
+        64,
+        "br label %search
+    search:
+        %low = phi i32 [0, %entry], [%next_low, %search]
+        %high = phi i32 [1000, %entry], [%next_high, %search]
+        %both = add i32 %low, %high
+        %middle = lshr i32 %both, 1
+        %square = mul i32 %middle, %middle
+        %over = icmp ugt i32 %square, %n
+        %next_high = select i1 %over, i32 %middle, i32 %high
+        %after = add i32 %middle, 1
+        %next_low = select i1 %over, i32 %low, i32 %after
+        %open = icmp slt i32 %next_low, %next_high
+        br i1 %open, label %search, label %end
+    end:
+        %r = add i32 %next_low, %x",
+    );
+    assert_eq!(count(&kernel.code("gfx942"), "s_cmp"), 2, "{:#?}", kernel.code("gfx942"));
+    [0, 99, 100, 54321].into_iter().for_each(|n| kernel.check(n, |lane| input(lane).wrapping_add(n.isqrt() + 1)));
+}
+
+#[test]
+fn neighbours_are_told_apart_through_a_truncated_index() {
+    let kernel = Kernel::new(
+        64,
+        "%spread = shl i32 %id, 1
+        %wide = zext i32 %spread to i64
+        %shift = sext i32 %n to i64
+        %index = add i64 %wide, %shift
+        %next = add i64 %index, 1
+        %i = trunc i64 %index to i32
+        %j = trunc i64 %next to i32
+        %middle = getelementptr i32, ptr addrspace(3) @lds, i32 8
+        %left = getelementptr i32, ptr addrspace(3) %middle, i32 %i
+        %right = getelementptr i32, ptr addrspace(3) %middle, i32 %j
+        store i32 %x, ptr addrspace(3) %right
+        store i32 %id, ptr addrspace(3) %left
+        %kept = load i32, ptr addrspace(3) %right
+        BARRIER
+        %seen = load i32, ptr addrspace(3) %right
+        %r = add i32 %kept, %seen",
+    );
+    assert_eq!(count(&kernel.code("gfx942"), "ds_read"), 1);
+    [0, 5, u32::MAX].into_iter().for_each(|n| kernel.check(n, |lane| input(lane).wrapping_mul(2)));
+}
+
+#[test]
+fn lds_loads_pair_across_a_store_to_other_bytes() {
+    for (stored, pairs) in [(0, 1), (128, 0)] {
+        let kernel = Kernel::new(
+            64,
+            &format!(
+                "%low = getelementptr i32, ptr addrspace(3) @lds, i32 %id
+                %high = getelementptr i32, ptr addrspace(3) %low, i32 128
+                store i32 %x, ptr addrspace(3) %low
+                store i32 %id, ptr addrspace(3) %high
+                BARRIER
+                %a = load i32, ptr addrspace(3) %low
+                %between = getelementptr i32, ptr addrspace(3) %low, i32 {stored}
+                store i32 %n, ptr addrspace(3) %between
+                %b = load i32, ptr addrspace(3) %high
+                %r = add i32 %a, %b"
+            ),
+        );
+        ["gfx600", "gfx942"].iter().for_each(|cpu| assert_eq!(count(&kernel.code(cpu), "ds_read2"), pairs, "{cpu}"));
+        kernel.check(77, |lane| input(lane).wrapping_add(if stored == 0 { lane } else { 77 }));
+    }
+}
+
+#[test]
+fn a_loop_that_tests_last_is_not_rotated() {
+    let kernel = Kernel::new(
+        64,
+        "br label %loop
+    loop:
+        %i = phi i32 [0, %entry], [%next, %back]
+        %total = phi i32 [0, %entry], [%r, %back]
+        %at = getelementptr i32, ptr addrspace(1) %in, i32 %total
+        %low = getelementptr i32, ptr addrspace(1) %at, i32 %id
+        %item = load i32, ptr addrspace(1) %low
+        %r = and i32 %item, 255
+        %next = add i32 %i, 1
+        %more = icmp ult i32 %next, %n
+        br i1 %more, label %back, label %end
+    back:
+        br label %loop
+    end:",
+    );
+    assert_eq!(count(&kernel.code("gfx942"), "global_load"), 1);
+    kernel.check(3, |lane| (0..3).fold(0, |at, _| input(at + lane) & 255));
 }
