@@ -73,6 +73,10 @@ impl<'a> FileSection<'a> {
         FileSection { bytes: Cow::Borrowed(&section.bytes), zeros: section.zeros, ..empty }
     }
 
+    pub fn borrowed(&self) -> FileSection<'_> {
+        FileSection { name: Cow::Borrowed(&self.name), bytes: Cow::Borrowed(&self.bytes), ..*self }
+    }
+
     pub fn metadata_note(metadata: &Value) -> Self {
         let document = metadata.to_msgpack();
         let header = [NOTE_OWNER.len() as u32 + 1, document.len() as u32, NT_AMDGPU_METADATA].map(u32::to_le_bytes);

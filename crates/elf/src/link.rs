@@ -133,7 +133,7 @@ fn relocate(object: &mut Object, slots: &[Option<(u32, u64)>], tables: &DynamicT
 /// Lists the file's sections in address order, and notes in `indices` where each of the object's went.
 fn assemble<'a>(
     object: &'a Object,
-    tables: &DynamicTables,
+    tables: &'a DynamicTables,
     order: &[usize],
     indices: &mut [u32],
     relocs: &[Reloc],

@@ -11,7 +11,7 @@ use crate::{Binding, Descriptor, Directives, Kernel, Object, Place, Reloc, Reloc
 use crate::{Symbol, SymbolKind, Value, Version, Visibility};
 
 /// Describing so many takes several times as long as starting a thread.
-const KERNELS_PER_THREAD: usize = 80;
+const KERNELS_PER_THREAD: usize = 400;
 
 #[derive(Clone, Debug)]
 pub struct Program {

@@ -423,6 +423,11 @@ impl Function {
         (callee.op == Op::FunctionAddress).then_some(FunctionId(callee.imm))
     }
 
+    /// Whether it may call a function by name, or take its address.
+    pub fn names_a_function(&self) -> bool {
+        self.floating.keys().any(|key| key.0 == Op::FunctionAddress)
+    }
+
     pub fn texel(&self, access: Value) -> crate::Texel {
         self.as_constant(self.arg(access, 1))
             .and_then(crate::Texel::from_bits)

@@ -138,9 +138,10 @@ pub fn read_linked(sources: &[&[u8]], threads: Threads) -> std::result::Result<M
     } else if sources.is_empty() {
         return Err(refusal("there is no input"));
     }
-    let module = link::link(sources, threads)?;
+    let (module, unverified) = link::link(sources, threads)?;
     let verify = |function| wavec_ir::verify_within(function, &module);
-    let outcomes = threads.map(module.functions.values(), |function| function.value_count(), VALUES_PER_THREAD, verify);
+    let functions = unverified.into_iter().map(|id| &module.functions[id]);
+    let outcomes = threads.map(functions, |function| function.value_count(), VALUES_PER_THREAD, verify);
     outcomes.into_iter().try_for_each(|outcome| outcome.map_err(|finding| InputError::within(sources, finding)))?;
     Ok(module)
 }

@@ -57,7 +57,8 @@ fn of_input(input: usize) -> impl Fn(Box<Diagnostic>) -> InputError {
     move |diagnostic| InputError { input, diagnostic: *diagnostic }
 }
 
-pub fn link(sources: &[&[u8]], threads: Threads) -> Result<Module, InputError> {
+/// Also returns the functions that have yet to be verified.
+pub fn link(sources: &[&[u8]], threads: Threads) -> Result<(Module, Vec<FunctionId>), InputError> {
     let opened =
         sources.iter().enumerate().map(|(index, source)| Input::open(source, index > 0).map_err(of_input(index)));
     let mut inputs = opened.collect::<Result<Vec<_>, _>>()?;
@@ -67,8 +68,8 @@ pub fn link(sources: &[&[u8]], threads: Threads) -> Result<Module, InputError> {
     };
     let runners: Vec<String> = ["init", "fini"].into_iter().filter(has_array).map(array_runner).collect();
     if let ([only], []) = (&mut inputs[..], &runners[..]) {
-        crate::bodies::load_all(only, sources[0], threads).map_err(of_input(0))?;
-        return Ok(std::mem::take(only.module_mut()));
+        let unverified = crate::bodies::load_all(only, sources[0], threads).map_err(of_input(0))?;
+        return Ok((std::mem::take(only.module_mut()), unverified));
     }
     let mut linker = Linker {
         inputs,
@@ -96,7 +97,9 @@ pub fn link(sources: &[&[u8]], threads: Threads) -> Result<Module, InputError> {
     }
     let starts: Vec<u32> =
         sources.iter().scan(0, |end, source| Some(std::mem::replace(end, *end + source.len() as u32 + 1))).collect();
-    Ok(linker.join(&starts))
+    let module = linker.join(&starts);
+    let unverified = module.functions.keys().collect();
+    Ok((module, unverified))
 }
 
 fn symbols_of(module: &Module) -> impl Iterator<Item = SymbolId> + use<> {

@@ -13,7 +13,7 @@ pub(super) struct DynamicTables {
     buckets: u32,
     numbers: Vec<u32>,
     reloc_count: usize,
-    metadata: Option<Vec<u8>>,
+    note: Option<FileSection<'static>>,
 }
 
 fn bytes(words: &[u32]) -> Vec<u8> {
@@ -34,8 +34,8 @@ impl DynamicTables {
         for (position, &index) in order.iter().enumerate() {
             numbers[index as usize] = position as u32 + 1;
         }
-        let metadata = metadata.map(|metadata| FileSection::metadata_note(metadata).bytes.into_owned());
-        DynamicTables { order, undefined, buckets, numbers, reloc_count, metadata }
+        let note = metadata.map(FileSection::metadata_note);
+        DynamicTables { order, undefined, buckets, numbers, reloc_count, note }
     }
 
     /// The position of an exported symbol in `.dynsym`.
@@ -75,16 +75,15 @@ impl DynamicTables {
     }
 
     /// Appends the read-only tables and returns `.dynamic`. Before layout, `relocs` and `places` are empty.
-    pub fn append_to(
-        &self,
-        sections: &mut Vec<FileSection>,
+    pub fn append_to<'a>(
+        &'a self,
+        sections: &mut Vec<FileSection<'a>>,
         object: &Object,
         locate: impl Fn(u32, u64) -> (u32, u64),
         relocs: &[Reloc],
         places: &[(u64, u64)],
     ) -> FileSection<'static> {
-        let note = |bytes| FileSection::new(".note", elf::SHT_NOTE, elf::SHF_ALLOC, 4, bytes);
-        sections.extend(self.metadata.clone().map(note));
+        sections.extend(self.note.as_ref().map(FileSection::borrowed));
         let mut table = SymbolTable::new();
         for &index in &self.order {
             table.push(&object.symbols[index as usize], &locate);

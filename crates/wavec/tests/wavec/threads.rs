@@ -33,3 +33,16 @@ fn the_first_error_in_the_text_is_reported() {
     assert!(alone.contains("`%value.101` is not defined"), "{alone}");
     assert_eq!(compile(&text, 4).unwrap_err(), alone);
 }
+
+#[test]
+fn every_thread_verifies() {
+    for (old, new, finding) in [
+        ("mul i32 %value.0, 150\n", "mul i32 %value.9, 150\n", "does not dominate"),
+        ("  %value.1 = mul i32 %value.0, 150\n", "  %value.1 = call i32 @k0()\n", "cannot be called"),
+    ] {
+        let text = many_kernels(&[]).replace(old, new);
+        let alone = compile(&text, 1).unwrap_err();
+        assert!(alone.contains(finding), "{alone}");
+        assert_eq!(compile(&text, 4).unwrap_err(), alone);
+    }
+}
