@@ -40,6 +40,8 @@ pub enum Key {
     Bytes([Byte; 4]),
     /// A value plus a constant.
     Rebased(Value, i64),
+    /// An LDS address plus what two short offsets cannot hold.
+    Window(Operand, i32),
     /// A lane mask as words of all ones, in the lanes where it is set or where it is clear, for one block.
     Spread(Operand, Block, bool),
     Symbol(Value),

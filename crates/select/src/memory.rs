@@ -9,7 +9,7 @@ use wavec_mach::{Bank, Memory, Opcode, Operand};
 
 use crate::Selector;
 use crate::address::{Address, Family, Folding};
-use crate::emit::{ZERO, imm, word_of};
+use crate::emit::{Key, ZERO, imm, word_of};
 use crate::values::Words;
 
 /// By `Family`: unsigned and signed byte, unsigned and signed short, one to four dwords, low half, high half.
@@ -177,10 +177,13 @@ impl Selector<'_> {
             return false;
         }
         let mut offset = address.mods.offset;
-        // Without usable offsets, the base itself is checked against the bound.
         if offset % element != 0 || offset / element >= 255 {
-            address.operands[0] = self.binary(crate::words::Binary::Add, address.operands[0], imm(offset as u32));
-            offset = 0;
+            // Accesses near each other share the part that the instruction cannot hold.
+            let window = element * if offset / element % 256 == 255 { 128 } else { 256 };
+            let (base, excess) = (address.operands[0], offset - offset % window + offset % element);
+            let add = |this: &mut Self| this.binary(crate::words::Binary::Add, base, imm(excess as u32));
+            address.operands[0] = self.share(Key::Window(base, excess), &[base], add);
+            offset -= excess;
         }
         address.mods = Mods { offset: offset / element, offset1: (offset / element + 1) as u8, ..address.mods };
         true

@@ -553,3 +553,43 @@ fn a_loop_that_tests_last_is_not_rotated() {
     assert_eq!(count(&kernel.code("gfx942"), "global_load"), 1);
     kernel.check(3, |lane| (0..3).fold(0, |at, _| input(at + lane) & 255));
 }
+
+#[test]
+fn far_pairs_of_lds_words_share_their_base() {
+    // Two words at each of these, which only an instruction with two addresses reads at once.
+    let starts = [255, 301, 401, 511];
+    let read = |(n, start): (usize, &u32)| {
+        format!(
+            "%at{n} = getelementptr inbounds nuw i32, ptr addrspace(3) %row, i32 {start}
+            %both{n} = load <2 x i32>, ptr addrspace(3) %at{n}, align 4
+            %s{} = add <2 x i32> %s{n}, %both{n}\n",
+            n + 1
+        )
+    };
+    let fill = |n| {
+        format!(
+            "%i{n} = add i32 %id, {}
+            %to{n} = getelementptr i32, ptr addrspace(3) @lds, i32 %i{n}
+            store i32 %i{n}, ptr addrspace(3) %to{n}\n",
+            n * 64
+        )
+    };
+    let mut kernel = Kernel::new(
+        64,
+        &format!(
+            "{}BARRIER
+            %row = getelementptr inbounds nuw i32, ptr addrspace(3) @lds, i32 %id
+            %s0 = add <2 x i32> zeroinitializer, zeroinitializer
+            {}%low = extractelement <2 x i32> %s4, i32 0
+            %high = extractelement <2 x i32> %s4, i32 1
+            %r = mul i32 %low, %high",
+            (0..9).map(fill).collect::<String>(),
+            starts.iter().enumerate().map(read).collect::<String>()
+        ),
+    );
+    kernel.text = kernel.text.replace("[256 x i32]", "[576 x i32]");
+    let code = kernel.code("gfx942");
+    assert!(code.iter().any(|line| line.starts_with("ds_read2_b32") && line.contains("offset0:145")), "{code:#?}");
+    let sum = |from: u32| starts.iter().map(|start| start + from).sum::<u32>();
+    kernel.check(0, |lane| sum(lane) * sum(lane + 1));
+}
