@@ -117,13 +117,16 @@ fn root(
     Some(pointer)
 }
 
-/// A pointer as a base and a constant number of bytes.
+/// A pointer as a base and a constant number of bytes. Canonical addresses add a far constant, and then a near one.
 #[inline]
 pub(crate) fn split_offset(function: &Function, pointer: Value) -> (Value, i64) {
-    match (function[pointer].op == Op::PtrAdd).then(|| function.as_signed_constant(function.arg(pointer, 1))) {
-        Some(Some(offset)) if offset.unsigned_abs() < 1 << 30 => (function.arg(pointer, 0), offset),
-        _ => (pointer, 0),
-    }
+    let split = |pointer: Value| {
+        let offset =
+            (function[pointer].op == Op::PtrAdd).then(|| function.as_signed_constant(function.arg(pointer, 1)))??;
+        (offset.unsigned_abs() < 1 << 29).then(|| (function.arg(pointer, 0), offset))
+    };
+    let Some((inner, near)) = split(pointer) else { return (pointer, 0) };
+    split(inner).map_or((inner, near), |(base, far)| (base, far + near))
 }
 
 /// The bytes of a simple load or store.

@@ -266,9 +266,8 @@ impl Joiner<'_> {
         let (ty, leader) = (element.with_lanes(bits / element.bits()), self.accesses[chain[0]].value);
         let mut builder = Builder { loc: self.function[leader].loc, function: self.function, block };
         let mut pointer = builder.function.arg(leader, 0);
-        if pointer != first.base && op == Op::Load && chain.iter().any(|&entry| entry < chain[0]) {
-            let (args, flags) = (builder.function.operands::<2>(pointer), builder.function[pointer].flags);
-            pointer = builder.build(Op::PtrAdd, builder.ty(pointer), &args, 0, flags);
+        if op == Op::Load && chain.iter().any(|&entry| entry < chain[0]) {
+            pointer = add_again(&mut builder, pointer, first.base);
         }
         let members = chain.iter().map(|&entry| self.accesses[entry].value);
         if op == Op::Load {
@@ -285,4 +284,14 @@ impl Joiner<'_> {
             members.for_each(|store| builder.function.remove(store));
         }
     }
+}
+
+/// Repeats the additions that lead from `base` to `pointer`, for a load that moves above them.
+fn add_again(builder: &mut Builder, pointer: Value, base: Value) -> Value {
+    if pointer == base {
+        return base;
+    }
+    let ([inner, offset], flags) = (builder.function.operands(pointer), builder.function[pointer].flags);
+    let inner = add_again(builder, inner, base);
+    builder.build(Op::PtrAdd, builder.ty(pointer), &[inner, offset], 0, flags)
 }

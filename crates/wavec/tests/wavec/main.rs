@@ -8,6 +8,7 @@ mod compile;
 mod explain;
 mod inline_assembly;
 mod intrinsics;
+mod joining;
 mod late_reads;
 mod latency;
 mod lines;
