@@ -240,3 +240,38 @@ fn one_instruction_counts_the_lanes_of_a_wide_mask() {
     let (code, _) = compile("lanes", "gfx900", "", body);
     assert_eq!([count(&code, "s_bcnt1_i32_b64"), count(&code, "s_bcnt")], [1, 1], "{code:#?}");
 }
+
+#[test]
+fn separate_image_addresses_keep_to_the_limits_of_rdna_1() {
+    let sample = |name: &str, kind: &str, address: &str| {
+        format!(
+            "%{name} = call float @llvm.amdgcn.image.sample.{kind}(i32 1, {}, <8 x i32> %image, <4 x i32> %sampler,
+                i1 false, i32 0, i32 0)\n",
+            address.chars().map(|word| format!("float %{word}")).collect::<Vec<_>>().join(", ")
+        )
+    };
+    let samples = [
+        sample("a", "lz.3d.f32.f32", "zxy"),
+        sample("b", "lz.3d.f32.f32", "yzx"),
+        sample("c", "d.2d.f32.f32.f32", "xzyyxz"),
+    ]
+    .concat();
+    let text = format!(
+        "define amdgpu_kernel void @k(ptr addrspace(1) %out, <8 x i32> %image, <4 x i32> %sampler) {{
+            %id = call i32 @llvm.amdgcn.workitem.id.x()
+            %x = uitofp i32 %id to float
+            %y = fmul float %x, %x
+            %z = fadd float %y, 1.0
+            {samples}%ab = fadd float %a, %b
+            %abc = fadd float %ab, %c
+            store float %abc, ptr addrspace(1) %out
+            ret void
+        }}"
+    );
+    let code = instructions("separate-addresses", "gfx1010", &text).0;
+    let separate = code.iter().filter(|line| line.starts_with("image_sample") && line.contains(", [v"));
+    assert_eq!(separate.count(), 2, "{code:#?}");
+    let options = wavec::Options { target: Some("gfx1010".into()), ..Default::default() };
+    let object = wavec_elf::CodeObject::parse(&wavec::compile(text.as_bytes(), &options).unwrap()).unwrap();
+    assert_eq!(wavec_emu::check_strictly(&object).unwrap(), []);
+}
