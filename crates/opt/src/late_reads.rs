@@ -9,9 +9,9 @@
 //!                                 store a
 //! ```
 //!
-//! All waves run the same stores, so a read may pass a barrier if no store on its way can touch its bytes in any lane.
-//! The barrier that it has passed no longer keeps the next such store back, so a new one may be needed. That is added
-//! only to a block which all waves provably run equally often. A block costs a few walks for each of its barriers.
+//! This is only for a block that all waves provably run in step, so that they run the same stores between two barriers.
+//! There a read may pass a barrier if no store on its way can touch its bytes in any lane. The barrier that it has passed
+//! no longer keeps the next such store back, so a new one may be needed. A block costs a few walks for each barrier.
 
 use std::ops::Range;
 
@@ -54,6 +54,7 @@ pub fn delay_lds_reads(function: &mut Function, context: &Context) {
             Planner { function, context, block, insts, barriers, indices: &mut indices, known: &mut known };
         if planner.most_held() + UNCOUNTED_VGPRS > target.vgpr_budget(waves.min(target.max_waves()))
             && let Some(plan) = planner.plan()
+            && all_waves_run(function, block)
         {
             plan.apply(function, block);
         }
@@ -168,7 +169,7 @@ impl Planner<'_> {
         let mut held: Vec<_> = reads.map(|index| (self.phase(needs[index]), self.phase(index), index)).collect();
         held.retain(|(to, from, _)| to > from);
         held.sort_unstable();
-        let (mut places, mut guarded, mut is_in_step) = ((0..insts.len()).collect::<Vec<_>>(), Vec::new(), None);
+        let (mut places, mut guarded) = ((0..insts.len()).collect::<Vec<_>>(), Vec::new());
         let mut moved = BitSet::default();
         for group in held.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let members = || group.iter().map(|entry| entry.2);
@@ -181,9 +182,6 @@ impl Planner<'_> {
                 continue;
             }
             if self.phase(deadline) == group[0].0 {
-                if !*is_in_step.get_or_insert_with(|| all_waves_run(function, self.block)) {
-                    continue;
-                }
                 guarded.push(deadline);
             }
             members().for_each(|index| _ = moved.insert(insts[index].index()));

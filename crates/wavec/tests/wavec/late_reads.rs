@@ -72,6 +72,11 @@ fn kernel(note: u32, trips: &str) -> String {
     )
 }
 
+/// The kernel with a barrier of its own after the products.
+fn with_guard(text: &str) -> String {
+    text.replace("%next = ", &format!("{BARRIER}\n%next = "))
+}
+
 /// Checks the results, and returns the barriers and the scratch instructions.
 fn check(name: &str, text: &str) -> (usize, usize) {
     let mut arguments = [Argument::Buffer(vec![0; 4 * LANES as usize]), Argument::Bytes(TRIPS.to_le_bytes().into())];
@@ -98,6 +103,15 @@ fn reads_stay_before_a_store_that_any_lane_could_see() {
 }
 
 #[test]
-fn no_barrier_is_added_where_waves_may_differ() {
-    assert_eq!(check("by-wave", &kernel(2048, "%by_wave")).0, 3);
+fn a_barrier_that_already_guards_the_store_is_enough() {
+    assert_eq!(check("guarded", &with_guard(&kernel(2048, "%n"))), (4, 0));
+}
+
+#[test]
+fn reads_stay_where_waves_may_be_out_of_step() {
+    let text = kernel(2048, "%by_wave");
+    for (expected, text) in [(4, with_guard(&text)), (3, text)] {
+        let (barriers, spills) = check("by-wave", &text);
+        assert!(barriers == expected && spills > 0, "{barriers} barriers, {spills} spills");
+    }
 }
