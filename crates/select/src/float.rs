@@ -326,7 +326,8 @@ impl Selector<'_> {
     fn paired_truncation(&mut self, value: Value, own: Source) -> Option<()> {
         self.target.supports(V_CVT_PK_F16_F32).then_some(())?;
         let half = self.usage.half(value).or_else(|| self.partner_in_rounding(value))?;
-        let [other] = self.made_by(Op::FpTrunc, half.partner).filter(|&[other]| self.ty(other) == Type::F32)?;
+        let is_alike = |&[other]: &[Value; 1]| (self.ty(other), self.ty(half.partner)) == (Type::F32, Type::F16);
+        let [other] = self.made_by(Op::FpTrunc, half.partner).filter(is_alike)?;
         self.home(half.partner)?;
         let other = self.float_source(other, 0);
         let word = self.apply(V_CVT_PK_F16_F32, &if half.high { [other, own] } else { [own, other] });
