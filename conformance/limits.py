@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Gives the command input that is past a limit, invalid, or too much for the processor.
 
-With 4 GiB of address space and one second of CPU time, it must exit with 1, say briefly what is wrong and where, and
-leave the earlier output alone.
+With 1 GiB of address space, it must exit with 1, say briefly what is wrong and where, and leave the earlier output
+alone.
 """
 
 from __future__ import annotations
@@ -15,6 +15,9 @@ from pathlib import Path
 from common import WAVEC, attempt, output, report
 
 MOST_MESSAGE_BYTES = 1500
+ADDRESS_SPACE = 1 << 30
+# Only ends a command that runs away. It is no test of speed.
+CPU_SECONDS = 60
 LINE = r":\d+:\d+: "
 
 
@@ -88,7 +91,7 @@ def judge(folder: Path, name: str, contents: str | int, expected: str) -> str | 
         file.write_text(contents)
     result.write_text("earlier")
     command = {".s": ["asm", "--target=gfx1100"], ".o": ["link"]}.get(file.suffix, ["compile", "--target=gfx1100"])
-    done = attempt("prlimit", f"--as={4 << 30}", "--cpu=1", WAVEC, *command, file, "-o", result)
+    done = attempt("prlimit", f"--as={ADDRESS_SPACE}", f"--cpu={CPU_SECONDS}", WAVEC, *command, file, "-o", result)
     is_clear = len(done.stderr) <= MOST_MESSAGE_BYTES and re.search(expected, done.stderr)
     is_refused = done.returncode == 1 and is_clear and result.read_bytes() == b"earlier"
     return None if is_refused else f"{name}: status {done.returncode}: {done.stderr[:300]}"

@@ -265,10 +265,20 @@ fn put_bits(image: &mut Initializer, offset: u64, first_bit: u32, bits: u64) -> 
         if end > MAX_INITIALIZER_BYTES {
             refuse!("an initializer may have at most 256 MiB of data");
         }
-        image.bytes.resize(image.bytes.len().max(end as usize), 0);
+        extend_with_zeros(&mut image.bytes, end as usize);
         image.bytes[start as usize..end as usize].iter_mut().zip(bits.to_le_bytes()).for_each(|(to, byte)| *to |= byte);
     }
     Ok(())
+}
+
+/// A long gap comes from fresh zeroed pages, which cost nothing until they are written.
+fn extend_with_zeros(bytes: &mut Vec<u8>, length: usize) {
+    if length > 2 * bytes.capacity() {
+        let earlier = std::mem::replace(bytes, vec![0; length]);
+        bytes[..earlier.len()].copy_from_slice(&earlier);
+    } else if length > bytes.len() {
+        bytes.resize(length, 0);
+    }
 }
 
 impl Body {
