@@ -28,12 +28,12 @@ wavec_base::id!(
 
 const INLINE_ARGS: usize = 3;
 /// The `count` of an instruction whose `args` hold the start and length of a range of `Function::pool`.
-const POOLED: u8 = u8::MAX;
+const POOLED: i8 = -1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub op: Op,
-    count: u8,
+    count: i8,
     pub flags: Flags,
     pub ty: Type,
     args: [Value; INLINE_ARGS],
@@ -156,6 +156,8 @@ pub struct Function {
     floating: FxHashMap<(Op, Type, u64), Value>,
     wide_constants: FxHashMap<(Type, Box<[u64]>), Value>,
     analyses: ShapeCache,
+    /// A call has been made in it, which may be gone since.
+    may_call: bool,
 }
 
 impl std::ops::Index<Value> for Function {
@@ -210,6 +212,7 @@ impl Function {
         let (flags, block, loc) = (Flags::NONE, Block::ENTRY, Loc::UNKNOWN);
         self.insts.push(Inst { op, count: 0, flags, ty, args: [Value(0); INLINE_ARGS], imm, block, loc });
         self.set_args(value, args);
+        self.may_call |= op == Op::Call;
         value
     }
 
@@ -228,7 +231,6 @@ impl Function {
         self.intern(op, ty, imm.into(), imm)
     }
 
-    #[inline]
     fn intern(&mut self, op: Op, ty: Type, key: u64, imm: u32) -> Value {
         let next = Value(self.insts.len() as u32);
         let value = *self.floating.entry((op, ty, key)).or_insert(next);
@@ -311,15 +313,28 @@ impl Function {
     #[inline(always)]
     fn stored_args(&self, value: Value) -> &[Value] {
         let inst = &self[value];
-        match inst.count {
-            POOLED => &self.pool[inst.args[0].index()..][..inst.args[1].index()],
-            count => &inst.args[..count as usize],
+        inst.args.get(..usize::from(inst.count as u8)).unwrap_or_else(|| self.pooled_args(inst))
+    }
+
+    #[cold]
+    fn pooled_args(&self, inst: &Inst) -> &[Value] {
+        &self.pool[inst.args[0].index()..][..inst.args[1].index()]
+    }
+
+    /// The operands as they are stored, from one comparison if the first `count` are in the record.
+    #[inline(always)]
+    fn leading_args(&self, value: Value, count: usize) -> &[Value] {
+        #[cold]
+        fn all(function: &Function, value: Value) -> &[Value] {
+            function.stored_args(value)
         }
+        let inst = &self[value];
+        if count <= INLINE_ARGS && count as i8 <= inst.count { &inst.args } else { all(self, value) }
     }
 
     #[inline(always)]
     pub fn arg(&self, value: Value, index: usize) -> Value {
-        self.resolve(self.stored_args(value)[index])
+        self.resolve(self.leading_args(value, index + 1)[index])
     }
 
     #[inline(always)]
@@ -330,7 +345,7 @@ impl Function {
     /// The first `N` operands.
     #[inline(always)]
     pub fn operands<const N: usize>(&self, value: Value) -> [Value; N] {
-        let args = self.stored_args(value);
+        let args = self.leading_args(value, N);
         std::array::from_fn(|index| self.resolve(args[index]))
     }
 
@@ -421,6 +436,10 @@ impl Function {
     pub fn direct_callee(&self, call: Value) -> Option<FunctionId> {
         let callee = (self[call].op == Op::Call).then(|| self[self.arg(call, 0)])?;
         (callee.op == Op::FunctionAddress).then_some(FunctionId(callee.imm))
+    }
+
+    pub fn makes_calls(&self) -> bool {
+        self.may_call && self.listed().any(|value| self[value].op == Op::Call)
     }
 
     /// Whether it may call a function by name, or take its address.

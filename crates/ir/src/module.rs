@@ -23,6 +23,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// Whether every function is a kernel that calls nothing.
+    pub fn has_only_leaf_kernels(&self) -> bool {
+        self.functions.values().all(|function| function.signature.is_kernel && !function.makes_calls())
+    }
+
     /// Whether the code expects the hidden arguments of code object version 4, which lack the grid and the apertures.
     pub fn has_short_hidden_arguments(&self) -> bool {
         self.code_object_version == Some(4)

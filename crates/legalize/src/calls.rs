@@ -51,11 +51,7 @@ struct Convention {
 }
 
 pub fn lower_calls(module: &mut Module, target: &Target) {
-    if module
-        .functions
-        .values()
-        .all(|function| function.signature.is_kernel && !function.listed().any(is_call(function)))
-    {
+    if module.has_only_leaf_kernels() {
         return;
     }
     let convention = Convention { packs_halves: target.has(Feature::Insts16) };

@@ -108,8 +108,7 @@ pub fn external_usage(target: &Target) -> Usage {
 impl Plan {
     pub fn new(module: &Module, target: &Target) -> Plan {
         let mut plan = Plan::default();
-        let calls = |function: &Function| function.listed().any(|value| function[value].op == Op::Call);
-        if module.functions.values().all(|function| function.signature.is_kernel && !calls(function)) {
+        if module.has_only_leaf_kernels() {
             return plan;
         }
         plan.nodes = module.functions.values().map(|function| Plan::node(module, function, target)).collect();

@@ -27,7 +27,7 @@ impl Function {
     pub fn set_args(&mut self, value: Value, args: &[Value]) {
         let inst = &mut self.insts[value.index()];
         if args.len() <= INLINE_ARGS {
-            inst.count = args.len() as u8;
+            inst.count = args.len() as i8;
             inst.args = std::array::from_fn(|index| args.get(index).copied().unwrap_or_default());
         } else {
             inst.count = POOLED;
@@ -54,6 +54,7 @@ impl Function {
     #[inline]
     pub fn rewrite(&mut self, value: Value, op: Op, args: &[Value], imm: u32) {
         self.set_args(value, args);
+        self.may_call |= op == Op::Call;
         let inst = &mut self[value];
         (inst.op, inst.imm, inst.flags) = (op, imm, Flags::NONE);
     }

@@ -59,16 +59,17 @@ impl Function {
 
     #[inline(always)]
     fn use_args(&mut self, value: Value, states: &mut [State], revived: &mut Vec<Value>) {
-        let mut is_forwarded = false;
-        for &stored in self.stored_args(value) {
+        let (mut index, mut args) = (0, self.stored_args(value));
+        while let Some(&stored) = args.get(index) {
             let arg = self.resolve(stored);
-            is_forwarded |= arg != stored;
+            if arg != stored {
+                self.set_arg(value, index, arg);
+                args = self.stored_args(value);
+            }
             if std::mem::replace(&mut states[arg.index()], State::Used) == State::Passed {
                 revived.push(arg);
             }
-        }
-        if is_forwarded {
-            (0..self.arg_count(value)).for_each(|index| self.set_arg(value, index, self.arg(value, index)));
+            index += 1;
         }
     }
 }
