@@ -35,18 +35,22 @@ impl Threads {
         let queue = Mutex::new(items.into_iter());
         let next = || queue.lock().expect("nothing panics under the lock").next();
         let work = || std::iter::from_fn(next).map(|(index, item)| (index, map(item))).collect::<Vec<_>>();
-        let (mut results, others) = beside(count - 1, work, work);
+        let (mut results, others) = beside(1..count, work, |_| work());
         results.extend(others.into_iter().flatten());
         results.sort_by_cached_key(|result| result.0);
         results.into_iter().map(|result| result.1).collect()
     }
 }
 
-/// Runs `own` on this thread, and `other` on `count` more, or on as many as the system grants.
-pub fn beside<A, B: Send>(count: usize, own: impl FnOnce() -> A, other: impl Fn() -> B + Sync) -> (A, Vec<B>) {
+/// Runs `own` on this thread, and `other` on one more for each of `starts`, or on as many as the system grants.
+pub fn beside<S: Send, A, B: Send>(
+    starts: impl IntoIterator<Item = S>,
+    own: impl FnOnce() -> A,
+    other: impl Fn(S) -> B + Sync,
+) -> (A, Vec<B>) {
     std::thread::scope(|scope| {
-        let threads: Vec<_> =
-            (0..count).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, &other).ok()).collect();
+        let spawn = |start| std::thread::Builder::new().spawn_scoped(scope, || other(start)).ok();
+        let threads: Vec<_> = starts.into_iter().filter_map(spawn).collect();
         let own = own();
         let joined =
             threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

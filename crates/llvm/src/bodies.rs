@@ -1,8 +1,8 @@
 //! Reads all of a module's bodies, those of a long text on several threads. They verify what they have just read, as far
 //! as that needs no other function.
 //!
-//! Each further thread makes the quick first pass again for itself, and so shares nothing but the count of the functions
-//! that have been claimed. Bitcode stays on one thread, since it numbers its debug locations as it meets them.
+//! Each further thread gets a copy of the parser, and so shares nothing but the count of the functions that have been
+//! claimed. Bitcode stays on one thread, since it numbers its debug locations as it meets them.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -22,7 +22,7 @@ pub fn load_all<'a>(input: &mut Input<'a>, source: &'a [u8], threads: Threads) -
         let longest = ids.iter().map(|&id| parser.body_length(id)).max().unwrap_or(0);
         let count = threads.count((source.len() - longest) / BYTES_PER_THREAD + 1);
         if count > 1 {
-            match load_together(parser, source, &ids, count) {
+            match load_together(parser, &ids, count) {
                 Some(unverified) => return Ok(unverified),
                 // One thread finds the first error in the text.
                 None => *parser = text::open(source)?,
@@ -33,12 +33,7 @@ pub fn load_all<'a>(input: &mut Input<'a>, source: &'a [u8], threads: Threads) -
     Ok(input.module().functions.keys().collect())
 }
 
-fn load_together<'a>(
-    parser: &mut Parser<'a>,
-    source: &'a [u8],
-    ids: &[FunctionId],
-    count: usize,
-) -> Option<Vec<FunctionId>> {
+fn load_together(parser: &mut Parser, ids: &[FunctionId], count: usize) -> Option<Vec<FunctionId>> {
     let claimed = AtomicUsize::new(0);
     let load_some = |parser: &mut Parser| {
         let (budget, mut loaded) = (parser.context.budget, Vec::new());
@@ -51,7 +46,8 @@ fn load_together<'a>(
         let loaded: Vec<(FunctionId, bool, Function)> = loaded.into_iter().map(take).collect();
         Some((loaded, budget.spent_until(parser.context.budget)))
     };
-    let (own, others) = beside(count - 1, || load_some(parser), || load_some(&mut *text::open(source).ok()?));
+    let copies = vec![parser.clone(); count - 1];
+    let (own, others) = beside(copies, || load_some(parser), |mut copy| load_some(&mut copy));
     let (mut shares, mut unverified) = (vec![own?.0], Vec::new());
     for other in others {
         let (loaded, spent) = other?;

@@ -37,7 +37,7 @@ pub fn comparison(predicate: u64) -> Result<(Op, u32)> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Body {
     pub function: Function,
     pub(super) id: FunctionId,

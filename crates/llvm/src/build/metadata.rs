@@ -71,7 +71,7 @@ impl Attachment {
 }
 
 /// A function's alias scopes, and what each of its attachments came to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scopes {
     /// The scope of each bit.
     bits: Vec<Node>,

@@ -49,6 +49,7 @@ enum Definition {
     Intrinsic(Callee),
 }
 
+#[derive(Clone)]
 struct NameData {
     text: String,
     definition: Definition,
@@ -71,7 +72,7 @@ pub struct ParamHeader {
     pub attrs: Attrs,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Context {
     pub module: Module,
     pub types: Types,

@@ -94,6 +94,7 @@ pub struct Member {
 /// The scalars and vectors in a type, with their byte offsets.
 pub type Leaves = SmallVec<[(Type, u32); 4]>;
 
+#[derive(Clone)]
 struct Aggregate {
     shape: Shape,
     layout: Layout,
@@ -102,7 +103,7 @@ struct Aggregate {
     depth: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Types {
     aggregates: Vec<Aggregate>,
     by_shape: FxHashMap<Shape, u32>,

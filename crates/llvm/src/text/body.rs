@@ -26,7 +26,7 @@ enum Local {
     ForwardBlock(Block),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Locals<'a> {
     numbered: Vec<Local>,
     /// How far `numbered` may grow.

@@ -12,6 +12,7 @@ const NUMBERED: u32 = 1 << 31;
 /// How far to look for the end of a definition's line.
 const LONG_LINE: usize = 1024;
 
+#[derive(Clone)]
 pub struct Nodes<'a> {
     text: &'a [u8],
     /// The offset of each definition, by number, or 0.

@@ -26,6 +26,7 @@ use metadata::Nodes;
 use types::NamedType;
 
 /// A function whose header has been read.
+#[derive(Clone)]
 struct Pending<'a> {
     id: FunctionId,
     attrs: Attrs,
@@ -39,6 +40,7 @@ struct Pending<'a> {
 /// The place, name and nodes of named metadata.
 type NamedList<'a> = (Loc, &'a [u8], Vec<Node>);
 
+#[derive(Clone)]
 pub struct Parser<'a> {
     cursor: Cursor<'a>,
     pub context: Context,
