@@ -1,10 +1,10 @@
 //! AMD GPU code objects for the HSA runtime, as LLVM's "User Guide for AMDGPU Backend" defines them.
 //!
 //! ```text
-//! Program ──to_object──▶ Object ──to_bytes──▶ relocatable ELF
-//!    │                     │ ◀────parse──────────┘
-//!    ▼ write_listing       ▼ link
-//! assembly             loadable ELF ──parse──▶ CodeObject
+//! Program ──to_relocatable──▶ relocatable ELF ──parse──▶ Object ──to_bytes──▶ relocatable ELF
+//!    ├──────to_code_object──▶ loadable ELF ◀────link───────┘
+//!    ▼ write_listing             ▼ parse
+//! assembly                    CodeObject
 //! ```
 
 mod abi;

@@ -1,4 +1,4 @@
-//! Prints a [`Program`] in LLVM's assembly syntax. Assembling the text gives what [`Program::to_object`] gives.
+//! Prints a [`Program`] in LLVM's assembly syntax. Assembling the text gives what [`Program::to_relocatable`] gives.
 
 use std::fmt::{self, Write};
 
@@ -40,7 +40,7 @@ impl fmt::Display for Quoted<'_> {
 impl Program {
     /// Appends the program as assembly, taking each function's instructions from its `text`.
     pub fn write_listing(&self, out: &mut String) -> Result<()> {
-        let (descriptors, metadata) = self.describe_kernels(wavec_base::Threads::ONE)?;
+        let (descriptors, metadata) = self.describe_kernels(wavec_base::Threads::ONE, |entry| entry)?;
         _ = writeln!(out, "\t.amdgcn_target \"{}\"", target_triple(&self.target));
         _ = writeln!(out, "\t.amdhsa_code_object_version {}\n\t.text", self.version.number());
         for (number, file) in (1..).zip(&self.source_map.files) {

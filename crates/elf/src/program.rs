@@ -11,7 +11,9 @@ use crate::{Binding, Descriptor, Directives, Kernel, Object, Place, Reloc, Reloc
 use crate::{Symbol, SymbolKind, Value, Version, Visibility};
 
 /// Describing so many takes several times as long as starting a thread.
-const KERNELS_PER_THREAD: usize = 400;
+const KERNELS_PER_THREAD: usize = 100;
+/// About the most that follows the last function.
+const PADDING_BYTES: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -126,8 +128,12 @@ impl Program {
         Program { target, version, globals: Vec::new(), printf_formats: Vec::new(), source_map: SourceMap::default() }
     }
 
-    /// The kernels' descriptors, and the metadata.
-    pub(crate) fn describe_kernels(&self, threads: Threads) -> Result<(Vec<Described>, Value)> {
+    /// The kernels' descriptors, and the metadata, in which each kernel's entry has passed through `keep`.
+    pub(crate) fn describe_kernels(
+        &self,
+        threads: Threads,
+        keep: fn(Value) -> Value,
+    ) -> Result<(Vec<Described>, Value)> {
         if self.version < Version::V6 && self.target.processor().is_generic() {
             return Err(Diagnostic::new("a generic processor needs code object version 6"));
         }
@@ -139,7 +145,7 @@ impl Program {
             let name = &self.globals[global].name;
             let described = self.check_version(kernel).and_then(|()| {
                 let directives = kernel.directives(&self.target, code.bytes.len())?;
-                let metadata = kernel.metadata(name, &self.target, &directives)?;
+                let metadata = keep(kernel.metadata(name, &self.target, &directives)?);
                 Ok((Described { global, descriptor: directives.encode()?, directives }, metadata))
             });
             described.map_err(|error| Diagnostic::new(format!("kernel {name}: {error}")))
@@ -196,11 +202,25 @@ impl Program {
         Ok(())
     }
 
-    pub fn to_object(&self, threads: Threads) -> Result<Object> {
+    pub fn to_code_object(&self, threads: Threads) -> Result<Vec<u8>> {
+        crate::link(&[self.to_object(threads)?])
+    }
+
+    pub fn to_relocatable(&self, threads: Threads) -> Result<Vec<u8>> {
+        self.to_object(threads)?.to_bytes()
+    }
+
+    /// Its kernels' metadata is packed, so it cannot be linked with others.
+    fn to_object(&self, threads: Threads) -> Result<Object> {
         self.check_variables_fit()?;
-        let (descriptors, metadata) = self.describe_kernels(threads)?;
+        let (descriptors, metadata) = self.describe_kernels(threads, |entry| Value::Packed(entry.to_msgpack()))?;
         let mut object = Object { metadata: Some(metadata), ..Object::new(&self.target, self.version) };
         let text = object.section(".text", SectionKind::Code);
+        let room = |global: &Global| match &global.definition {
+            Definition::Function(function) => function.code.bytes.len() + function.align() as usize,
+            _ => 0,
+        };
+        object.sections[text as usize].bytes.reserve(self.globals.iter().map(room).sum::<usize>() + PADDING_BYTES);
         let needed = self.needed();
         let numbers: Vec<u32> =
             needed.iter().scan(0, |next, &n| Some(std::mem::replace(next, *next + n as u32))).collect();

@@ -34,7 +34,7 @@ fn table(value: u8) -> Global {
 }
 
 fn link_programs(programs: &[Program]) -> wavec_base::Result<CodeObject> {
-    let through_bytes = |program: &Program| Object::parse(&program.to_object(wavec_base::Threads::ONE)?.to_bytes()?);
+    let through_bytes = |program: &Program| Object::parse(&program.to_relocatable(wavec_base::Threads::ONE)?);
     CodeObject::parse(&link(&programs.iter().map(through_bytes).collect::<Result<Vec<_>, _>>()?)?)
 }
 
@@ -101,10 +101,10 @@ fn wave32_on_gfx1100_initializes_sixteen_sgprs() {
 
 #[test]
 fn damaged_files_never_panic() {
-    let object = program("gfx90a", "a", RelocKind::GotPcRel32Lo, table(1)).to_object(wavec_base::Threads::ONE).unwrap();
+    let (program, threads) = (program("gfx90a", "a", RelocKind::GotPcRel32Lo, table(1)), wavec_base::Threads::ONE);
     let mut random = wavec_base::Random::new(1);
     let mut refused = 0;
-    for file in [object.to_bytes().unwrap(), link(&[object]).unwrap()] {
+    for file in [program.to_relocatable(threads).unwrap(), program.to_code_object(threads).unwrap()] {
         for _ in 0..3000 {
             let mut damaged = file.clone();
             damaged[random.below(file.len())] = random.bits() as u8;

@@ -55,8 +55,8 @@ pub fn write(context: &Context, functions: Vec<(FunctionId, elf::Function)>, sou
     }
     let threads = Threads(context.options.threads);
     match context.options.emit {
-        Emit::CodeObject => elf::link(&[program.to_object(threads)?]),
-        Emit::Object => program.to_object(threads)?.to_bytes(),
+        Emit::CodeObject => program.to_code_object(threads),
+        Emit::Object => program.to_relocatable(threads),
         Emit::Assembly => {
             let mut text = String::new();
             program.write_listing(&mut text)?;

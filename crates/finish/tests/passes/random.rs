@@ -46,10 +46,7 @@ fn build(code: &Code, target: &Target, passes: &[Pass]) -> (CodeObject, String) 
     let mut program = Program::new(*target, Version::V6);
     let (binding, definition) = (Binding::Global, Definition::Function(function));
     program.globals.push(Global { name: code.name, binding, visibility: Default::default(), definition });
-    (
-        CodeObject::parse(&wavec_elf::link(&[program.to_object(wavec_base::Threads::ONE).unwrap()]).unwrap()).unwrap(),
-        text,
-    )
+    (CodeObject::parse(&program.to_code_object(wavec_base::Threads::ONE).unwrap()).unwrap(), text)
 }
 
 /// Like [`build`], and checks every path.
