@@ -129,13 +129,8 @@ pub(crate) fn overlap_trips(function: &mut Function, shape: &Shape, mut trips: V
     }
     trips.retain(|trip| trip.size * REMAINDER_SHARE > longest[level(trip.parent)]);
     let mut budget = sizes.iter().sum::<u32>() / GROWTH_SHARE;
-    for depth in (1..=trips.iter().map(|trip| trip.depth).max().unwrap_or(0)).rev() {
-        trips.retain(|trip| {
-            let fits = trip.depth != depth || trip.growth <= budget;
-            budget -= if fits && trip.depth == depth { trip.growth } else { 0 };
-            fits
-        });
-    }
+    trips.sort_by_key(|trip| std::cmp::Reverse(trip.depth));
+    trips.retain(|trip| budget.checked_sub(trip.growth).inspect(|&left| budget = left).is_some());
     trips.iter().for_each(|trip| dissolve_phis(function, exit_of(function, trip.body)));
     let mut uses = function.use_counts();
     for trip in &trips {
@@ -212,10 +207,8 @@ fn overlap(function: &mut Function, trip: &Trip, results: &[Value]) {
 
 /// `p + 4 + 4` is `p + 8`, and `p + 4` is then only an offset in the second trip's accesses.
 fn join_steps(function: &mut Function, sum: Value) {
-    let step = |value: Value| {
-        let is_sum = function[value].op == Op::PtrAdd && function[value].op == function[sum].op;
-        is_sum.then(|| function.as_constant(function.arg(value, 1))).flatten()
-    };
+    let step =
+        |value: Value| (function[value].op == Op::PtrAdd).then(|| function.as_constant(function.arg(value, 1)))?;
     let Some((outer, inner)) = step(sum).and_then(|outer| Some((outer, step(function.arg(sum, 0))?))) else { return };
     let [middle, amount] = function.operands(sum);
     let total = function.constant(function[amount].ty, outer.wrapping_add(inner));

@@ -24,7 +24,7 @@ pub fn reshape_phis(function: &mut Function) {
         for &value in data.phis.iter().chain(&data.insts).filter(|&&value| function[value].op > Op::Removed) {
             match function[value].op {
                 Op::Unmerge => continue,
-                Op::Phi | Op::Select if function[value].ty.is_vector() => {
+                _ if is_choice(function, value) => {
                     choices.push(value);
                     continue;
                 }
