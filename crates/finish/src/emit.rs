@@ -32,7 +32,7 @@ pub fn emit(
 ) -> Result<Function> {
     let (mut lengthened, mut long_jumps, mut starts) = (false, None, Vec::new());
     // Code that may need relays is measured until its branches have settled, and only then encoded.
-    let mut is_dry = code.blocks.values().map(|block| block.items.len()).sum::<usize>() > MOST_ITEMS_IN_REACH;
+    let mut is_dry = longest_branch(code) > MOST_ITEMS_IN_REACH;
     loop {
         let (out, long, text) = (Function::default(), long_jumps.as_ref(), text && !is_dry);
         let mut emitter =
@@ -67,6 +67,15 @@ pub fn emit(
             code.blocks[Block(block.0 + 1)].items.insert(0, Inst::with_imm(Op::S_NOP, 0).into())
         });
     }
+}
+
+/// In items.
+fn longest_branch(code: &Code) -> usize {
+    let mut starts = vec![0; code.blocks.len() + 1];
+    code.blocks.iter().for_each(|(block, it)| starts[block.index() + 1] = starts[block.index()] + it.items.len());
+    let length = |block: Block, next: Block| starts[block.index() + 1].abs_diff(starts[next.index()]);
+    let branches = code.blocks.iter().flat_map(|(block, it)| it.terminator.successors().map(move |next| (block, next)));
+    branches.map(|(block, next)| length(block, next)).max().unwrap_or(0)
 }
 
 struct Placement {

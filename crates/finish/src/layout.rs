@@ -119,7 +119,7 @@ fn compact(code: &mut Code) {
 
     let mut old = std::mem::take(&mut code.blocks);
     let mut new = PrimaryMap::with_capacity(old.len());
-    let mut numbers = vec![Block(0); old.len()];
+    let (mut numbers, mut followers) = (vec![Block(0); old.len()], Vec::new());
     for block in old.keys() {
         if edges_in[block.index()] == 0 {
             continue;
@@ -130,9 +130,12 @@ fn compact(code: &mut Code) {
             && edges_in[next.index()] == 1
         {
             edges_in[next.index()] = 0;
-            joined.items.append(&mut old[next].items);
+            followers.push(next);
             joined.terminator = old[next].terminator;
         }
+        let room: usize = followers.iter().map(|&next| old[next].items.capacity()).sum();
+        joined.items.reserve_exact(room);
+        followers.drain(..).for_each(|next| joined.items.extend(std::mem::take(&mut old[next].items)));
         numbers[block.index()] = new.push(joined);
     }
     new.values_mut().for_each(|block: &mut CodeBlock| block.terminator.map_successors(|next| numbers[next.index()]));

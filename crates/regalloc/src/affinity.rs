@@ -95,7 +95,7 @@ impl Groups {
                     wish_copies(&mut wishes, rank(depth, 2), program.incoming(phi, edge));
                 }
             }
-            for step in &program.steps[program.spans[block.index()].steps.clone()] {
+            for step in &program.steps[program.spans[block.index()].steps.range()] {
                 for def in program.defs(step) {
                     groups.add(program, def, false);
                     if matches!(def.tie, Tie::Required | Tie::Allowed) {

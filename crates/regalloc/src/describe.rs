@@ -81,7 +81,12 @@ impl Describer<'_> {
             } else {
                 assert!(steps.is_empty() && phis.is_empty(), "{block} is a flow block and has vector code");
             }
-            program.spans.push(Span { phis, steps, ticks: start..program.ticks, ..Span::default() });
+            program.spans.push(Span {
+                phis: phis.into(),
+                steps: steps.into(),
+                ticks: start..program.ticks,
+                ..Span::default()
+            });
         }
     }
 

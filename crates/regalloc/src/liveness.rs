@@ -18,7 +18,7 @@ use wavec_mach::{Bank, Block, BlockData, Function, Operand, Part, Temp, Terminat
 use crate::Pressure;
 use crate::buckets::Buckets;
 use crate::program::NONE;
-use trace::{Point, Span, Tracer};
+use trace::{Graphs, Point, Span, Tracer};
 
 pub(crate) const BANKS: [Bank; 3] = [Bank::Scalar, Bank::Vector, Bank::Accumulator];
 
@@ -64,7 +64,7 @@ pub struct Liveness {
     changes: Buckets,
     live_out: Vec<Pressure>,
     /// The cells of each block's `lane_split`.
-    splits: Vec<Range<usize>>,
+    splits: Vec<Range<u32>>,
     /// For each block and bank. Only functions with moved or spilled values need it.
     live_in: OnceCell<Buckets>,
 }
@@ -72,9 +72,16 @@ pub struct Liveness {
 impl Liveness {
     pub fn new(function: &Function) -> Liveness {
         let mut liveness = Liveness::number_cells(function);
-        let (origins, reads, read_temps) = find_reads(function);
+        let mut graphs = Graphs::with_capacity(function.blocks.len());
+        liveness.splits.reserve(function.blocks.len());
+        // Large functions outgrow the caches, so their blocks are visited once.
+        let (origins, reads, read_temps) = find_reads(function, |block, data| {
+            graphs.add(block, data);
+            let split = data.lane_split.map_or(0..0, |mask| liveness.cells(mask));
+            liveness.splits.push(split.start as u32..split.end as u32);
+        });
         liveness.lifetimes = vec![[0; 2]; liveness.cell_count()];
-        let mut tracer = Tracer::new(function);
+        let mut tracer = Tracer::new(function, graphs);
         // The differences of `live_out` from block to block.
         let mut steps = vec![[0i32; 3]; function.blocks.len() + 1];
         let mut changes = Vec::with_capacity(2 * reads.len());
@@ -106,7 +113,7 @@ impl Liveness {
             }
         }
         liveness.changes = Buckets::new(2 * function.blocks.len() * BANKS.len(), &changes);
-        liveness.count_live_out(function, &steps);
+        liveness.count_live_out(&steps);
         liveness
     }
 
@@ -126,18 +133,15 @@ impl Liveness {
         Liveness { first_cells: first_cells.collect(), bank_starts, ..Liveness::default() }
     }
 
-    fn count_live_out(&mut self, function: &Function, steps: &[[i32; 3]]) {
+    fn count_live_out(&mut self, steps: &[[i32; 3]]) {
         let mut counts = [0; 3];
-        self.live_out.reserve(function.blocks.len());
-        self.splits.reserve(function.blocks.len());
-        for ((block, data), step) in function.blocks.iter().zip(steps) {
+        let count = |(block, (split, step)): (u32, (&Range<u32>, &[i32; 3]))| {
             counts = [0, 1, 2].map(|bank| counts[bank] + step[bank]);
             let [sgprs, vgprs, agprs] = counts.map(|count| count as u32);
-            let split = data.lane_split.map_or(0..0, |mask| self.cells(mask));
-            let only_split = split.clone().filter(|&cell| !self.is_live_at(Point::end(block), cell)).count();
-            self.live_out.push(Pressure { sgprs: sgprs + only_split as u32, vgprs, agprs });
-            self.splits.push(split);
-        }
+            let only_split = split.clone().filter(|&cell| !self.is_live_at(Point::end(Block(block)), cell as usize));
+            Pressure { sgprs: sgprs + only_split.count() as u32, vgprs, agprs }
+        };
+        self.live_out = (0..u32::MAX).zip(self.splits.iter().zip(steps)).map(count).collect();
     }
 
     pub fn cell_count(&self) -> usize {
@@ -180,7 +184,7 @@ impl Liveness {
     /// The block's `lane_split` is.
     #[inline]
     pub fn is_live_out(&self, block: Block, cell: usize) -> bool {
-        self.is_live_at(Point::end(block), cell) || self.splits[block.index()].contains(&cell)
+        self.is_live_at(Point::end(block), cell) || self.splits[block.index()].contains(&(cell as u32))
     }
 
     /// How many cells [`Liveness::is_live_out`] holds for.
@@ -222,8 +226,8 @@ fn key(place: u32, bank: Bank) -> usize {
     place as usize * BANKS.len() + bank as usize
 }
 
-/// Also returns the temporaries that have reads.
-fn find_reads(function: &Function) -> (Vec<Origin>, Vec<Read>, Vec<Temp>) {
+/// Also returns the temporaries that have reads, and shows each block to `visit`.
+fn find_reads(function: &Function, mut visit: impl FnMut(Block, &BlockData)) -> (Vec<Origin>, Vec<Read>, Vec<Temp>) {
     let mut origins = vec![Origin { block: NONE, last_read: NONE }; function.temps.len()];
     let (mut reads, mut temps) = (Vec::<Read>::with_capacity(origins.len()), Vec::new());
     let mut read = |origins: &mut [Origin], source: &Operand, point: Point| {
@@ -242,6 +246,7 @@ fn find_reads(function: &Function) -> (Vec<Origin>, Vec<Read>, Vec<Temp>) {
         reads.push(Read { point, dwords, next });
     };
     for (block, data) in &function.blocks {
+        visit(block, data);
         for phi in &data.phis {
             let def = function.defs(phi)[0].part().expect("a phi defines a temporary");
             origins[def.temp.index()].block = block.0;

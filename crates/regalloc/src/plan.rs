@@ -85,7 +85,7 @@ impl Plan {
         returns.sort_unstable_by_key(|&entry| Reverse(entry));
         let spans = program.spans.iter().filter(|_| !program.clobbers.is_empty());
         let steps =
-            spans.flat_map(|span| span.steps.clone().map(|index| (span.tick(index) + 1, &program.steps[index])));
+            spans.flat_map(|span| span.steps.range().map(|index| (span.tick(index) + 1, &program.steps[index])));
         let clobbers: Vec<_> = steps.filter_map(|(tick, step)| Some((tick, program.clobbered(step)?))).collect();
         let beginnings = patches.iter().map(|patch| patch.ticks.start).chain(clobbers.iter().map(|clobber| clobber.0));
         let mut calendar = Calendar::new(program.ticks, beginnings);

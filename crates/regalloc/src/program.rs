@@ -113,14 +113,31 @@ pub struct Phi {
     pub sources: u32,
 }
 
+/// A range of indices in half the room.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Indices([u32; 2]);
+
+impl From<Range<usize>> for Indices {
+    fn from(range: Range<usize>) -> Indices {
+        Indices([range.start as u32, range.end as u32])
+    }
+}
+
+impl Indices {
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.0[0] as usize..self.0[1] as usize
+    }
+}
+
 /// A block's share of the program. Those outside the bank's graph have no ticks.
 #[derive(Clone, Debug, Default)]
 pub struct Span {
-    pub phis: Range<usize>,
-    pub steps: Range<usize>,
+    pub phis: Indices,
+    pub steps: Indices,
     pub ticks: Range<u32>,
     /// The `Program::segments` that end with the block, whose cells the next block in order does not need.
-    pub parting: Range<usize>,
+    pub parting: Indices,
     pub pressure: u32,
 }
 
@@ -128,7 +145,7 @@ impl Span {
     /// The tick at which a step reads.
     #[inline]
     pub fn tick(&self, step: usize) -> u32 {
-        self.ticks.start + 2 + 2 * (step - self.steps.start) as u32
+        self.ticks.start + 2 + 2 * (step - self.steps.range().start) as u32
     }
 }
 
@@ -180,8 +197,8 @@ pub struct Program {
     pub segments: Vec<Segment>,
     pub clobbers: Vec<RegSet>,
     pub calls: bool,
-
     pub ticks: u32,
+    peak: u32,
 }
 
 impl Program {
@@ -208,8 +225,8 @@ impl Program {
             segments: Vec::with_capacity(cells.len() * 2),
             clobbers: Vec::new(),
             calls: false,
-
             ticks: 0,
+            peak: 0,
         }
     }
 
@@ -247,7 +264,7 @@ impl Program {
     }
 
     pub fn phis(&self, block: Block) -> &[Phi] {
-        &self.phis[self.spans[block.index()].phis.clone()]
+        &self.phis[self.spans[block.index()].phis.range()]
     }
 
     /// The live cells of a phi, each with its source from the block's predecessor number `edge`.
@@ -275,7 +292,7 @@ impl Program {
     }
 
     pub fn pressure(&self) -> u32 {
-        self.spans.iter().map(|span| span.pressure).max().unwrap_or(0)
+        self.peak
     }
 
     /// For each tick, by how much the pressure is above `limit`.
@@ -300,12 +317,12 @@ impl Program {
             for &cell in liveness.parting(block, self.bank) {
                 live += u32::from(self.revive(cell - self.first_cell, span.ticks.end));
             }
-            self.spans[block.index()].parting = first..self.segments.len();
+            self.spans[block.index()].parting = (first..self.segments.len()).into();
             let mut pressure = live;
-            for index in span.steps.clone().rev() {
+            for index in span.steps.range().rev() {
                 pressure = pressure.max(self.measure_step(self.steps[index], span.tick(index), &mut live));
             }
-            for index in span.phis.clone() {
+            for index in span.phis.range() {
                 let def = self.phis[index].def;
                 self.phis[index].def.dying = self.define(def, span.ticks.start);
                 live -= u32::from(def.dwords) - self.phis[index].def.dying.count_ones();
@@ -315,6 +332,7 @@ impl Program {
                 live -= 1;
             }
             self.spans[block.index()].pressure = pressure;
+            self.peak = self.peak.max(pressure);
         }
     }
 

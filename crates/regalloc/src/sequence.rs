@@ -11,7 +11,7 @@ use wavec_mach::{Bank, Block, Function, Opcode};
 use crate::assign::EdgeCopy;
 use crate::layout::{Layout, Spot};
 use crate::liveness::{BANKS, succs};
-use crate::program::NONE;
+use crate::program::{Indices, NONE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -36,12 +36,12 @@ pub enum Action {
 
 pub struct Actions {
     list: Vec<Action>,
-    blocks: Vec<Range<usize>>,
+    blocks: Vec<Indices>,
 }
 
 impl Actions {
     pub fn of(&self, block: Block) -> &[Action] {
-        &self.list[self.blocks[block.index()].clone()]
+        &self.list[self.blocks[block.index()].range()]
     }
 }
 
@@ -58,7 +58,7 @@ pub fn sequence(function: &Function, target: &Target, layout: &mut Layout) -> Ac
         readers: Vec::new(),
         ready: Vec::new(),
     };
-    let blocks = function.blocks.keys().map(|block| sequencer.add_block(block)).collect();
+    let blocks = function.blocks.keys().map(|block| sequencer.add_block(block).into()).collect();
     Actions { list: sequencer.list, blocks }
 }
 

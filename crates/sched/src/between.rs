@@ -13,6 +13,7 @@ use wavec_isa::{Flags, OpInfo, Target, Unit};
 use wavec_mach::{Bank, Block, Function, Inst, Memory, Opcode, Operand, Temp};
 use wavec_regalloc::Pressure;
 
+use crate::contents::Contents;
 use crate::traits::{Channels, Role, Traits};
 
 pub const NOWHERE: Block = Block(u32::MAX);
@@ -199,10 +200,16 @@ fn waiting_values(function: &Function, loading: &[Block], is_load: impl Fn(&Inst
 }
 
 /// Keeps each block's peak within `limit`.
-pub fn delay_waits(function: &mut Function, target: &Target, peaks: &[Pressure], limit: [i32; 3]) -> bool {
+pub fn delay_waits(
+    function: &mut Function,
+    target: &Target,
+    contents: &[Contents],
+    peaks: &[Pressure],
+    limit: [i32; 3],
+) -> bool {
     let is_load = |inst: &Inst| inst.op().is_some_and(|op| op.info().unit.is_vmem()) && !inst.def_range().is_empty();
-    let loading: Vec<Block> =
-        function.blocks.keys().filter(|&block| function.blocks[block].insts.iter().any(is_load)).collect();
+    let loads = |block: &Block| contents[block.index()].loads && function.blocks[*block].insts.iter().any(is_load);
+    let loading: Vec<Block> = function.blocks.keys().filter(loads).collect();
     if loading.len() < 2 {
         return false;
     }

@@ -11,7 +11,8 @@ use std::collections::VecDeque;
 
 use wavec_mach::{Block, Function, Inst, Opcode};
 
-use crate::graph::{Context, Graph};
+use crate::context::Context;
+use crate::graph::Graph;
 use crate::pressure::{Orderer, Strategy};
 use crate::progress::Progress;
 use crate::traits::{Channels, hint_operand};

@@ -16,9 +16,11 @@ use wavec_mach::{Block, Condition, Function, Inst, Memory, Opcode, Operand, Term
 use wavec_regalloc::Pressure;
 
 use crate::between::{NOWHERE, homes};
-use crate::graph::{Context, Graph, Registers};
+use crate::contents::Contents;
+use crate::context::Context;
+use crate::graph::{Graph, Registers};
 use crate::traits::{Channels, Role};
-use crate::{Contents, to_pressure, to_registers};
+use crate::{to_pressure, to_registers};
 
 /// How many blocks a load may rise, and how many instructions may go with it.
 const MAX_RISE: u32 = 48;

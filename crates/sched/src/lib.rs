@@ -11,6 +11,8 @@
 //! block's length.
 
 mod between;
+mod contents;
+mod context;
 mod graph;
 mod groups;
 mod hoist;
@@ -21,11 +23,13 @@ mod progress;
 mod tests;
 mod traits;
 
-use wavec_isa::{Feature, Flags, Op, Target, Unit};
+use wavec_isa::{Feature, Target};
 use wavec_mach::{Block, Function, Inst, Opcode};
 use wavec_regalloc::{Budget, Liveness, Pressure, block_pressure, remove_dead_code};
 
-use graph::{Context, Graph, Registers, SCALAR, VECTOR};
+use contents::Contents;
+use context::Context;
+use graph::{Graph, Registers, SCALAR, VECTOR};
 use latency::LatencyScheduler;
 use pressure::{Orderer, Strategy};
 use progress::Progress;
@@ -46,44 +50,6 @@ const MIN_BLOCK: usize = 3;
 const MIN_ARITHMETIC: usize = 8;
 /// How many instructions a load's unused registers are held for, at most.
 const MAX_HOLD: usize = 256;
-
-/// What a block holds.
-#[derive(Clone, Copy, Default)]
-struct Contents {
-    loads: bool,
-    /// Of [`hoist::is_unbound_load`] and [`hoist::holds_loads_back`].
-    unbound_loads: bool,
-    holds_loads_back: bool,
-    barrier: bool,
-    matrix: bool,
-    hints: bool,
-    groups: bool,
-}
-
-impl Contents {
-    fn of_blocks(function: &Function) -> Vec<Contents> {
-        function.blocks.values().map(|data| Contents::of(&data.insts)).collect()
-    }
-
-    fn of(insts: &[Inst]) -> Contents {
-        let mut contents = Contents::default();
-        for inst in insts {
-            contents.holds_loads_back |= hoist::holds_loads_back(inst);
-            match inst.opcode {
-                Opcode::Real(op) => {
-                    contents.loads |= op.info().has(Flags::LOAD) || op.info().unit == Unit::Lds;
-                    contents.unbound_loads |= !contents.holds_loads_back && hoist::is_unbound_load(inst, op);
-                    contents.barrier |= matches!(op, Op::S_BARRIER | Op::S_BARRIER_WAIT);
-                    contents.matrix |= op.info().unit == Unit::Matrix;
-                }
-                Opcode::SchedBarrier => contents.hints = true,
-                Opcode::SchedGroupBarrier | Opcode::IglpOpt => (contents.hints, contents.groups) = (true, true),
-                _ => {}
-            }
-        }
-        contents
-    }
-}
 
 /// The buffers, which serve one block after another.
 struct Scheduler<'a> {
@@ -116,7 +82,7 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
     }
     let (waves, reordered) = this.reduce_pressure(function, &mut peaks);
 
-    let mut room = this.room_for_loops(function, &reordered, &peaks, waves);
+    let mut room = this.room_for_loops(function, &contents, &reordered, &peaks, waves);
     if spills(&peaks) && target.has(Feature::UnifiedVgprFile) {
         // The allocator moves the operands of matrix and memory instructions to AGPRs at no cost.
         let peak = peaks.iter().map(|peak| peak.vgprs).max().unwrap_or(0);
@@ -124,14 +90,14 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
     }
     let limit = within_margin(room);
     let hoisted = hoist::hoist_loads(function, &this.context, &mut this.graph, &mut contents, &mut peaks, limit);
-    if between::delay_waits(function, target, &peaks, limit) || hoisted {
+    if between::delay_waits(function, target, &contents, &peaks, limit) || hoisted {
         this.context.liveness = Liveness::new(function);
     }
     // Where a wave issues every fourth cycle, arithmetic has no latency to hide.
     let arithmetic_stalls = target.has(Feature::Wave32Support);
     for block in function.blocks.keys() {
         let contents = contents[block.index()];
-        this.context.follow_loads(function, &function.blocks[block].phis);
+        this.context.follow_loads(function, &function.blocks[block].phis, false);
         let is_long = function.blocks[block].insts.len() >= MIN_ARITHMETIC;
         if is_movable(function, block) && (contents.loads || contents.matrix || arithmetic_stalls && is_long) {
             let peak = to_registers(peaks[block.index()]);
@@ -143,7 +109,7 @@ pub fn schedule(function: &mut Function, target: &Target) -> Liveness {
             this.hide_latency(function, block, limit, is_hot.then_some(peak));
         }
         if block.index() + 1 < function.blocks.len() {
-            this.context.follow_loads(function, &function.blocks[block].insts);
+            this.context.follow_loads(function, &function.blocks[block].insts, contents.loads);
         }
         if contents.hints {
             let is_hint = |opcode| matches!(opcode, Opcode::SchedBarrier | Opcode::SchedGroupBarrier | Opcode::IglpOpt);
@@ -237,6 +203,7 @@ impl Scheduler<'_> {
     fn room_for_loops(
         &mut self,
         function: &mut Function,
+        contents: &[Contents],
         reordered: &[Block],
         peaks: &[Pressure],
         mut waves: u32,
@@ -247,7 +214,7 @@ impl Scheduler<'_> {
         let loops = function.blocks.iter().filter(|(_, data)| data.loop_depth > 0 && waves > enough);
         let crowded = loops.filter(|(block, _)| peaks[block.index()].vgprs + AMPLE_VGPRS > room.vgprs);
         let Some((block, data)) = crowded.max_by_key(|(_, data)| data.insts.len()) else { return room };
-        let Contents { matrix: has_matrix, barrier: has_barrier, .. } = Contents::of(&data.insts);
+        let Contents { matrix: has_matrix, barrier: has_barrier, .. } = contents[block.index()];
         // A WMMA takes the whole vector unit, so more registers would let nothing run beside it.
         let has_wmma = has_matrix && target.has(Feature::Wave32Support);
         if !(has_matrix || has_barrier && reordered.contains(&block)) {

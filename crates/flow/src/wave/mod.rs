@@ -61,7 +61,7 @@ fn install(function: &mut Function, nodes: &PrimaryMap<Block, Node>, places: &[B
     let build = |node: &Node| {
         let mut data = match node.lane {
             Some(lane) => std::mem::take(&mut old[lane]),
-            None => BlockData { is_flow: true, ..BlockData::default() },
+            None => BlockData { is_flow: true, insts: Vec::with_capacity(node.actions.len()), ..BlockData::default() },
         };
         data.lane_preds.iter_mut().chain(&mut data.lane_succs).for_each(|block| *block = places[block.index()]);
         data.terminator = node.terminator;

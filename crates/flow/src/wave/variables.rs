@@ -119,7 +119,10 @@ impl<'a> Variables<'a> {
         incoming.extend(latch.map(|_| Operand::Undef(dwords)));
         let phi = function.new_inst(Opcode::WavePhi, &[result.into()], &incoming);
         self.open_phis.extend(latch.map(|latch| (variable, latch, phi.source_range().end - 1)));
-        function.blocks[block].phis.push(phi);
+        let phis = &mut function.blocks[block].phis;
+        // Most blocks get just one, and later passes are quicker on code that lies close.
+        phis.reserve_exact(usize::from(phis.is_empty()));
+        phis.push(phi);
         result.into()
     }
 

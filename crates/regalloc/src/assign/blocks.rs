@@ -83,7 +83,7 @@ impl<'a> Assigner<'a> {
             );
             return;
         };
-        for segment in &self.program.segments[self.program.spans[previous.index()].parting.clone()] {
+        for segment in &self.program.segments[self.program.spans[previous.index()].parting.range()] {
             self.detach(segment.cell);
         }
         // While every cell is where it was defined, only those that come and go need attention.

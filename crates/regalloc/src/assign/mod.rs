@@ -212,7 +212,7 @@ pub fn assign(
 
     for (block, span) in function.blocks.keys().zip(&program.spans).filter(|(_, span)| !span.ticks.is_empty()) {
         assigner.enter(block);
-        for index in span.steps.clone() {
+        for index in span.steps.range() {
             assigner.step(&program.steps[index], span.tick(index))?;
         }
         assigner.leave();

@@ -76,7 +76,7 @@ impl<'a> Spiller<'a> {
     fn find_uses(program: &Program) -> Buckets {
         let mut uses = Vec::with_capacity(program.accesses.len());
         for span in &program.spans {
-            for index in span.steps.clone() {
+            for index in span.steps.range() {
                 let step = &program.steps[index];
                 let copied = program.copied(step).iter().filter_map(|source| source.cell());
                 let cells = program.uses(step).iter().flat_map(|access| access.cells()).chain(copied);

@@ -57,7 +57,7 @@ fn find_visits(program: &Program, groups: &Groups) -> (Vec<Visit>, Buckets) {
     let mut visits = Vec::with_capacity(program.accesses.len() * 2);
     let mut next_read = vec![NONE; program.cells.len()];
     for (block, span) in program.spans.iter().enumerate().rev() {
-        for index in span.steps.clone().rev() {
+        for index in span.steps.range().rev() {
             let (step, tick) = (&program.steps[index], span.tick(index));
             let mut visit = |cell: u32, tick: u32| visits.push(Visit { tick, cell, block: Block(block as u32) });
             if step.copied == NONE {

@@ -16,7 +16,7 @@
 
 use std::collections::BinaryHeap;
 
-use wavec_mach::{Bank, Block, Function};
+use wavec_mach::{Bank, Block, BlockData, Function};
 
 use super::{preds, succs};
 use crate::program::NONE;
@@ -69,6 +69,35 @@ struct Node {
     last: u32,
 }
 
+/// What the search for loops and regions needs of a block.
+#[derive(Clone, Copy)]
+struct Edges {
+    block: u32,
+    first_pred: u32,
+    last_pred: u32,
+    /// `NONE` for those that it lacks.
+    succs: [u32; 2],
+}
+
+/// The blocks of the wave CFG and of the lane CFG, in order.
+pub(super) struct Graphs([Vec<Edges>; 2]);
+
+impl Graphs {
+    pub fn with_capacity(blocks: usize) -> Graphs {
+        Graphs([Vec::with_capacity(blocks), Vec::with_capacity(blocks)])
+    }
+
+    pub fn add(&mut self, block: Block, data: &BlockData) {
+        for &bank in if data.is_flow { &[Bank::Scalar][..] } else { &[Bank::Scalar, Bank::Vector] } {
+            let (first_pred, last_pred) =
+                preds(data, bank).iter().fold((NONE, 0), |(first, last), pred| (pred.0.min(first), pred.0.max(last)));
+            let succs = succs(data, bank);
+            let succs = [0, 1].map(|index| succs.get(index).map_or(NONE, |succ| succ.0));
+            self.0[bank as usize].push(Edges { block: block.0, first_pred, last_pred, succs });
+        }
+    }
+}
+
 pub(super) struct Tracer<'a> {
     function: &'a Function,
     /// The wave CFG and the lane CFG.
@@ -77,11 +106,11 @@ pub(super) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(function: &'a Function) -> Self {
-        let graphs = [Bank::Scalar, Bank::Vector].map(|bank| {
+    pub fn new(function: &'a Function, graphs: Graphs) -> Self {
+        let graphs = graphs.0.map(|graph| {
             let mut nodes = vec![Node::default(); function.blocks.len()];
-            let exits = find_loops(function, bank, &mut nodes);
-            find_regions(function, bank, &mut nodes, &exits);
+            let exits = find_loops(&graph, &mut nodes);
+            find_regions(&graph, &mut nodes, &exits);
             nodes
         });
         Tracer { function, graphs, pending: BinaryHeap::new() }
@@ -104,8 +133,9 @@ impl<'a> Tracer<'a> {
                 }
                 _ => spans.push(Span { first, last }),
             }
-            for &pred in preds(&self.function.blocks[top], bank).iter().filter(|&&pred| top != def && pred < top) {
-                self.pending.push(Point::end(pred));
+            if top != def {
+                let earlier = preds(&self.function.blocks[top], bank).iter().filter(|&&pred| pred < top);
+                earlier.for_each(|&pred| self.pending.push(Point::end(pred)));
             }
         }
     }
@@ -131,46 +161,38 @@ fn climb(nodes: &[Node], def: u32, mut last: Point) -> (Block, Point) {
     (Block(block), last)
 }
 
-fn blocks_of(function: &Function, bank: Bank) -> impl DoubleEndedIterator<Item = Block> {
-    function.blocks.iter().filter(move |(_, data)| bank == Bank::Scalar || !data.is_flow).map(|entry| entry.0)
-}
-
 /// Returns the first block that each loop leaves for, by its header.
-fn find_loops(function: &Function, bank: Bank, nodes: &mut [Node]) -> Vec<u32> {
+fn find_loops(graph: &[Edges], nodes: &mut [Node]) -> Vec<u32> {
     let mut exits = vec![NONE; nodes.len()];
     let (mut previous, mut header) = (0, 0);
-    for block in blocks_of(function, bank) {
-        while header != 0 && nodes[header as usize].last < block.0 {
+    for &Edges { block, last_pred: last, succs, .. } in graph {
+        while header != 0 && nodes[header as usize].last < block {
             header = nodes[header as usize].outer;
         }
-        let data = &function.blocks[block];
-        let last = preds(data, bank).iter().fold(0, |last, pred| last.max(pred.0));
         let outer = header;
-        if last >= block.0 {
-            header = block.0;
+        if last >= block {
+            header = block;
         }
-        nodes[block.index()] = Node { previous, header, outer, last, ..Node::default() };
-        for succ in succs(data, bank).into_iter().filter(|&succ| succ > block) {
+        nodes[block as usize] = Node { previous, header, outer, last, ..Node::default() };
+        for succ in succs.into_iter().filter(|&succ| succ > block && succ != NONE) {
             let mut left = header as usize;
-            while left != 0 && nodes[left].last < succ.0 {
-                (exits[left], left) = (exits[left].min(succ.0), nodes[left].outer as usize);
+            while left != 0 && nodes[left].last < succ {
+                (exits[left], left) = (exits[left].min(succ), nodes[left].outer as usize);
             }
         }
-        previous = block.0;
+        previous = block;
     }
     exits
 }
 
-fn find_regions(function: &Function, bank: Bank, nodes: &mut [Node], exits: &[u32]) {
+fn find_regions(graph: &[Edges], nodes: &mut [Node], exits: &[u32]) {
     // For each block, the top of the shortest run before it that is entered only there, and the block by which all of
     // the run have been left. And the same for passing the block itself.
     let mut runs = vec![(0, 0); nodes.len()];
     let mut passing = (0, 0);
-    for block in blocks_of(function, bank).map(|block| block.0) {
-        let data = &function.blocks[Block(block)];
+    for &Edges { block, first_pred, succs, .. } in graph {
         let mut top = nodes[block as usize].previous;
-        let (mut wanted, mut left_by) = passing;
-        wanted = preds(data, bank).iter().fold(wanted, |wanted, pred| wanted.min(pred.0));
+        let (wanted, mut left_by) = (first_pred.min(passing.0), passing.1);
         while top > wanted {
             let (further, its_left_by) = runs[top as usize];
             (top, left_by) = (further, left_by.max(its_left_by));
@@ -185,12 +207,11 @@ fn find_regions(function: &Function, bank: Bank, nodes: &mut [Node], exits: &[u3
         };
         let node = &mut nodes[block as usize];
         (node.top, node.jump, node.depth) = (top, jump, depth);
-        let succs = succs(data, bank);
-        passing = match (succs.iter().filter(|succ| succ.0 > block).min(), succs.first()) {
-            (Some(next), _) => (block, next.0),
+        let [one, other] = succs.map(|succ| if succ > block { succ } else { NONE });
+        passing = match (one.min(other), succs[0]) {
             // A latch leads on only through its header, and so only for values from above the loop.
-            (None, Some(header)) => (nodes[header.index()].previous, exits[header.index()]),
-            (None, None) => (block, NONE),
+            (NONE, header) if header != NONE => (nodes[header as usize].previous, exits[header as usize]),
+            (next, _) => (block, next),
         };
     }
 }
