@@ -13,11 +13,6 @@ use std::ptr::null_mut;
 const CHUNK: usize = 32 << 10;
 const LARGEST: usize = 1024;
 const GRAIN: usize = 16;
-/// Huge pages cost a smaller heap more than they save: in a virtual machine, clearing one can take a millisecond.
-const SMALL_HEAP: usize = 16 << 20;
-/// What `malloc` maps beyond its need.
-const TOP_PAD: usize = 32 << 20;
-const HUGE_PAGE: usize = 2 << 20;
 
 pub struct Allocator;
 
@@ -26,13 +21,11 @@ struct Heap {
     free: [Cell<*mut u8>; LARGEST / GRAIN + 1],
     next: Cell<*mut u8>,
     left: Cell<usize>,
-    /// How far `malloc`'s memory may reach before huge pages are next asked for; 0 until it has given any.
-    horizon: Cell<usize>,
 }
 
 thread_local! {
     static HEAP: Heap = const {
-        Heap { free: [const { Cell::new(null_mut()) }; _], next: Cell::new(null_mut()), left: Cell::new(0), horizon: Cell::new(0) }
+        Heap { free: [const { Cell::new(null_mut()) }; _], next: Cell::new(null_mut()), left: Cell::new(0) }
     };
 }
 
@@ -47,7 +40,7 @@ pub fn keep_freed_pages() {
             safe fn mallopt(parameter: i32, value: i32) -> i32;
         }
         mallopt(M_TRIM_THRESHOLD, i32::MAX);
-        mallopt(M_TOP_PAD, TOP_PAD as i32);
+        mallopt(M_TOP_PAD, 8 << 20);
         mallopt(M_MMAP_MAX, 0);
     }
 }
@@ -58,39 +51,11 @@ fn grains(layout: Layout) -> Option<usize> {
     (layout.size() <= LARGEST && layout.align() <= GRAIN).then_some(layout.size().div_ceil(GRAIN))
 }
 
-/// Passes on a block from `malloc`, and asks for huge pages from there on if the heap has grown large.
-#[inline]
-fn watched(block: *mut u8, size: usize) -> *mut u8 {
-    HEAP.with(|heap| {
-        if block.addr() + size > heap.horizon.get() && !block.is_null() {
-            let is_first = heap.horizon.get() == 0;
-            heap.horizon.set(block.addr() + size + if is_first { SMALL_HEAP } else { HUGE_PAGE });
-            if !is_first {
-                ask_for_huge_pages(block, size + TOP_PAD);
-            }
-        }
-    });
-    block
-}
-
-#[cold]
-fn ask_for_huge_pages(start: *mut u8, length: usize) {
-    #[cfg(target_os = "linux")]
-    {
-        const MADV_HUGEPAGE: i32 = 14;
-        unsafe extern "C" {
-            fn madvise(start: *mut u8, length: usize, advice: i32) -> i32;
-        }
-        // SAFETY: this advice changes no contents, and passes over addresses that are not mapped.
-        unsafe { madvise(start.map_addr(|address| address & !(HUGE_PAGE - 1)), length + HUGE_PAGE, MADV_HUGEPAGE) };
-    }
-}
-
 impl Heap {
     #[cold]
     fn refill(&self) -> bool {
         // SAFETY: the layout is not empty.
-        self.next.set(watched(unsafe { System.alloc(Layout::from_size_align_unchecked(CHUNK, GRAIN)) }, CHUNK));
+        self.next.set(unsafe { System.alloc(Layout::from_size_align_unchecked(CHUNK, GRAIN)) });
         self.left.set(if self.next.get().is_null() { 0 } else { CHUNK });
         self.left.get() > 0
     }
@@ -101,7 +66,7 @@ impl Heap {
 unsafe impl GlobalAlloc for Allocator {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some(grains) = grains(layout) else { return watched(unsafe { System.alloc(layout) }, layout.size()) };
+        let Some(grains) = grains(layout) else { return unsafe { System.alloc(layout) } };
         HEAP.with(|heap| {
             let (block, size) = (heap.free[grains].get(), grains * GRAIN);
             if !block.is_null() {
@@ -142,7 +107,7 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
         let new = unsafe { Layout::from_size_align_unchecked(size, old.align()) };
         match (grains(old), grains(new)) {
-            (None, None) => watched(unsafe { System.realloc(block, old, size) }, size),
+            (None, None) => unsafe { System.realloc(block, old, size) },
             (from, to) if from == to => block,
             _ => unsafe {
                 let moved = self.alloc(new);
