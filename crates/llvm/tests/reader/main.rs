@@ -180,6 +180,15 @@ fn symbols_that_an_object_could_not_hold_are_refused() {
 }
 
 #[test]
+fn an_initializer_keeps_the_bytes_on_both_sides_of_a_long_gap() {
+    let gap = "[100000 x i8]";
+    let text = format!("@g = global {{i8, {gap}, i8, i8}} {{i8 1, {gap} zeroinitializer, i8 2, i8 3}}");
+    let module = read(text.as_bytes()).unwrap();
+    let bytes = &module.globals.values().next().unwrap().initializer.as_ref().unwrap().bytes;
+    assert_eq!(*bytes, [&[1], &[0; 100_000][..], &[2, 3]].concat());
+}
+
+#[test]
 fn shared_metadata_counts_for_each_use_and_empty_members_cost_nothing() {
     let formats = format!("!llvm.printf.fmts = !{{{}!0}}  !0 = !{{!\"{}\"}}", "!0, ".repeat(5000), "x".repeat(10_000));
     assert!(read(formats.as_bytes()).unwrap_err().message.contains("more pieces"));
