@@ -43,19 +43,6 @@ impl BitSet {
         present
     }
 
-    /// Returns whether the set grew.
-    pub fn union_with(&mut self, other: &BitSet) -> bool {
-        if self.words.len() < other.words.len() {
-            self.grow(other.words.len());
-        }
-        let mut added = 0;
-        for (word, other) in self.words.iter_mut().zip(&other.words) {
-            added |= other & !*word;
-            *word |= other;
-        }
-        added != 0
-    }
-
     pub fn clear(&mut self) {
         self.words.fill(0);
     }
@@ -81,10 +68,7 @@ mod tests {
     fn grows_and_iterates_in_order() {
         let mut set = BitSet::default();
         assert!(set.insert(130) && set.insert(3) && !set.insert(3));
-        let mut other = BitSet::with_capacity(1);
-        other.insert(63);
-        assert!(other.union_with(&set) && !other.union_with(&set));
-        assert!(other.remove(3) && !other.remove(999));
-        assert_eq!(other.iter().collect::<Vec<_>>(), [63, 130]);
+        assert!(set.insert(63) && set.remove(3) && !set.remove(999));
+        assert_eq!(set.iter().collect::<Vec<_>>(), [63, 130]);
     }
 }

@@ -67,21 +67,6 @@ impl Dominators {
     pub fn preorder(&self) -> &[Block] {
         &self.preorder
     }
-
-    /// A block followed by all that it dominates.
-    pub fn subtree(&self, block: Block) -> &[Block] {
-        let node = self.nodes[block.index()];
-        &self.preorder[node.first as usize..(node.first + node.size) as usize]
-    }
-
-    pub fn children(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
-        let mut rest = self.subtree(block).get(1..).unwrap_or_default();
-        std::iter::from_fn(move || {
-            let child = *rest.first()?;
-            rest = &rest[self.nodes[child.index()].size as usize..];
-            Some(child)
-        })
-    }
 }
 
 /// For each position in the reverse postorder, the position of the immediate dominator.
@@ -136,7 +121,8 @@ mod tests {
                 for &block in cfg.order() {
                     assert_eq!(tree.dominates(cut, block), block == cut || !without.is_reachable(block));
                 }
-                assert!(tree.children(cut).all(|child| tree.parent(child) == Some(cut)));
+                let is_above = |&block: &Block| block != cut && tree.dominates(block, cut);
+                assert_eq!(tree.parent(cut), tree.preorder().iter().copied().rfind(is_above));
             }
         }
     }

@@ -439,7 +439,9 @@ impl Function {
     }
 
     pub fn makes_calls(&self) -> bool {
-        self.may_call && self.listed().any(|value| self[value].op == Op::Call)
+        let lists_a_call = || self.listed().any(|value| self[value].op == Op::Call);
+        debug_assert!(self.may_call || !lists_a_call());
+        self.may_call && lists_a_call()
     }
 
     /// Whether it may call a function by name, or take its address.

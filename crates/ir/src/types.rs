@@ -71,7 +71,6 @@ impl Type {
     pub const I16: Type = Type::int(16);
     pub const I32: Type = Type::int(32);
     pub const I64: Type = Type::int(64);
-    pub const I128: Type = Type::int(128);
     pub const F16: Type = Type::scalar(Kind::Float, 16);
     pub const BF16: Type = Type::scalar(Kind::BFloat, 16);
     pub const F32: Type = Type::scalar(Kind::Float, 32);

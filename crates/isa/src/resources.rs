@@ -151,14 +151,6 @@ impl Target {
         (groups * group_waves).div_ceil(simds).clamp(1, self.max_waves())
     }
 
-    /// The most LDS for each workgroup that allows `waves`.
-    pub fn lds_budget(&self, waves: u32, workgroup_size: u32) -> u32 {
-        let (simds, lds, _) = self.workgroup_home();
-        let groups = (waves.max(1) - 1) * simds / workgroup_size.max(1).div_ceil(self.wave_size()) + 1;
-        let share = (lds / groups).min(self.lds_bytes());
-        share - share % self.limits().lds_granule
-    }
-
     /// The values of [`Mods::offset`](crate::Mods::offset) that a compiler may use with `op`: what the field holds,
     /// less what the errata forbid. Scalar offsets must also be multiples of 4 before gfx8, and may be negative only
     /// if the sum with the offset register is not.

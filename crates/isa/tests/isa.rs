@@ -165,9 +165,6 @@ fn budgets_are_the_inverse_of_occupancy() {
             for waves in 1..=target.max_waves() {
                 assert!(target.waves_for_vgprs(target.vgpr_budget(waves)) >= waves);
                 assert!(target.waves_for_sgprs(target.sgpr_budget(waves, 6) + 6) >= waves);
-                assert!(
-                    target.waves_for_lds(target.lds_budget(waves, 64), 64) >= waves.min(target.waves_for_lds(0, 64))
-                );
             }
         }
     }
