@@ -44,7 +44,7 @@ fn back_up_traps(code: &mut Code) {
     }
     if needed {
         let items = vec![Inst::with_imm(Op::S_SETHALT, FATAL_HALT).into()];
-        code.blocks.push(CodeBlock { items, terminator: Terminator::Jump(halt), loop_depth: 1 });
+        code.blocks.push(CodeBlock { items, terminator: Terminator::Jump(halt) });
         code.usage.sgprs = code.usage.sgprs.max(1);
     }
 }

@@ -111,7 +111,7 @@ fn cut(blocks: PrimaryMap<Block, CodeBlock>, count: &mut u32, target: &Target) -
                     items.push(Item::from(crate::hazards::wait_for_stores()));
                 }
                 let rest = Block(*count);
-                stretch.push((block, CodeBlock { items, terminator: Terminator::Jump(rest), ..contents }));
+                stretch.push((block, CodeBlock { items, terminator: Terminator::Jump(rest) }));
                 stretches.push(std::mem::take(&mut stretch));
                 (block, start, bytes, *count) = (rest, position, 0, *count + 1);
             }

@@ -46,7 +46,6 @@ impl From<Inst> for Item {
 pub struct CodeBlock {
     pub items: Vec<Item>,
     pub terminator: Terminator,
-    pub loop_depth: u32,
 }
 
 /// One more than the highest register of each file, and what was spilled.

@@ -13,9 +13,8 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use wavec_mach::Function;
+use wavec_mach::Block;
 
-use crate::liveness::preds;
 use crate::program::{Access, NONE, Program, Source, Tie};
 
 /// The widest group. Chains of overlapping tuples would otherwise grow until they fit nowhere.
@@ -77,7 +76,7 @@ pub struct Groups {
 
 impl Groups {
     /// With `chains`, a result also joins the source that it would like to overwrite.
-    pub fn new(function: &Function, program: &Program, chains: bool) -> Groups {
+    pub fn new(program: &Program, chains: bool) -> Groups {
         let count = program.cells.len();
         let mut groups = Groups {
             groups: Vec::with_capacity(count),
@@ -86,21 +85,21 @@ impl Groups {
         };
         // Ties before copies before phis at each depth, as a broken tie costs a move that no edge can absorb.
         let mut wishes: Vec<(u32, u32, u32)> = Vec::with_capacity(program.sources.len());
-        let rank = |depth: u32, kind: u32| (255 - depth.min(255)) * 4 + kind;
-        for (block, data) in &function.blocks {
+        let rank = |depth: u8, kind: u32| u32::from(!depth) * 4 + kind;
+        for (block, span) in (0..).map(Block).zip(&program.spans) {
             for phi in program.phis(block) {
                 groups.add(program, &phi.def, true);
-                for (edge, &pred) in preds(data, program.bank).iter().enumerate() {
-                    let depth = data.loop_depth.min(function.blocks[pred].loop_depth);
+                for (edge, &pred) in program.preds(block).iter().enumerate() {
+                    let depth = span.loop_depth.min(program.spans[pred.index()].loop_depth);
                     wish_copies(&mut wishes, rank(depth, 2), program.incoming(phi, edge));
                 }
             }
-            for step in &program.steps[program.spans[block.index()].steps.range()] {
+            for step in &program.steps[span.steps.range()] {
                 for def in program.defs(step) {
                     groups.add(program, def, false);
                     if matches!(def.tie, Tie::Required | Tie::Allowed) {
                         wishes.push((
-                            rank(data.loop_depth, 0),
+                            rank(span.loop_depth, 0),
                             def.cell,
                             program.uses(step)[def.partner as usize].cell,
                         ));
@@ -110,7 +109,7 @@ impl Groups {
                     }
                     if step.copied != NONE {
                         let dwords = def.cells().zip(program.copied(step).iter().copied());
-                        wish_copies(&mut wishes, rank(data.loop_depth, 1), dwords.filter(|&(cell, _)| !def.dies(cell)));
+                        wish_copies(&mut wishes, rank(span.loop_depth, 1), dwords.filter(|&(cell, _)| !def.dies(cell)));
                     }
                 }
             }

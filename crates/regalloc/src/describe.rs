@@ -4,7 +4,7 @@ use wavec_isa::{Feature, File, Flags, Form, Kind, Op, OpInfo, Reg, Target, Unit}
 use wavec_mach::{Bank, Block, Function, Inst, Opcode, Operand, Part};
 
 use crate::layout::destroyed_by_calls;
-use crate::liveness::{BANKS, Liveness};
+use crate::liveness::{BANKS, Liveness, preds, succs};
 use crate::program::{Access, Known, NONE, Phi, Program, Source, Span, Step, Tie};
 
 /// What a lane mask in VCC saves, in dwords of code: a short encoding, a chance of dual issue, and a move.
@@ -81,7 +81,12 @@ impl Describer<'_> {
             } else {
                 assert!(steps.is_empty() && phis.is_empty(), "{block} is a flow block and has vector code");
             }
+            let first_pred = program.preds.len();
+            preds(data, program.bank).iter().for_each(|&pred| program.preds.push(pred));
             program.spans.push(Span {
+                preds: (first_pred..program.preds.len()).into(),
+                forks: succs(data, program.bank).len() > 1,
+                loop_depth: data.loop_depth.min(u8::MAX.into()) as u8,
                 phis: phis.into(),
                 steps: steps.into(),
                 ticks: start..program.ticks,

@@ -111,8 +111,7 @@ impl Layout {
             let wanted = if calls || !function.kernel { most } else { wanted.min(most) };
             let room = Room { wanted, most, file: budget.file[bank], reserved, costly: owed(file(bank)) };
             // With registers to spare, a sum finds its addend's register free anyway.
-            let groups =
-                Groups::new(function, &program, issues_pairs(target) && program.pressure() + TIGHT_SLACK > wanted);
+            let groups = Groups::new(&program, issues_pairs(target) && program.pressure() + TIGHT_SLACK > wanted);
             assign(function, liveness, &program, &groups, room, &mut operand_regs)
         };
 

@@ -8,12 +8,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use wavec_mach::{Bank, Block, Function};
+use wavec_mach::{Bank, Block};
 
 use crate::affinity::{Group, Groups, join_ranges};
 use crate::calendar::Calendar;
 use crate::gaps::Gaps;
-use crate::liveness::preds;
 use crate::program::{NONE, Program};
 use crate::set::RegSet;
 
@@ -52,16 +51,8 @@ pub struct Plan {
 const LONG_LIFE: u32 = 32;
 
 impl Plan {
-    pub fn new(
-        function: &Function,
-        program: &Program,
-        groups: &Groups,
-        gaps: &Gaps,
-        allowed: RegSet,
-        costly: RegSet,
-        tight: bool,
-    ) -> Plan {
-        let mut drafter = Drafter { function, program, patches: Vec::new(), stays: Vec::new(), returns: Vec::new() };
+    pub fn new(program: &Program, groups: &Groups, gaps: &Gaps, allowed: RegSet, costly: RegSet, tight: bool) -> Plan {
+        let mut drafter = Drafter { program, patches: Vec::new(), stays: Vec::new(), returns: Vec::new() };
         let (mut current, mut stretches) = (vec![NONE; groups.groups.len()], Vec::new());
         // Lone pairs are too many to be worth planning while there is room, and scalar registers are seldom short.
         let has_room = !tight && !program.calls && costly.is_empty();
@@ -182,7 +173,6 @@ impl Plan {
 
 /// Turns groups into stays.
 struct Drafter<'a> {
-    function: &'a Function,
     program: &'a Program,
     patches: Vec<Patch>,
     stays: Vec<Stay>,
@@ -234,7 +224,7 @@ impl Drafter<'_> {
         for (cluster, ticks) in clusters.iter().enumerate() {
             let blocks = spans.partition_point(|span| span.ticks.start < ticks.start)
                 ..spans.partition_point(|span| span.ticks.start < ticks.end);
-            for pred in blocks.flat_map(|block| preds(&self.function.blocks[Block(block as u32)], self.program.bank)) {
+            for pred in blocks.flat_map(|block| self.program.preds(Block(block as u32))) {
                 let tick = spans[pred.index()].ticks.end - 1;
                 if clusters.get(cluster_at(tick)).is_some_and(|ticks| ticks.start <= tick) {
                     let [one, other] = [cluster, cluster_at(tick)].map(|at| leader(&leaders, at).unwrap_or(at));

@@ -133,6 +133,11 @@ impl Indices {
 /// A block's share of the program. Those outside the bank's graph have no ticks.
 #[derive(Clone, Debug, Default)]
 pub struct Span {
+    /// In `Program::preds`.
+    pub preds: Indices,
+    /// It has several successors.
+    pub forks: bool,
+    pub loop_depth: u8,
     pub phis: Indices,
     pub steps: Indices,
     pub ticks: Range<u32>,
@@ -188,6 +193,8 @@ pub struct Program {
     pub cells: Vec<Cell>,
     /// For each block, unless there are no cells.
     pub spans: Vec<Span>,
+    /// A copy of the bank's edges, which a large function's walks reach sooner here than in its blocks.
+    pub preds: Vec<Block>,
     pub phis: Vec<Phi>,
     pub steps: Vec<Step>,
     pub accesses: Vec<Access>,
@@ -217,6 +224,7 @@ impl Program {
             first_cell: cells.start as u32,
             cells: (0..cells.len() as u32).map(cell).collect(),
             spans: Vec::with_capacity(if cells.is_empty() { 0 } else { blocks }),
+            preds: Vec::with_capacity(if cells.is_empty() { 0 } else { blocks * 3 / 2 }),
             phis: Vec::new(),
             steps: Vec::with_capacity(cells.len()),
             accesses: Vec::with_capacity(cells.len() * 3),
@@ -261,6 +269,11 @@ impl Program {
     #[inline]
     pub fn clobbered(&self, step: &Step) -> Option<RegSet> {
         self.clobbers.get((step.clobbers as usize).wrapping_sub(1)).copied()
+    }
+
+    /// In the order of its phis' sources.
+    pub fn preds(&self, block: Block) -> &[Block] {
+        &self.preds[self.spans[block.index()].preds.range()]
     }
 
     pub fn phis(&self, block: Block) -> &[Phi] {

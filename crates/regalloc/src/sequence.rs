@@ -137,8 +137,7 @@ impl Sequencer<'_> {
 
     #[inline]
     fn edge(&self, bank: Bank, pred: Block, succ: Block) -> Option<&EdgeCopy> {
-        let edges = &self.layout.assignments[bank as usize].edges;
-        edges.binary_search_by_key(&(succ, pred), |edge| (edge.succ, edge.pred)).ok().map(|at| &edges[at])
+        self.layout.assignments[bank as usize].edge(pred, succ)
     }
 
     fn add_edge(&mut self, banks: &[Bank], pred: Block, succ: Block) {

@@ -7,13 +7,12 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use wavec_mach::{Block, Function};
+use wavec_mach::Block;
 
 use crate::affinity::join_ranges;
 use crate::assign::{Assignment, Place};
 use crate::calendar::Calendar;
 use crate::gaps::SPILL_WIDTH;
-use crate::liveness::preds;
 use crate::program::{NONE, Program};
 use crate::set::{FILE_SIZE, RegSet};
 
@@ -34,13 +33,12 @@ struct Event {
 }
 
 /// `bounds` has the ticks outside which each slot cannot matter. Slots come in chunks of `SPILL_WIDTH`.
-pub fn pack_slots(function: &Function, program: &Program, bounds: &[Range<u32>], assignment: &mut Assignment) {
+pub fn pack_slots(program: &Program, bounds: &[Range<u32>], assignment: &mut Assignment) {
     let events = find_events(program, assignment);
     let mut tracer = Tracer {
-        function,
         program,
         needed: vec![false; assignment.moves.len()],
-        visitors: vec![NONE; function.blocks.len()],
+        visitors: vec![NONE; program.spans.len()],
         stretches: Vec::new(),
     };
     let mut lives: Vec<(u32, Range<u32>)> = Vec::new();
@@ -95,7 +93,6 @@ fn find_events(program: &Program, assignment: &Assignment) -> Vec<Event> {
 }
 
 struct Tracer<'a> {
-    function: &'a Function,
     program: &'a Program,
     needed: Vec<bool>,
     /// The last slot that was found to matter at each block's start.
@@ -120,7 +117,7 @@ impl Tracer<'_> {
             if std::mem::replace(&mut self.visitors[block.index()], events[0].slot) == events[0].slot {
                 continue;
             }
-            for &pred in preds(&self.function.blocks[block], self.program.bank) {
+            for &pred in self.program.preds(block) {
                 match stores.binary_search_by_key(&(start, pred), |store| (store.tick, store.block)) {
                     Ok(index) => self.needed[stores[index].store as usize] = true,
                     Err(_) => work.push((pred, self.program.spans[pred.index()].ticks.end - 1)),

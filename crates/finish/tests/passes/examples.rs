@@ -55,7 +55,7 @@ fn parse<'a>(lines: impl Iterator<Item = &'a str>, target: &Target) -> Code {
                 Terminator::End
             }
         };
-        code.blocks.push(CodeBlock { items: std::mem::take(&mut items), terminator, loop_depth: 0 });
+        code.blocks.push(CodeBlock { items: std::mem::take(&mut items), terminator });
     }
     code
 }

@@ -202,7 +202,7 @@ impl Generator {
             items.push(inst(S_BITCMP1_B32, [], [self.scalar().into(), int(3)]).into());
             Terminator::Branch { condition: Condition::SccClear, taken, otherwise }
         };
-        CodeBlock { items, terminator, loop_depth: 0 }
+        CodeBlock { items, terminator }
     }
 
     /// A kernel with a block of each of these lengths.
@@ -210,11 +210,8 @@ impl Generator {
         let agprs = if self.target.has(Feature::Mai) { 8 } else { 0 };
         let usage = Usage { sgprs: 25, vgprs: 20, agprs, vcc: true, ..Usage::default() };
         let mut code = Code { name: "random".into(), kernel: true, usage, ..Code::default() };
-        let plain = |insts: Vec<Inst>, terminator| CodeBlock {
-            items: insts.into_iter().map(Item::from).collect(),
-            terminator,
-            loop_depth: 0,
-        };
+        let plain =
+            |insts: Vec<Inst>, terminator| CodeBlock { items: insts.into_iter().map(Item::from).collect(), terminator };
         code.blocks.push(plain(self.prologue(), Terminator::Jump(Block(1))));
         for (number, &length) in (1..).zip(lengths) {
             code.blocks.push(self.block(number, lengths.len() as u32 + 1, length));

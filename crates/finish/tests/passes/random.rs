@@ -161,7 +161,7 @@ fn no_branch_has_the_offset_that_gfx1010_gets_wrong() {
         let skip = Terminator::Branch { condition: Condition::ExecEmpty, taken: Block(2), otherwise: Block(1) };
         for (length, terminator) in [(0, skip), (0x3f, Terminator::Jump(Block(2))), (0, Terminator::End)] {
             let items = vec![Inst::with_imm(Op::S_SLEEP, 1).into(); length];
-            code.blocks.push(wavec_mach::code::CodeBlock { items, terminator, loop_depth: 0 });
+            code.blocks.push(wavec_mach::code::CodeBlock { items, terminator });
         }
         emit(&mut code, &target, None, &[], false).unwrap().code.bytes[0]
     };

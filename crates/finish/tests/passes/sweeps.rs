@@ -12,7 +12,7 @@ fn check(items: Vec<Item>, target: &Target) {
     let agprs = if target.supports(Op::V_ACCVGPR_READ_B32) { 32 } else { 0 };
     let usage = Usage { sgprs: 16, vgprs: 32, agprs, ..Usage::default() };
     let mut code = Code { name: "sweep".into(), kernel: true, usage, ..Code::default() };
-    code.blocks.push(CodeBlock { items, terminator: Terminator::End, loop_depth: 0 });
+    code.blocks.push(CodeBlock { items, terminator: Terminator::End });
     checked(&code, target, &[insert_waits, resolve_hazards]);
 }
 

@@ -6,7 +6,7 @@ use wavec_mach::Block;
 
 use super::steps::Places;
 use super::{AWAY, Assigner, EdgeCopy, Lifted, Move, Place};
-use crate::liveness::{preds, succs};
+use crate::liveness::succs;
 use crate::program::{NONE, Phi, Program, Source};
 use crate::set::RegSet;
 
@@ -72,9 +72,9 @@ impl<'a> Assigner<'a> {
     pub(super) fn enter(&mut self, block: Block) {
         let previous = std::mem::replace(&mut self.block, block);
         self.begin_step(self.program.spans[block.index()].ticks.start);
-        let preds = preds(&self.function.blocks[block], self.program.bank);
+        let preds = self.program.preds(block);
         // Copies on a critical edge cost most, so that edge is the one to agree with.
-        let is_critical = |pred: Block| succs(&self.function.blocks[pred], self.program.bank).len() > 1;
+        let is_critical = |pred: Block| self.program.spans[pred.index()].forks;
         let earlier = preds.iter().copied().enumerate().filter(|&(_, pred)| pred < block);
         let Some((edge, model)) = earlier.max_by_key(|&(_, pred)| (is_critical(pred), pred)) else {
             assert!(
@@ -120,7 +120,7 @@ impl<'a> Assigner<'a> {
         let first = self.list_residents();
         self.borders.residents.drain(first..).for_each(|(cell, _)| self.regs[cell as usize] = AWAY);
         (self.occupied, self.has_moved) = (RegSet::EMPTY, true);
-        let preds = preds(&self.function.blocks[block], self.program.bank).iter();
+        let preds = self.program.preds(block).iter();
         let preds: Vec<_> = preds.filter(|&&pred| pred == model || pred < block && self.spiller.is_some()).collect();
         let mut residents: Vec<_> =
             preds.iter().flat_map(|pred| self.residents(&self.borders.ends[pred.index()], block)).collect();
@@ -205,10 +205,13 @@ impl<'a> Assigner<'a> {
             self.spiller.as_mut().map(|spiller| std::mem::take(&mut spiller.edge_stores)).unwrap_or_default();
         stores.sort_unstable();
         let mut stores = &stores[..];
-        for (succ, data) in &self.function.blocks {
+        self.result.first_edges.reserve(self.function.blocks.len() + 1);
+        self.result.first_edges.push(0);
+        for succ in self.function.blocks.keys() {
+            let first_edge = self.result.edges.len();
             let own;
             (own, stores) = stores.split_at(stores.partition_point(|store| store.0 == succ));
-            for (edge, &pred) in preds(data, self.program.bank).iter().enumerate() {
+            for (edge, &pred) in self.program.preds(succ).iter().enumerate() {
                 if own.is_empty() && self.program.phis(succ).is_empty() && self.is_settled_edge(pred, succ) {
                     continue;
                 }
@@ -221,8 +224,9 @@ impl<'a> Assigner<'a> {
                 }
                 self.result.moves = moves;
             }
+            self.result.edges[first_edge..].sort_unstable_by_key(|edge| edge.pred);
+            self.result.first_edges.push(self.result.edges.len() as u32);
         }
-        self.result.edges.sort_unstable_by_key(|edge| (edge.succ, edge.pred));
     }
 
     fn is_settled_edge(&self, pred: Block, succ: Block) -> bool {
@@ -265,10 +269,12 @@ impl<'a> Assigner<'a> {
     }
 
     fn disturbs_other_edge(&self, pred: Block, succ: Block, moves: &[Move]) -> bool {
-        let bank = self.program.bank;
-        let other = succs(&self.function.blocks[pred], bank).into_iter().find(|&other| other != succ);
-        let Some(other) = other.filter(|_| preds(&self.function.blocks[succ], bank).len() > 1) else { return false };
-        let others_preds = preds(&self.function.blocks[other], bank);
+        if !self.program.spans[pred.index()].forks || self.program.preds(succ).len() < 2 {
+            return false;
+        }
+        let other = succs(&self.function.blocks[pred], self.program.bank).into_iter().find(|&other| other != succ);
+        let Some(other) = other else { return false };
+        let others_preds = self.program.preds(other);
         let edge = others_preds.iter().position(|&block| block == pred).expect("edges are listed at both ends");
         let incoming = self.program.phis(other).iter().flat_map(|phi| self.program.incoming(phi, edge));
         let sources = incoming.filter_map(|(_, source)| source.cell());

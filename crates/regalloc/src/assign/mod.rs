@@ -84,9 +84,20 @@ pub struct Assignment {
     pub shuffles: Vec<Shuffle>,
     /// Ordered by `succ`, then `pred`.
     pub edges: Vec<EdgeCopy>,
+    /// Where the edges into each block start, and where the last end.
+    first_edges: Vec<u32>,
     pub used: RegSet,
     pub slots: u32,
     pub spilled_cells: u32,
+}
+
+impl Assignment {
+    #[inline]
+    pub fn edge(&self, pred: Block, succ: Block) -> Option<&EdgeCopy> {
+        let &[first, end] = self.first_edges.get(succ.index()..)?.first_chunk()?;
+        let edges = &self.edges[first as usize..end as usize];
+        edges.binary_search_by_key(&pred, |edge| edge.pred).ok().map(|at| &edges[at])
+    }
 }
 
 /// How many registers of a file may be used.
@@ -173,7 +184,7 @@ pub fn assign(
     let limit = capacity - (capacity / SPILL_SLACK_SHARE).max(1).min(capacity);
     let gaps =
         &spiller.as_ref().map(|spiller| Gaps::select(program, groups, &spiller.loops, limit)).unwrap_or_default();
-    let plan = Plan::new(function, program, groups, gaps, allowed, room.costly, pressure + TIGHT_SLACK > allowed.len());
+    let plan = Plan::new(program, groups, gaps, allowed, room.costly, pressure + TIGHT_SLACK > allowed.len());
     // The last register stays free for cutting cycles. Groups without a home need all the room in one piece.
     let ceiling = plan.top.max(pressure + TURN_SLACK).min(room.wanted.saturating_sub(1));
     let cheap = if plan.is_complete && !program.calls { RegSet::below(ceiling) - room.costly } else { RegSet::EMPTY };
@@ -220,7 +231,7 @@ pub fn assign(
     assigner.connect_blocks();
     if let Some(spiller) = &assigner.spiller {
         assigner.result.spilled_cells = spiller.spilled_cells();
-        pack_slots(function, program, &spiller.slots, &mut assigner.result);
+        pack_slots(program, &spiller.slots, &mut assigner.result);
     }
     Ok(assigner.result)
 }

@@ -114,7 +114,7 @@ impl Emitter<'_> {
             };
             actions = &actions[taken..];
         }
-        CodeBlock { items: std::mem::take(&mut self.items), terminator: data.terminator, loop_depth: data.loop_depth }
+        CodeBlock { items: std::mem::take(&mut self.items), terminator: data.terminator }
     }
 
     fn push(&mut self, op: Op, defs: &[isa::Operand], sources: &[isa::Operand]) -> &mut Item {

@@ -53,7 +53,8 @@ fn spans_are_the_least_solution() {
             let value = Operand::from(function.new_temp(Bank::Vector, 1));
             let def = function.new_inst(Opcode::Collect, &[value], &[Operand::Const(0)]);
             function.blocks[block].insts.push(def);
-            let below = dominators.subtree(block);
+            let below: Vec<_> =
+                dominators.preorder().iter().copied().filter(|&it| dominators.dominates(block, it)).collect();
             readers.push([0; 2].map(|_| below[random.below(below.len())]));
             for &reader in &readers[block.index()] {
                 let read = function.new_inst(Opcode::Return, &[], &[value]);

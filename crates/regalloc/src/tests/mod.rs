@@ -90,15 +90,15 @@ fn matrix_loop(tiles: usize) -> Builder {
     builder
 }
 
-fn loop_length(code: &Code) -> usize {
-    code.blocks.values().filter(|block| block.loop_depth > 0).map(|block| block.items.len()).sum()
+fn loop_length(function: &Function, code: &Code) -> usize {
+    code.blocks.iter().filter(|(block, _)| function.blocks[*block].loop_depth > 0).map(|(_, it)| it.items.len()).sum()
 }
 
 #[test]
 fn accumulators_stay_in_place_round_a_loop() {
     let builder = matrix_loop(4);
     let code = compile(&builder.function, &builder.target);
-    assert_eq!(loop_length(&code), 1 + 16 + 4);
+    assert_eq!(loop_length(&builder.function, &code), 1 + 16 + 4);
     assert!(code.usage.vgprs <= 72, "{:?}", code.usage);
 }
 
@@ -106,7 +106,7 @@ fn accumulators_stay_in_place_round_a_loop() {
 fn accumulators_that_are_not_rescaled_move_to_agprs() {
     let builder = matrix_loop(20);
     let code = compile(&builder.function, &builder.target);
-    assert_eq!(loop_length(&code), 1 + 16 + 20);
+    assert_eq!(loop_length(&builder.function, &code), 1 + 16 + 20);
     assert!(code.usage.agprs >= 80 && code.usage.spilled_vgprs == 0, "{:?}", code.usage);
 }
 
@@ -164,7 +164,7 @@ fn values_that_a_loop_does_not_use_are_spilled_around_it() {
         builder.end_loop(header, None);
     });
     let code = compile(&builder.function, &builder.target);
-    assert_eq!(loop_length(&code), 8);
+    assert_eq!(loop_length(&builder.function, &code), 8);
     assert!(ops(&code).contains(&Op::SCRATCH_STORE_B128) && code.usage.frame_bytes <= 64);
 }
 
