@@ -78,9 +78,11 @@ impl<'a> FileSection<'a> {
     }
 
     pub fn metadata_note(metadata: &Value) -> Self {
-        let document = metadata.to_msgpack();
-        let header = [NOTE_OWNER.len() as u32 + 1, document.len() as u32, NT_AMDGPU_METADATA].map(u32::to_le_bytes);
-        let mut bytes = [header.as_flattened(), NOTE_OWNER, &[0; 2], &document].concat();
+        let header = [NOTE_OWNER.len() as u32 + 1, 0, NT_AMDGPU_METADATA].map(u32::to_le_bytes);
+        let start = [header.as_flattened(), NOTE_OWNER, &[0; 2]].concat();
+        let (before, mut bytes) = (start.len(), metadata.append_msgpack(start));
+        let length = (bytes.len() - before) as u32;
+        bytes[4..8].copy_from_slice(&length.to_le_bytes());
         bytes.resize(bytes.len().next_multiple_of(4), 0);
         Self::new(".note", elf::SHT_NOTE, elf::SHF_ALLOC, 4, bytes)
     }

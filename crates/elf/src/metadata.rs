@@ -78,7 +78,11 @@ impl Value {
     }
 
     pub fn to_msgpack(&self) -> Vec<u8> {
-        let mut out = encode::ByteBuf::with_capacity(2048);
+        self.append_msgpack(Vec::with_capacity(2048))
+    }
+
+    pub(crate) fn append_msgpack(&self, before: Vec<u8>) -> Vec<u8> {
+        let mut out = encode::ByteBuf::from_vec(before);
         self.encode(&mut out);
         out.into_vec()
     }

@@ -1,6 +1,6 @@
 //! Scans bytes. There are no tokens: the cursor always rests on the first byte of the next one.
 
-use memchr::{memchr, memchr_iter, memchr2, memchr3};
+use memchr::{memchr, memchr2, memchr3, memrchr3};
 use wavec_base::{Diagnostic, Loc};
 
 use crate::{Result, lossy};
@@ -321,12 +321,15 @@ impl<'a> Cursor<'a> {
             return Err(self.expected_byte(open));
         }
         let (mut depth, mut at) = (0, self.at);
-        while let Some(length) = memchr3(close, b'"', b';', &self.text[at..]) {
-            depth += memchr_iter(open, &self.text[at..at + length]).count();
+        while let Some(length) = memchr3(open, close, b'"', &self.text[at..]) {
+            // Comments are many and seldom hold any of these, so they are sought only from there.
+            let passed = &self.text[at..at + length];
+            let is_in_comment = memrchr3(b';', b'\n', b'\r', passed).is_some_and(|last| passed[last] == b';');
             at += length + 1;
             match self.text[at - 1] {
+                _ if is_in_comment => at = line_end(self.text, at),
                 b'"' => at = memchr(b'"', &self.text[at..]).map_or(self.text.len(), |length| at + length + 1),
-                b';' => at = line_end(self.text, at),
+                byte if byte == open => depth += 1,
                 _ if depth == 1 => {
                     self.advance(at - self.at);
                     return Ok(());

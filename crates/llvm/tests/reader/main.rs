@@ -25,7 +25,7 @@ fn the_oldest_and_newest_bitcode_match_their_text() {
 fn the_way_a_file_is_saved_does_not_matter() {
     let clean = printed(TEXT);
     assert_eq!(printed(format!("\u{feff}{}", TEXT.replace('\n', "\r\n"))), clean);
-    assert_eq!(printed(TEXT.replace("  ", "\t").replace('\n', " ; a \"comment } \n\n")), clean);
+    assert_eq!(printed(TEXT.replace("  ", "\t").replace('\n', " ; a \"comment } { { \n\n")), clean);
     assert_eq!(printed([b"; caf\xe9\n", TEXT.trim_end().as_bytes()].concat()), clean);
     assert_eq!(printed(TEXT.replace('\n', "\r")), clean);
     assert_eq!(printed(""), "");
