@@ -444,6 +444,10 @@ impl Function {
         self.may_call && lists_a_call()
     }
 
+    pub fn is_leaf_kernel(&self) -> bool {
+        self.signature.is_kernel && !self.makes_calls()
+    }
+
     /// Whether it may call a function by name, or take its address.
     pub fn names_a_function(&self) -> bool {
         self.floating.keys().any(|key| key.0 == Op::FunctionAddress)

@@ -23,9 +23,8 @@ pub struct Module {
 }
 
 impl Module {
-    /// Whether every function is a kernel that calls nothing.
     pub fn has_only_leaf_kernels(&self) -> bool {
-        self.functions.values().all(|function| function.signature.is_kernel && !function.makes_calls())
+        self.functions.values().all(Function::is_leaf_kernel)
     }
 
     /// Whether the code expects the hidden arguments of code object version 4, which lack the grid and the apertures.

@@ -57,7 +57,9 @@ pub fn lower_calls(module: &mut Module, target: &Target) {
     let convention = Convention { packs_halves: target.has(Feature::Insts16) };
     let signatures: Vec<_> = module.functions.values().map(passings).collect();
     for (function, own) in module.functions.values_mut().zip(&signatures) {
-        convention.lower_call_sites(function, &signatures);
+        if function.makes_calls() {
+            convention.lower_call_sites(function, &signatures);
+        }
         if !function.signature.is_kernel {
             convention.lower_signature(function, own);
         }

@@ -40,7 +40,8 @@ pub fn inline_calls(module: &mut Module) {
     let plans = plan(module);
     // Bodies are copied only into functions that stay, so that a long chain of calls is copied once.
     for id in module.functions.keys() {
-        if !plans[id.index()].is_inlined || !is_droppable(&module.functions[id]) {
+        let stays = !plans[id.index()].is_inlined || !is_droppable(&module.functions[id]);
+        if stays && module.functions[id].makes_calls() {
             let mut caller = std::mem::take(&mut module.functions[id]);
             let body_of = |callee: FunctionId| {
                 (plans[callee.index()].is_inlined && callee != id).then(|| &module.functions[callee])
@@ -54,12 +55,15 @@ pub fn inline_calls(module: &mut Module) {
 
 /// Decides for callees first.
 fn plan(module: &Module) -> Vec<Plan> {
-    let callees_of =
-        |function: &Function| function.listed().filter_map(|value| function.direct_callee(value)).collect();
+    let callees_of = |function: &Function| match function.makes_calls() {
+        true => function.listed().filter_map(|value| function.direct_callee(value)).collect(),
+        false => Vec::new(),
+    };
     let callees: Vec<Vec<FunctionId>> = module.functions.values().map(callees_of).collect();
     let mut plans = vec![Plan::default(); callees.len()];
     callees.iter().flatten().for_each(|callee| plans[callee.index()].calls += 1);
     let mut stack: Vec<(FunctionId, bool)> = module.functions.keys().map(|id| (id, false)).collect();
+    stack.retain(|&(id, _)| !module.functions[id].is_leaf_kernel());
     while let Some((id, callees_done)) = stack.pop() {
         let (function, mut plan) = (&module.functions[id], plans[id.index()]);
         if callees_done {

@@ -133,6 +133,10 @@ impl Plan {
     fn node(module: &Module, function: &Function, target: &Target) -> Node {
         let mut node =
             Node { is_external: function.is_declaration(), is_kernel: function.signature.is_kernel, ..Node::default() };
+        // Selection finds what such a kernel needs, and nothing else asks.
+        if !node.is_external && function.is_leaf_kernel() {
+            return node;
+        }
         for (bit, (_, attribute)) in INPUTS.iter().enumerate().filter(|_| node.is_external) {
             node.needs.0 |= u16::from(function.attributes.string(attribute).is_none()) << bit;
         }

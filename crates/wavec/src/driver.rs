@@ -18,6 +18,8 @@ use crate::{Emit, Error, Options, pass_names};
 /// A thread costs about as much to start as a few hundred values take to compile.
 const VALUES_PER_THREAD: usize = 5000;
 
+type Body = (FunctionId, Box<Function>);
+
 /// What happened on the way, whether or not the compilation succeeded.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -67,11 +69,10 @@ fn finish(run: &mut Run, (mut module, target): (Module, Target)) -> Result<Vec<u
     let bodies = take_bodies(&mut module);
     let (context, symbols) =
         (Context { module: &module, plan: &plan, usages: &[], target: &target, options }, SymbolTable::new(&module));
-    let (kernels, callees): (Vec<_>, Vec<_>) = bodies.into_iter().partition(|(_, body)| body.signature.is_kernel);
     let (mut compiled, mut usages) = (Vec::new(), vec![Usage::default(); module.functions.len()]);
-    for bodies in [callees, kernels] {
+    for bodies in in_batches(bodies) {
         let context = Context { usages: &usages, ..context };
-        let compile = |(id, function): (_, Box<Function>)| {
+        let compile = |(id, function): Body| {
             let mut report = Report::default();
             let mut run = Run { is_timed, ..Run::new(sources, options, &mut report) };
             let result = run.compile(id, *function, &context, &symbols);
@@ -126,7 +127,7 @@ pub fn read_after(source: &[u8], options: &Options, pass: &str) -> Result<(Modul
 }
 
 /// Leaves each definition's symbol and signature behind, for the other functions to see.
-fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Box<Function>)> {
+fn take_bodies(module: &mut Module) -> Vec<Body> {
     let definitions = module.functions.iter_mut().filter(|(_, function)| !function.is_declaration());
     let take = |(id, function): (FunctionId, &mut Function)| {
         let body = Box::new(std::mem::take(function));
@@ -134,6 +135,15 @@ fn take_bodies(module: &mut Module) -> Vec<(FunctionId, Box<Function>)> {
         (id, body)
     };
     definitions.map(take).collect()
+}
+
+/// Callees come before the kernels that call. The other kernels keep the threads busy in both batches.
+fn in_batches(bodies: Vec<Body>) -> [Vec<Body>; 2] {
+    let has_callees = bodies.iter().any(|(_, body)| !body.signature.is_kernel);
+    let is_early = |(id, body): &Body| {
+        !body.signature.is_kernel || has_callees && id.index().is_multiple_of(2) && body.is_leaf_kernel()
+    };
+    <(Vec<_>, Vec<_>)>::into(bodies.into_iter().partition(is_early))
 }
 
 /// What a step works on.

@@ -30,7 +30,7 @@ pub struct Unit {
 pub struct Context<'a> {
     pub module: &'a ir::Module,
     pub plan: &'a wavec_select::Plan,
-    /// By function: what those use that are compiled. All callees are, before any kernel.
+    /// By function: what those use that are compiled. All callees are, before any kernel that calls.
     pub usages: &'a [mach::code::Usage],
     pub target: &'a Target,
     pub options: &'a Options,
