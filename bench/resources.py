@@ -3,14 +3,13 @@
 
 Run it on an idle machine. Times are the least wall time of several whole processes. Exits with 1 if wavec takes more than
 a third of llc's memory on a module, or if two threads are less than 1.7 times as fast as one on a module of many
-functions: the one with most, with each kernel four times.
+functions: the OpenCL and HIP programs for one processor, linked together.
 """
 
 from __future__ import annotations
 
 import argparse
 import os
-import re
 import tempfile
 import time
 from pathlib import Path
@@ -19,7 +18,8 @@ from toolchain import Failure, cpu_of, exit_with, llc_command, output, peak_kib
 
 MOST_MEMORY = 1 / 3
 LEAST_GAIN = 1.7
-COPIES = 4
+LINKED_SOURCES = ("darktable", "hip", "science")
+LINKED_CPU = "gfx1100"
 
 
 def memory_share(wavec: str, module: Path, out: Path) -> float:
@@ -36,18 +36,23 @@ def thread_gain(wavec: str, module: Path, out: Path, runs: int) -> float:
         output(wavec, "compile", module, "--target", cpu_of(module), f"-j{threads}", "-o", out)
         return time.perf_counter() - start
 
-    one, two = (min(once(threads) for _ in range(runs)) for threads in (1, 2))
+    times = [(once(1), once(2)) for _ in range(runs)]
+    one, two = (min(pair[index] for pair in times) for index in (0, 1))
     print(f"{module.stem:44} {one * 1e3:5.1f} ms  two threads {two * 1e3:5.1f} ms  {one / two:.2f}", flush=True)
     return one / two
 
 
-def with_more_kernels(module: Path, folder: Path) -> Path:
-    def repeat(kernel: re.Match[str]) -> str:
-        return "".join(f"{kernel[1]}{'copy_' * copy}{kernel[2]}" for copy in range(COPIES))
-
-    larger = folder / f"{COPIES}x_{module.name}"
-    larger.write_text(re.sub(r"(?ms)^(define [^@\n]*amdgpu_kernel void @)(.*?^}\n)", repeat, module.read_text()))
-    return larger
+def linked_programs(corpus: Path, folder: Path) -> Path:
+    """Different functions, since copies of one compile 8% faster in a row, which one thread gains more from than two."""
+    first, *rest = [
+        module
+        for source in LINKED_SOURCES
+        for module in sorted(corpus.glob(f"{source}/*.{LINKED_CPU}.ll"))
+        if "_O0" not in module.name
+    ]
+    linked = folder / f"linked_programs.{LINKED_CPU}.ll"
+    output("llvm-link-22", "-S", first, *(f"--override={module}" for module in rest), "-o", linked)
+    return linked
 
 
 def main() -> int:
@@ -65,7 +70,7 @@ def main() -> int:
         share = max(memory_share(options.wavec, module, out) for module in largest[:10])
         for module in crowded:
             thread_gain(options.wavec, module, out, options.runs)
-        gain = thread_gain(options.wavec, with_more_kernels(crowded[0], Path(scratch)), out, options.runs)
+        gain = thread_gain(options.wavec, linked_programs(options.corpus, Path(scratch)), out, options.runs)
     print(f"memory at most {share:.2f} of llc's  two threads {gain:.2f} times as fast")
     return int(share > MOST_MEMORY or gain < LEAST_GAIN)
 
