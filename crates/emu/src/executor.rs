@@ -51,9 +51,10 @@ pub struct Workgroup {
 }
 
 impl Workgroup {
-    pub fn new(dispatch: &Dispatch, id: [u32; 3], number: u64, junk: Junk) -> Workgroup {
+    /// It takes the room of waves that have `ended`.
+    pub fn new(dispatch: &Dispatch, id: [u32; 3], number: u64, junk: Junk, ended: &mut Vec<Wave>) -> Workgroup {
         let count = dispatch.waves_in_workgroup();
-        let waves: Vec<Wave> = (0..count).map(|wave| dispatch.wave(id, wave, junk)).collect();
+        let waves: Vec<Wave> = (0..count).map(|wave| dispatch.wave(id, wave, junk, ended.pop())).collect();
         let lds = Lds::new(dispatch.lds_bytes, waves.len(), junk);
         let shared = Shared { lds, barrier: Barrier::new(count), scratch: vec![Vec::new(); waves.len()] };
         Workgroup { id, number, waves, shared }

@@ -3,7 +3,36 @@
 /// One vector register. A wave of 32 lanes uses the first half.
 pub type Lanes = [u32; 64];
 
-/// Rows of 64 lanes that start at a multiple of 64 bytes, so that the host's vectors do not cross its cache lines.
+/// A value for each lane, placed so that the host's vectors do not cross its cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Row<T = u32>(pub [T; 64]);
+
+impl<T> std::ops::Deref for Row<T> {
+    type Target = [T; 64];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> std::ops::DerefMut for Row<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+/// The same for `N` registers.
+#[repr(align(64))]
+pub struct Rows<const N: usize>(pub [Lanes; N]);
+
+impl<const N: usize> Rows<N> {
+    pub const ZERO: Self = Rows([[0; 64]; N]);
+}
+
+/// The same for any number of rows.
 #[derive(Default)]
 pub struct Aligned<T> {
     items: Vec<T>,
@@ -31,7 +60,7 @@ impl<T: Copy + Default> Aligned<T> {
 
 impl<T: Copy + Default> Clone for Aligned<T> {
     fn clone(&self) -> Self {
-        Aligned::new(self)
+        if self.is_empty() { Aligned::default() } else { Aligned::new(self) }
     }
 }
 
@@ -76,8 +105,8 @@ pub fn whole_halves(lanes: usize) -> usize {
 
 /// `std::array::from_fn`, but sure to be inlined.
 #[inline(always)]
-pub fn per_lane<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; 64] {
-    let mut values = [T::default(); 64];
+pub fn per_lane<T: Copy + Default>(value: impl Fn(usize) -> T) -> Row<T> {
+    let mut values = Row([T::default(); 64]);
     for (lane, slot) in values.iter_mut().enumerate() {
         *slot = value(lane);
     }
@@ -124,20 +153,46 @@ pub fn any_of(mask: u64, holds: impl Fn(usize) -> bool) -> bool {
     found
 }
 
-/// `values` in the lanes of `mask`, and `others` elsewhere.
+/// Gives the lanes of `mask` a new `value`, from the lane's number and its old one.
 #[inline(always)]
-pub fn blend(mask: u64, values: &Lanes, others: &Lanes) -> Lanes {
-    let masks = expand_mask(mask);
-    per_lane(|lane| others[lane] ^ (others[lane] ^ values[lane]) & u32::from(masks[lane] != 0).wrapping_neg())
+pub fn set_where(register: &mut Lanes, mask: u64, value: impl Fn(usize, u32) -> u32) {
+    #[inline(always)]
+    fn set_half(words: &mut [u32; 32], mask: u32, value: impl Fn(usize, u32) -> u32) {
+        if mask == 0 {
+            return;
+        }
+        // Apart from `words`, so that the host's compiler need not fear that `value` reads them.
+        let mut new = [0; 32];
+        for lane in 0..32 {
+            new[lane] = value(lane, words[lane]);
+        }
+        if mask != u32::MAX {
+            for lane in 0..32 {
+                new[lane] ^= (new[lane] ^ words[lane]) & u32::from(mask & LANE_BITS[lane] == 0).wrapping_neg();
+            }
+        }
+        *words = new;
+    }
+    if let [low, high] = register.as_chunks_mut().0 {
+        set_half(low, mask as u32, &value);
+        set_half(high, (mask >> 32) as u32, |lane, old| value(lane + 32, old));
+    }
 }
 
-/// Gives each lane the value of the lane that `sources` names, or zero if there is none or it is not `readable`.
+/// Gives each of the first `lanes` the value of the lane that `sources` names, or zero if there is none or it is not
+/// `readable`.
 #[inline(always)]
-pub fn shuffle(values: &Lanes, readable: u64, sources: &[u8; 64]) -> Lanes {
+pub fn shuffle(values: &mut Lanes, lanes: usize, readable: u64, sources: &[u8; 64]) {
     /// Apart from its caller, so that it does not use the host's gather instructions, which are slower.
     #[inline(never)]
-    fn look_up(table: &[Lanes; 2], sources: &[u8; 64]) -> Lanes {
-        per_lane(|lane| table.as_flattened()[usize::from(sources[lane] % 128)])
+    fn look_up(table: &[Lanes; 2], sources: &[u8; 64], found: &mut [u32]) {
+        for (found, sources) in found.as_chunks_mut::<32>().0.iter_mut().zip(sources.as_chunks::<32>().0) {
+            for lane in 0..32 {
+                found[lane] = table.as_flattened()[usize::from(sources[lane] % 128)];
+            }
+        }
     }
-    look_up(&[blend(readable, values, &[0; 64]), [0; 64]], sources)
+    let table = &mut { Rows::ZERO }.0;
+    set_where(&mut table[0], readable, |lane, _| values[lane]);
+    look_up(table, sources, &mut values[..lanes]);
 }

@@ -11,6 +11,7 @@ use wavec_launch::{Access, Argument, Launch, Memory};
 use crate::executor::Device;
 use crate::hardware::{FlatScratch, Hardware};
 use crate::instruction::scalar;
+use crate::lanes::Aligned;
 use crate::memory::{
     PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, image_object, little_endian, scratch_resource, wave_scratch_offset,
 };
@@ -37,8 +38,11 @@ pub struct Dispatch<'a> {
     pub lds_bytes: u32,
     /// The scratch of one wave.
     pub scratch_bytes: u32,
-    /// What all waves have in common.
+    /// What all waves have in common, but for the vector registers.
     template: Wave,
+    blank_vectors: Aligned<u32>,
+    /// The position of each work-item in its workgroup.
+    work_items: Vec<[u32; 3]>,
     /// How many SGPRs of the template are set.
     user_sgprs: usize,
 }
@@ -81,7 +85,7 @@ impl<'a> Dispatch<'a> {
             return refuse(format!("{lds_bytes} bytes of LDS exceed the {} of {}", hardware.lds_size, target.name()));
         }
 
-        let template = Wave::new(lanes, allocation.vectors(), Junk::Usual);
+        let mut template = Wave::new(lanes, allocation.vectors(), Junk::Usual);
         let lds_bytes = lds_bytes as u32;
         let mut dispatch = Dispatch {
             code_object,
@@ -93,7 +97,9 @@ impl<'a> Dispatch<'a> {
             load_address,
             lds_bytes,
             scratch_bytes,
+            blank_vectors: std::mem::take(&mut template.vectors),
             template,
+            work_items: (0..launch.workgroup_size()).map(|index| launch.work_item(index)).collect(),
             user_sgprs: 0,
         };
         dispatch.fill_template(segment, queue, private_bytes, &mut device.memory)?;
@@ -163,11 +169,19 @@ impl<'a> Dispatch<'a> {
         self.target.tgsplit() || (self.hardware.pairs_compute_units && !self.target.cumode())
     }
 
-    /// A wave as it starts.
-    pub fn wave(&self, workgroup: [u32; 3], id: u32, junk: Junk) -> Wave {
+    /// A wave as it starts. It takes the room of one that has `ended`.
+    pub fn wave(&self, workgroup: [u32; 3], id: u32, junk: Junk, ended: Option<Wave>) -> Wave {
         let Wave { lanes, pc, mode, .. } = self.template;
-        let blank =
-            if junk == Junk::Usual { self.template.clone() } else { Wave::new(lanes, self.allocation.vectors(), junk) };
+        let blank = match (junk, ended) {
+            (Junk::Usual, Some(Wave { mut vectors, .. })) => {
+                for used in self.allocation.ranges().into_iter().filter(|range| !range.is_empty()) {
+                    vectors[used.clone()].copy_from_slice(&self.blank_vectors[used]);
+                }
+                Wave { vectors, ..self.template.clone() }
+            }
+            (Junk::Usual, None) => Wave { vectors: self.blank_vectors.clone(), ..self.template.clone() },
+            _ => Wave::new(lanes, self.allocation.vectors(), junk),
+        };
         let mut wave = Wave { id, pc, mode, ..blank };
         wave.scalars[..self.user_sgprs].copy_from_slice(&self.template.scalars[..self.user_sgprs]);
         let first_item = id * wave.lanes as u32;
@@ -175,13 +189,12 @@ impl<'a> Dispatch<'a> {
         wave.set_pair(scalar::EXEC, u64::MAX >> (64 - active));
         self.set_system_sgprs(&mut wave, workgroup);
         let dimensions = (self.get(Directive::WorkitemId) as usize + 1).min(3);
-        for lane in 0..active {
-            let ids = self.launch.work_item(first_item + lane);
+        for (lane, ids) in self.work_items[first_item as usize..][..active as usize].iter().enumerate() {
             let ids = ids[..dimensions].iter();
             if self.hardware.packed_work_item_ids {
-                wave.vectors[0][lane as usize] = ids.rev().fold(0, |packed, id| packed << 10 | id);
+                wave.vectors[0][lane] = ids.rev().fold(0, |packed, id| packed << 10 | id);
             } else {
-                wave.vectors.iter_mut().zip(ids).for_each(|(register, &id)| register[lane as usize] = id);
+                wave.vectors.iter_mut().zip(ids).for_each(|(register, &id)| register[lane] = id);
             }
         }
         wave

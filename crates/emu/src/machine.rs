@@ -40,6 +40,7 @@ pub struct Machine<'a> {
     random: Option<Random>,
     /// How many workgroups run at a time.
     slots: usize,
+    ended_waves: Vec<Wave>,
 }
 
 pub fn run(
@@ -90,7 +91,8 @@ impl<'a> Machine<'a> {
         }
         let (recorder, random) =
             (options.model_time.then(Recorder::default), options.weak_memory.map(|seed| Random::new(!seed)));
-        Machine { executor: Executor::new(dispatch), device, options, output, sanitizer, recorder, random, slots }
+        let (executor, ended_waves) = (Executor::new(dispatch), Vec::new());
+        Machine { executor, device, options, output, sanitizer, recorder, random, slots, ended_waves }
     }
 
     /// Runs every workgroup, and returns on how many threads.
@@ -119,7 +121,8 @@ impl<'a> Machine<'a> {
             if guess.is_some_and(|guess| guess.is_wrong(&self.device.memory)) {
                 return Err(Diagnostic::new("these workgroups depend on earlier ones").into());
             }
-            resident.iter_mut().for_each(|slot| _ = slot.take_if(|workgroup| workgroup.shared.barrier.live_waves == 0));
+            let ended = resident.iter_mut().filter_map(|slot| slot.take_if(|it| it.shared.barrier.live_waves == 0));
+            self.ended_waves.extend(ended.flat_map(|workgroup| workgroup.waves));
             if resident.iter().all(Option::is_none) {
                 self.executor.hazards.trim();
             }
@@ -150,10 +153,10 @@ impl<'a> Machine<'a> {
         if let Some(sanitizer) = &mut self.sanitizer {
             sanitizer.clocks[slot] = WorkgroupClocks::new(dispatch.waves_in_workgroup());
             for twin in &mut sanitizer.twins {
-                twin.workgroups[slot] = Some(Workgroup::new(dispatch, id, number, twin.device.junk));
+                twin.workgroups[slot] = Some(Workgroup::new(dispatch, id, number, twin.device.junk, &mut Vec::new()));
             }
         }
-        Workgroup::new(dispatch, id, number, self.device.junk)
+        Workgroup::new(dispatch, id, number, self.device.junk, &mut self.ended_waves)
     }
 
     fn take_turn(&mut self, workgroup: &mut Workgroup, slot: usize, id: u32) -> Result<(), Error> {

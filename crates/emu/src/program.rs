@@ -110,6 +110,11 @@ impl Allocation {
         }
     }
 
+    /// Where the VGPRs and the AGPRs lie in a wave's vector file.
+    pub fn ranges(&self) -> [Range<usize>; 2] {
+        [0..self.vgprs.into(), FIRST_AGPR.into()..(FIRST_AGPR + self.agprs).into()]
+    }
+
     /// The size of a wave's vector file.
     pub fn vectors(&self) -> usize {
         usize::from(if self.agprs == 0 { self.vgprs } else { FIRST_AGPR + self.agprs })

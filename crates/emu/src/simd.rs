@@ -26,6 +26,15 @@ impl Simd {
         Simd(Level::Baseline)
     }
 
+    /// Whether the host has 32 vector registers of 64 bytes.
+    pub fn is_widest(self) -> bool {
+        match self.0 {
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            Level::Avx512 => true,
+            _ => false,
+        }
+    }
+
     /// Runs `work`, which is compiled once for each level. Results are the same on all.
     ///
     /// Only what is inlined into `work` gains, so the closure must be `#[inline(always)]`. `output` is passed

@@ -2,7 +2,7 @@
 
 use crate::float::{Format, Round};
 use crate::instruction::{Operand, scalar};
-use crate::lanes::{Aligned, Lanes, blend, lane_bits};
+use crate::lanes::{Aligned, Lanes, Row, lane_bits, set_where};
 use crate::rules::{Counters, StateId};
 
 /// What uninitialized state holds.
@@ -162,11 +162,19 @@ impl Wave {
         match operand {
             Operand::Scalar { first, count: 1 } => self.scalars[usize::from(first)].into(),
             Operand::Scalar { first, .. } => self.pair(first),
-            Operand::Scc => self.scc.into(),
-            Operand::VccZero => (self.vcc() == 0).into(),
-            Operand::ExecZero => (self.exec() == 0).into(),
             Operand::Constant(bits) => bits,
-            Operand::None | Operand::Vector { .. } => 0,
+            Operand::None => 0,
+            _ => self.flag(operand).into(),
+        }
+    }
+
+    #[inline(never)]
+    fn flag(&self, operand: Operand) -> bool {
+        match operand {
+            Operand::Scc => self.scc,
+            Operand::VccZero => self.vcc() == 0,
+            Operand::ExecZero => self.exec() == 0,
+            _ => false,
         }
     }
 
@@ -186,11 +194,11 @@ impl Wave {
 
     /// The `index`th register of a vector operand; a uniform operand in every lane.
     #[inline(always)]
-    pub fn register(&self, operand: Operand, index: usize) -> Lanes {
-        match operand {
+    pub fn register(&self, operand: Operand, index: usize) -> Row {
+        Row(match operand {
             Operand::Vector { first, .. } => self.vectors[usize::from(first) + index],
             _ => [self.word(operand); 64],
-        }
+        })
     }
 
     /// The registers of a scalar operand; none for another kind.
@@ -230,8 +238,8 @@ impl Wave {
     /// Writes the `enabled` lanes of the `index`th register of a vector operand.
     #[inline(always)]
     pub fn write_lanes(&mut self, operand: Operand, index: usize, values: &Lanes, enabled: u64) {
-        let everywhere = enabled == self.all_lanes;
-        let Some(register) = self.registers_mut(operand).get_mut(index) else { return };
-        *register = if everywhere { *values } else { blend(enabled, values, register) };
+        if let Some(register) = self.registers_mut(operand).get_mut(index) {
+            set_where(register, enabled, |lane, _| values[lane]);
+        }
     }
 }

@@ -262,6 +262,7 @@ pub fn mad<F: Float>(a: F, b: F, c: F, round: Round) -> F {
     add(mul(a.flushed(), b.flushed(), round).flushed(), c.flushed(), round).flushed()
 }
 
+#[inline(always)]
 pub fn ldexp<F: Float>(a: F, exponent: i32, round: Round) -> F {
     if round == Round::NearestEven && exponent.unsigned_abs() < 512 {
         return propagate(F::of(a.wide() * power_of_two(exponent)), [a]);

@@ -38,6 +38,8 @@ pub struct Matrix {
     /// `cbsz` and `blgp` move lanes, and do not mean formats or negation.
     broadcasts: bool,
     flushes: bool,
+    /// The lanes of a [wide tile](Matrix::has_wide_tiles): as many as leave its sums in the host's registers.
+    tile_width: usize,
     tiles: Vec<Tile>,
     /// How many elements of A and of B each lane has.
     counts: [usize; 2],
@@ -144,6 +146,7 @@ impl Matrix {
             scaled: name.contains("scale"),
             broadcasts: family == "mfma" && !matches!(last, "f8f6f4" | "f64"),
             flushes: hardware.matrix_core == MatrixCore::Cdna2 && inputs[0].bits() == 16,
+            tile_width: if hardware.simd.is_widest() { 16 } else { 8 },
             tiles: Vec::new(),
             counts: [0; 2],
             steps: Vec::new(),
@@ -196,7 +199,7 @@ impl Matrix {
                     wave.registers_mut(result).as_flattened_mut().fill(constant);
                 }
             }
-            return self.multiply::<4, 16, _>(wave.registers_mut(result), factors, lanes, f64::mul_add);
+            return self.multiply_wide(wave.registers_mut(result), factors, lanes);
         }
         let (stride, first_bit) = match self.layout {
             Layout::ReplicatedWmma if bits == 16 => (32, u32::from(modifiers.op_sel >> 2 & 1) * 16),
@@ -207,7 +210,7 @@ impl Matrix {
             self.addends(wave, addend, modifiers, first_bit + index * stride, &mut sums[..lanes]);
         }
         match self.inputs[0] {
-            _ if self.has_wide_tiles() => self.multiply::<4, 16, _>(sums, factors, lanes, f64::mul_add),
+            _ if self.has_wide_tiles() => self.multiply_wide(sums, factors, lanes),
             Element::Float(Format::F32) => {
                 self.multiply::<1, 4, _>(sums, factors, lanes, |a, b, sum| {
                     (a as f32).mul_add(b as f32, sum as f32).into()
@@ -220,19 +223,27 @@ impl Matrix {
         }
     }
 
-    /// Whether a tile is four results in 16 lanes, and not one in four.
+    /// Whether a tile is four results in many lanes, and not one in four.
     fn has_wide_tiles(&self) -> bool {
         self.size >= 16 && self.inputs[0] != Element::Float(Format::F32)
     }
 
     /// In the order of [`Matrix::multiply`], for the most results that a lane can have.
     fn tiles(&self, lanes: usize) -> Vec<Tile> {
-        let (height, width) = if self.has_wide_tiles() { (4, 16) } else { (1, 4) };
+        let (height, width) = if self.has_wide_tiles() { (4, self.tile_width) } else { (1, 4) };
         let tile = |first: usize, lane: usize| {
             let place = |row: usize| self.place(first + row, lane / self.size, lanes / self.size);
             Tile { rows: [0, 1, 2, 3].map(|row| place(row).0 as u8), column: (place(0).1 + lane % self.size) as u8 }
         };
         (0..32).step_by(height).flat_map(|first| (0..lanes).step_by(width).map(move |lane| tile(first, lane))).collect()
+    }
+
+    #[inline(always)]
+    fn multiply_wide<S: Sum>(&self, sums: &mut [[S; 64]], factors: [&Factor; 2], lanes: usize) {
+        match self.tile_width {
+            16 => self.multiply::<4, 16, _>(sums, factors, lanes, f64::mul_add),
+            _ => self.multiply::<4, 8, _>(sums, factors, lanes, f64::mul_add),
+        }
     }
 
     /// Adds the product to `sums`, in tiles that stay in the host's registers. `step` may be fused, as products of

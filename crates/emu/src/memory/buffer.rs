@@ -92,17 +92,8 @@ pub fn execute(transfer: Transfer, wave: &mut Wave, instruction: &Instruction, s
     let (resource, scalar_offset) = (Resource::read(wave, resource, spaces.hardware), wave.word(scalar_offset));
     let (check, layout) = (resource.check(instruction), spaces.hardware.resource_layout);
     let byte_limit = resource.records.saturating_sub(if layout == Layout::Gfx9 { 0 } else { scalar_offset });
-    let (first, second) = match wave.registers(address) {
-        [] => (&[0; 64], &[0; 64]),
-        [first, rest @ ..] => (first, rest.first().unwrap_or(first)),
-    };
     let lds_address = modifiers.to_lds.then(|| super::lds::fill_address(wave, instruction));
     let registers = &Registers { result: instruction.results[0], data, lds_address, ..Registers::default() };
-    // All ones or zero. Masks vectorize where conditions might not.
-    let [has_index, has_offset, has_pointer, adds_lane] =
-        [modifiers.idxen, modifiers.offen, modifiers.addr64, resource.adds_lane].map(|it| u32::from(it).wrapping_neg());
-    let indices = per_lane(|lane| (first[lane] & has_index).wrapping_add(lane as u32 & adds_lane));
-    let offsets = per_lane(|lane| (second[lane] & has_offset).wrapping_add(modifiers.offset as u32));
     let (offset_limit, index_limit) = match check {
         _ if resource.unbound && !modifiers.addr64 => (Some(0), None),
         RangeCheck::Bytes => (Some(byte_limit), None),
@@ -111,12 +102,28 @@ pub fn execute(transfer: Transfer, wave: &mut Wave, instruction: &Instruction, s
         RangeCheck::NotEmpty if resource.records == 0 => (Some(0), None),
         RangeCheck::NotEmpty | RangeCheck::None => (None, None),
     };
+    let (start, stride) = (resource.base.wrapping_add(scalar_offset.into()), u64::from(resource.stride));
+    if address == Operand::None
+        && (offset_limit, index_limit) == (None, None)
+        && (resource.adds_lane, resource.element, resource.index_stride) == (true, Some(4), wave.lanes as u32)
+        && transfer.run_spill(wave, spaces, registers, start, modifiers.offset as u32).is_some()
+    {
+        return Ok(());
+    }
+    let (first, second) = match wave.registers(address) {
+        [] => (&[0; 64], &[0; 64]),
+        [first, rest @ ..] => (first, rest.first().unwrap_or(first)),
+    };
+    // All ones or zero. Masks vectorize where conditions might not.
+    let [has_index, has_offset, has_pointer, adds_lane] =
+        [modifiers.idxen, modifiers.offen, modifiers.addr64, resource.adds_lane].map(|it| u32::from(it).wrapping_neg());
+    let indices = per_lane(|lane| (first[lane] & has_index).wrapping_add(lane as u32 & adds_lane));
+    let offsets = per_lane(|lane| (second[lane] & has_offset).wrapping_add(modifiers.offset as u32));
     let (bytes, unit) = (transfer.bytes as u32, transfer.bytes.min(4) as u32);
     let valid = per_lane(|lane| {
         let room = offset_limit.map_or(bytes, |limit| limit.saturating_sub(offsets[lane]).min(bytes));
         if index_limit.is_some_and(|limit| indices[lane] >= limit) { 0 } else { room & !(unit - 1) }
     });
-    let (start, stride) = (resource.base.wrapping_add(scalar_offset.into()), u64::from(resource.stride));
     let base = |lane: usize| {
         start.wrapping_add(u64::from(first[lane] & has_pointer) | u64::from(second[lane] & has_pointer) << 32)
     };

@@ -29,6 +29,17 @@ pub fn execute(
     let (hardware, offset, exec) = (spaces.hardware, modifiers.offset, wave.exec());
     let lds_address = modifiers.to_lds.then(|| super::lds::fill_address(wave, instruction));
     let registers = &Registers { result: instruction.results[0], data, lds_address, ..Registers::default() };
+    let scratch_base = match hardware.flat_scratch {
+        FlatScratch::Offset => SCRATCH_BASE + (wave.pair(scalar::FLAT_SCRATCH) >> 32) * 256,
+        _ => wave.pair(scalar::FLAT_SCRATCH),
+    };
+    if segment == Segment::Scratch
+        && address == Operand::None
+        && let base @ 0.. = wave.word(scalar_base) as i32
+        && transfer.run_spill(wave, spaces, registers, scratch_base, base.wrapping_add(offset) as u32).is_some()
+    {
+        return Ok(Reach::default());
+    }
     let low = if transfer.by_lane { per_lane(|lane| lane as u32 * 4) } else { wave.register(address, 0) };
     let (high, base) = (wave.registers(address).get(1).unwrap_or(&[0; 64]), wave.uniform(scalar_base));
     let pointers = per_lane(|lane| base.wrapping_add(u64::from(low[lane]) | u64::from(high[lane]) << 32));
@@ -40,10 +51,6 @@ pub fn execute(
         transfer.run(wave, spaces, registers, &Targets::global(&per_lane(global)))?;
         return transfer.transpose(wave, registers.result, 8).map(|()| Reach::default());
     }
-    let scratch_base = match hardware.flat_scratch {
-        FlatScratch::Offset => SCRATCH_BASE + (wave.pair(scalar::FLAT_SCRATCH) >> 32) * 256,
-        _ => wave.pair(scalar::FLAT_SCRATCH),
-    };
     let private = |lane: usize| scratch_base.wrapping_add(lane as u64 * 4);
     let offsets = per_lane(|lane| (pointers[lane] as u32).wrapping_add_signed(offset));
     let mut swizzle = Swizzle { lanes: u64::MAX, offsets, element: 4, pitch: wave.lanes as u32 * 4 };

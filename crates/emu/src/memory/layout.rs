@@ -1,30 +1,38 @@
 //! Copies between registers and the bytes of a window, whose bounds have been checked.
 
 use super::targets::Window;
-use crate::lanes::{Lanes, blend, lanes_of, per_lane, whole_halves};
+use crate::lanes::{Lanes, Rows, lanes_of, set_where, whole_halves};
 
 pub struct Layout<'a> {
     pub window: &'a Window,
-    pub offsets: &'a Lanes,
+    /// None if each piece is a row with a word for every lane of the wave, as in a spill.
+    pub offsets: Option<&'a Lanes>,
     /// The bytes of one piece.
     pub size: usize,
-    /// Every lane takes part, with the word after the previous lane's.
-    pub is_dense: bool,
     /// The wave's size.
     pub lanes: usize,
 }
 
 impl Layout<'_> {
-    /// Lanes that take no part get some other lane's words.
+    /// Loads whole words in every lane.
     #[inline(always)]
     pub fn read(&self, bytes: &[u8], registers: &mut [Lanes]) {
         for piece in 0..self.window.pieces {
-            let (bytes, words) = (&bytes[piece * self.window.pitch..], &mut registers[piece..]);
-            if self.is_dense {
-                let pairs = words[0][..self.lanes].iter_mut().zip(bytes.as_chunks().0);
-                pairs.for_each(|(word, &bytes)| *word = u32::from_le_bytes(bytes));
-            } else {
-                gather_any(self.size, bytes, self.offsets, self.lanes, words);
+            self.read_piece(bytes, piece, &mut registers[piece..]);
+        }
+    }
+
+    /// Lanes that take no part get some other lane's words.
+    #[inline(always)]
+    fn read_piece(&self, bytes: &[u8], piece: usize, words: &mut [Lanes]) {
+        let bytes = &bytes[piece * self.window.pitch..];
+        match self.offsets {
+            Some(offsets) => gather_any(self.size, bytes, offsets, self.lanes, words),
+            None => {
+                let row = bytes[..self.lanes * 4].as_chunks::<128>().0;
+                for (words, bytes) in words[0].as_chunks_mut::<32>().0.iter_mut().zip(row) {
+                    *words = std::array::from_fn(|lane| u32::from_le_bytes(bytes.as_chunks().0[lane]));
+                }
             }
         }
     }
@@ -38,25 +46,41 @@ impl Layout<'_> {
         active: u64,
         placed: impl Fn(u32, u32) -> u32,
     ) {
-        let mut loaded = [[0; 64]; N];
+        let loaded = &mut { Rows::<N>::ZERO }.0;
         if self.window.lanes != 0 {
-            self.read(bytes, &mut loaded);
+            self.read(bytes, loaded);
         }
-        for (register, loaded) in registers.iter_mut().zip(&loaded) {
-            let loaded = blend(self.window.lanes, loaded, &[0; 64]);
-            *register = blend(active, &per_lane(|lane| placed(loaded[lane], register[lane])), register);
+        for (register, loaded) in registers.iter_mut().zip(loaded) {
+            set_where(loaded, active & !self.window.lanes, |_, _| 0);
+            set_where(register, active, |lane, old| placed(loaded[lane], old));
         }
     }
 
     #[inline(always)]
     pub fn write(&self, bytes: &mut [u8], registers: &[Lanes], shift: u32) {
         for piece in 0..self.window.pieces {
-            let (bytes, words) = (&mut bytes[piece * self.window.pitch..], &registers[piece..]);
-            if self.is_dense {
-                let pairs = words[0][..self.lanes].iter().zip(bytes.as_chunks_mut().0);
-                pairs.for_each(|(word, bytes)| *bytes = word.to_le_bytes());
-            } else {
-                scatter_any(self.size, bytes, self.offsets, self.window.lanes, words, shift);
+            let words = &registers[piece..];
+            if let Some(offsets) = self.offsets {
+                scatter_any(
+                    self.size,
+                    &mut bytes[piece * self.window.pitch..],
+                    offsets,
+                    self.window.lanes,
+                    words,
+                    shift,
+                );
+                continue;
+            }
+            let (mut words, mut merged) = (&words[0], None);
+            if self.window.lanes != u64::MAX >> (64 - self.lanes) {
+                let merged = &mut merged.insert(Rows::<1>::ZERO).0;
+                self.read_piece(bytes, piece, merged);
+                set_where(&mut merged[0], self.window.lanes, |lane, _| words[lane]);
+                words = &merged[0];
+            }
+            let row = bytes[piece * self.window.pitch..][..self.lanes * 4].as_chunks_mut::<128>().0;
+            for (bytes, words) in row.iter_mut().zip(words.as_chunks::<32>().0) {
+                bytes.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
             }
         }
     }

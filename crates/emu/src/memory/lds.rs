@@ -5,7 +5,7 @@ use super::targets::{Targets, Window, forbid};
 use super::transfer::{Direction, Registers, Transfer};
 use crate::fault::Step;
 use crate::instruction::{Instruction, Operand, scalar};
-use crate::lanes::{Lanes, lanes_of, per_lane, shuffle};
+use crate::lanes::{Row, lanes_of, per_lane, shuffle};
 use crate::wave::{Junk, Wave};
 
 #[derive(Clone, Copy)]
@@ -56,15 +56,17 @@ impl Operation {
     #[inline(always)]
     pub fn execute(&self, wave: &mut Wave, instruction: &Instruction, spaces: &mut Spaces) -> Step {
         let ([address, data, second, ..], result) = (instruction.sources, instruction.results[0]);
-        let (addresses, offset, exec) = (wave.register(address, 0), instruction.modifiers.offset as u32, wave.exec());
-        let reach = if spaces.hardware.bpermute_within_halves { 31 } else { wave.lanes - 1 };
-        let named_lane = |lane: usize| lane & !reach | (addresses[lane].wrapping_add(offset) / 4) as usize & reach;
+        let (offset, exec) = (instruction.modifiers.offset as u32, wave.exec());
+        let addresses = &mut wave.register(address, 0);
+        let reach = if spaces.hardware.bpermute_within_halves { 31 } else { wave.lanes as u32 - 1 };
+        let named_lane = |lane: usize, address: u32| lane as u32 & !reach | (address.wrapping_add(offset) / 4) & reach;
         match *self {
             Operation::Single(ref transfer) => {
-                let by_lane = || per_lane(|lane| (wave.m0() & 0xffff) + lane as u32 * 4);
-                let addresses = if transfer.by_lane { by_lane() } else { addresses };
+                if transfer.by_lane {
+                    *addresses = per_lane(|lane| (wave.m0() & 0xffff) + lane as u32 * 4);
+                }
                 let registers = &Registers { result, data, second, lds_address: None };
-                access(transfer, wave, spaces, registers, &addresses, offset)?;
+                access(transfer, wave, spaces, registers, addresses, offset)?;
                 transfer.transpose(wave, result, 16)?;
             }
             Operation::Double { ref transfer, scale } => {
@@ -77,7 +79,7 @@ impl Operation {
                         none => none,
                     };
                     let registers = &Registers { result, data, ..Registers::default() };
-                    access(transfer, wave, spaces, registers, &addresses, (offset >> (index * 8) & 0xff) * scale)?;
+                    access(transfer, wave, spaces, registers, addresses, (offset >> (index * 8) & 0xff) * scale)?;
                 }
             }
             Operation::Count { transfer, sign } => {
@@ -88,13 +90,15 @@ impl Operation {
                     wave.write_lanes(result, 0, &[old as u32; 64], exec);
                 }
             }
-            Operation::Swizzle => gather(wave, result, &addresses, exec, |lane| swizzled(lane as u32, offset) as usize),
+            Operation::Swizzle => gather(wave, result, address, exec, |lane| swizzled(lane as u32, offset)),
             Operation::Gather { fetch_inactive } => {
-                gather(wave, result, &wave.register(data, 0), if fetch_inactive { u64::MAX } else { exec }, named_lane);
+                gather(wave, result, data, if fetch_inactive { u64::MAX } else { exec }, |lane| {
+                    named_lane(lane, addresses[lane])
+                });
             }
             Operation::Scatter => {
                 let (values, mut received) = (wave.register(data, 0), [0; 64]);
-                lanes_of(exec).for_each(|lane| received[named_lane(lane)] = values[lane]);
+                lanes_of(exec).for_each(|lane| received[named_lane(lane, addresses[lane]) as usize] = values[lane]);
                 wave.write_lanes(result, 0, &received, exec);
             }
         }
@@ -108,7 +112,7 @@ fn access(
     wave: &mut Wave,
     spaces: &mut Spaces,
     registers: &Registers,
-    bases: &Lanes,
+    bases: &Row,
     offset: u32,
 ) -> Step {
     let addresses = per_lane(|lane| bases[lane].wrapping_add(offset));
@@ -130,11 +134,11 @@ fn access(
         forbid(wave.exec(), |lane| (bases[lane] as i32) < 0, |lane| message(lane, complaint))?;
     }
     if hardware.loads_to_lds {
-        spaces.lds.note_use(wave, addresses, bytes as u32);
+        spaces.lds.note_use(wave, &addresses, bytes as u32);
     }
-    let offsets = &mut [0; 64];
-    if let Some(window) = Window::of_lds(&addresses, wave.exec(), bytes, offsets)
-        && transfer.run_in_window(wave, spaces, registers, &window, offsets).is_some()
+    let offsets = &mut Row([0; 64]);
+    if let Some(window) = Window::of_lds(wave, &addresses, bytes, offsets)
+        && transfer.run_in_window(wave, spaces, registers, &window, Some(offsets)).is_some()
     {
         return Ok(());
     }
@@ -144,8 +148,10 @@ fn access(
 
 /// Each active lane reads the lane that `source` names, or zero if that one is not `readable`.
 #[inline(always)]
-fn gather(wave: &mut Wave, result: Operand, values: &Lanes, readable: u64, source: impl Fn(usize) -> usize) {
-    wave.write_lanes(result, 0, &shuffle(values, readable, &per_lane(|lane| source(lane) as u8 % 64)), wave.exec());
+fn gather(wave: &mut Wave, result: Operand, data: Operand, readable: u64, source: impl Fn(usize) -> u32) {
+    let mut values = wave.register(data, 0);
+    shuffle(&mut values, wave.lanes, readable, &per_lane(|lane| source(lane) as u8 % 64));
+    wave.write_lanes(result, 0, &values, wave.exec());
 }
 
 /// The lane that `lane` reads under a pattern of `ds_swizzle_b32`.

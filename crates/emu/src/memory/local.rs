@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::fault::{FaultKind, Step, Trap, memory_fault};
-use crate::lanes::{Lanes, any_of};
+use crate::lanes::{Row, any_of};
 use crate::wave::{Junk, Wave};
 
 /// A load into LDS that its wave has not waited for.
@@ -18,7 +18,7 @@ struct Use {
     /// Its place among the wave's LDS instructions.
     position: u64,
     lanes: u64,
-    addresses: Lanes,
+    addresses: Row,
     bytes: u32,
 }
 
@@ -42,12 +42,12 @@ impl Lds {
 
     /// Notes that the wave's active lanes each access `bytes` bytes.
     #[inline(always)]
-    pub fn note_use(&mut self, wave: &Wave, addresses: Lanes, bytes: u32) {
+    pub fn note_use(&mut self, wave: &Wave, addresses: &Row, bytes: u32) {
         let (uses, unfinished) = (&mut self.uses[wave.id as usize], wave.counters.unfinished_lds());
         while uses.front().is_some_and(|oldest| oldest.position < unfinished.start) {
             uses.pop_front();
         }
-        uses.push_back(Use { position: unfinished.end, lanes: wave.exec(), addresses, bytes });
+        uses.push_back(Use { position: unfinished.end, lanes: wave.exec(), addresses: *addresses, bytes });
     }
 
     fn is_in_use(&self, wave: &Wave, address: u32, size: u32) -> bool {

@@ -39,7 +39,7 @@ pub enum Place {
 impl Place {
     /// The address of the byte at `at`, and how many bytes follow it without a gap.
     #[inline(always)]
-    fn run(self, at: usize) -> (u64, usize) {
+    pub fn run(self, at: usize) -> (u64, usize) {
         match self {
             Place::Global(address) => (address.wrapping_add(at as u64), usize::MAX),
             Place::Lds(address) => (u64::from(address) + at as u64, usize::MAX),

@@ -3,13 +3,14 @@
 use super::spaces::Place;
 use super::watch::Space;
 use crate::fault::{Step, memory_fault};
-use crate::lanes::{Lanes, any_of, blend, lanes_of, mask_where, per_lane};
+use crate::lanes::{Lanes, Row, any_of, lanes_of, mask_where, per_lane, set_where, whole_halves};
+use crate::wave::Wave;
 
 /// Memory that interleaves lanes. See [`Place::Swizzled`].
 pub struct Swizzle {
     /// The lanes that point into it.
     pub lanes: u64,
-    pub offsets: Lanes,
+    pub offsets: Row,
     pub element: u32,
     pub pitch: u32,
 }
@@ -67,9 +68,10 @@ impl<'a> Targets<'a> {
         (place, self.valid.map_or(bytes, |valid| valid[lane] as usize))
     }
 
-    /// The window of an access of `bytes` bytes by the `active` lanes, if it has one. Sets each lane's offset in it.
+    /// The window of an access of `bytes` bytes by the active lanes, if it has one. Sets each lane's offset in it.
     #[inline(always)]
-    pub fn window(&self, active: u64, bytes: usize, offsets: &mut Lanes) -> Option<Window> {
+    pub fn window(&self, wave: &Wave, bytes: usize, offsets: &mut Lanes) -> Option<Window> {
+        let active = wave.exec();
         let lanes = match self.valid {
             Some(valid) if any_of(active, |lane| (valid[lane] != 0) & (valid[lane] != bytes as u32)) => {
                 return None;
@@ -90,7 +92,7 @@ impl<'a> Targets<'a> {
                 }
                 let distance = |offset: u32| u64::from(offset / 4) * u64::from(pitch) + u64::from(offset % 4);
                 unswizzled = per_lane(|lane| self.addresses[lane].wrapping_add(distance(offsets[lane])));
-                (&unswizzled, bytes.div_ceil(4), pitch as usize)
+                (&*unswizzled, bytes.div_ceil(4), pitch as usize)
             }
             None if lanes & self.in_lds != 0 && lanes & !self.in_lds != 0 => return None,
             None => {
@@ -99,31 +101,52 @@ impl<'a> Targets<'a> {
             }
         };
         let origin = starts[first % 64].wrapping_sub(REACH.into());
-        let distances = per_lane(|lane| starts[lane].wrapping_sub(origin).min(u32::MAX.into()) as u32);
+        set_where(offsets, wave.all_lanes, |lane, _| {
+            let distance = starts[lane].wrapping_sub(origin);
+            distance as u32 | u32::from((distance >> 32) as u32 != 0).wrapping_neg()
+        });
         let length = (pieces - 1) * pitch + if pieces > 1 { 4 } else { bytes };
-        Window { space, start: origin, length, lanes, pieces, pitch }.spread(&distances, offsets)
+        Window { space, start: origin, length, lanes, pieces, pitch }.spread(wave, offsets)
     }
 }
 
 impl Window {
     /// [`Targets::window`] for addresses in LDS.
     #[inline(always)]
-    pub fn of_lds(addresses: &Lanes, lanes: u64, bytes: usize, offsets: &mut Lanes) -> Option<Window> {
+    pub fn of_lds(wave: &Wave, addresses: &Lanes, bytes: usize, offsets: &mut Lanes) -> Option<Window> {
+        let lanes = wave.exec();
         let first = addresses[lanes_of(lanes).next()? % 64];
-        let distances = per_lane(|lane| addresses[lane].wrapping_sub(first).wrapping_add(REACH));
+        set_where(offsets, wave.all_lanes, |lane, _| addresses[lane].wrapping_sub(first).wrapping_add(REACH));
         let start = u64::from(first).wrapping_sub(REACH.into());
-        Window { space: Space::Lds, start, length: bytes, lanes, pieces: 1, pitch: 0 }.spread(&distances, offsets)
+        Window { space: Space::Lds, start, length: bytes, lanes, pieces: 1, pitch: 0 }.spread(wave, offsets)
     }
 
-    /// From one access at `start`, to those of all lanes at their `distances` from it. The first is [`REACH`].
+    /// The rows of scratch that hold `bytes` bytes at `offset` for every lane, if they are whole words.
     #[inline(always)]
-    fn spread(self, distances: &Lanes, offsets: &mut Lanes) -> Option<Window> {
-        let distances = blend(self.lanes, distances, &[REACH; 64]);
+    pub fn of_spill(wave: &Wave, base: u64, offset: u32, bytes: usize) -> Option<Window> {
+        let (pieces, pitch) = (bytes / 4, wave.lanes * 4);
+        let first = Place::Swizzled { base, offset, element: 4, pitch: pitch as u32 };
+        let (space, start) = (first.space(), first.run(0).0);
+        (space == Space::Private && pieces > 0 && offset.is_multiple_of(4)).then_some(Window {
+            space,
+            start,
+            length: pieces * pitch,
+            lanes: wave.exec(),
+            pieces,
+            pitch,
+        })
+    }
+
+    /// From one access at `start`, to those of all lanes. `offsets` come as distances from `start`, and the first is
+    /// [`REACH`].
+    #[inline(always)]
+    fn spread(self, wave: &Wave, offsets: &mut Lanes) -> Option<Window> {
+        set_where(offsets, wave.all_lanes & !self.lanes, |_, _| REACH);
         let (mut least, mut most) = (REACH, REACH);
-        for distance in distances {
+        for &distance in &offsets[..whole_halves(wave.lanes)] {
             (least, most) = (least.min(distance), most.max(distance));
         }
-        *offsets = per_lane(|lane| distances[lane] - least);
+        set_where(offsets, wave.all_lanes, |_, distance| distance - least);
         let (start, length) = (self.start.wrapping_add(least.into()), self.length + (most - least) as usize);
         (most < 2 * REACH).then_some(Window { start, length, ..self })
     }

@@ -7,7 +7,7 @@ use super::targets::{Target, Targets, Window};
 use crate::fault::{Step, memory_fault};
 use crate::float::Format;
 use crate::instruction::Operand;
-use crate::lanes::{Lanes, any_of, lane_bits, lanes_of};
+use crate::lanes::{Lanes, Row, any_of, lane_bits, lanes_of};
 use crate::simd::vectorized;
 use crate::wave::Wave;
 
@@ -110,9 +110,9 @@ impl Transfer {
     /// Runs the access in the active lanes, from the first to the last.
     pub fn run(&self, wave: &mut Wave, spaces: &mut Spaces, registers: &Registers, targets: &Targets) -> Step {
         let at_once = vectorized!(spaces.hardware.simd, {
-            let offsets = &mut [0; 64];
-            match targets.window(wave.exec(), self.bytes, offsets) {
-                Some(window) => self.run_in_window(wave, spaces, registers, &window, offsets),
+            let offsets = &mut Row([0; 64]);
+            match targets.window(wave, self.bytes, offsets) {
+                Some(window) => self.run_in_window(wave, spaces, registers, &window, Some(offsets)),
                 None => None,
             }
         });
@@ -132,6 +132,19 @@ impl Transfer {
         Ok(())
     }
 
+    /// [`Transfer::run_in_window`] for one private `offset` in all lanes. `base` is lane 0's address for offset 0.
+    #[inline(always)]
+    pub fn run_spill(
+        &self,
+        wave: &mut Wave,
+        spaces: &mut Spaces,
+        registers: &Registers,
+        base: u64,
+        offset: u32,
+    ) -> Option<()> {
+        self.run_in_window(wave, spaces, registers, &Window::of_spill(wave, base, offset, self.bytes)?, None)
+    }
+
     /// The usual load or store, for all lanes at once. It does nothing if any lane needs more care.
     #[inline(always)]
     pub fn run_in_window(
@@ -140,13 +153,14 @@ impl Transfer {
         spaces: &mut Spaces,
         registers: &Registers,
         window: &Window,
-        offsets: &Lanes,
+        offsets: Option<&Lanes>,
     ) -> Option<()> {
         let (exec, lanes) = (wave.exec(), wave.lanes);
         let (size, is_full) = (if window.pieces > 1 { 4 } else { self.bytes }, window.lanes == wave.all_lanes);
-        // As in a spill: each register is one run of bytes.
-        let is_dense = size == 4 && is_full && !any_of(exec, |lane| offsets[lane] != lane as u32 * 4);
-        let layout = Layout { window, offsets, size, is_dense, lanes };
+        let offsets = offsets.filter(|offsets| {
+            size != 4 || !is_full || offsets[1] != 4 || any_of(exec, |lane| offsets[lane] != lane as u32 * 4)
+        });
+        let layout = Layout { window, offsets, size, lanes };
         match self.direction {
             _ if spaces.watch.is_some() || registers.lds_address.is_some() => return None,
             Direction::Load if registers.result.count() == self.bytes.div_ceil(4) => {
@@ -155,11 +169,13 @@ impl Transfer {
                 match results.len() {
                     _ if is_full && self.bytes >= 4 => layout.read(bytes, results),
                     1 => layout.merge::<1>(bytes, results, exec, placed),
+                    2 => layout.merge::<2>(bytes, results, exec, placed),
                     _ => layout.merge::<4>(bytes, results, exec, placed),
                 }
             }
             Direction::Store if registers.data.count() == self.bytes.div_ceil(4) => {
-                let bytes = spaces.writable(window, lanes_of(window.lanes).map(|lane| offsets[lane] as usize), size)?;
+                let offset = |lane: usize| offsets.map_or(lane * 4, |offsets| offsets[lane] as usize);
+                let bytes = spaces.writable(window, lanes_of(window.lanes).map(offset), size)?;
                 layout.write(bytes, wave.registers(registers.data), self.data_shift());
             }
             _ => return None,

@@ -161,10 +161,27 @@ pub struct HazardCache {
     states: Vec<HazardState>,
     ids: FxHashMap<HazardState, StateId>,
     steps: FxHashMap<(StateId, u32), StateId>,
-    /// For each instruction, the step last taken over it.
-    latest: Vec<Option<(StateId, StateId)>>,
+    /// For each instruction, the steps last taken over it.
+    latest: Vec<Latest>,
     /// The same for the stretch that starts with it.
-    latest_stretch: Vec<Option<(StateId, StateId)>>,
+    latest_stretch: Vec<Latest>,
+}
+
+/// The states before and after two steps, as the first trip of a loop differs from the others.
+#[derive(Clone, Copy)]
+struct Latest([(StateId, StateId); 2]);
+
+impl Latest {
+    const NONE: Latest = Latest([(StateId(u32::MAX), StateId(u32::MAX)); 2]);
+
+    #[inline(always)]
+    fn after(&self, from: StateId) -> Option<StateId> {
+        self.0.iter().find(|(before, _)| *before == from).map(|&(_, after)| after)
+    }
+
+    fn add(&mut self, from: StateId, to: StateId) {
+        self.0 = [(from, to), self.0[0]];
+    }
 }
 
 impl HazardCache {
@@ -176,26 +193,24 @@ impl HazardCache {
 
     #[inline(always)]
     pub fn step(&mut self, from: StateId, code: &[Footprint], index: u32) -> Result<StateId, BrokenRule> {
-        match self.latest.get(index as usize) {
-            Some(&Some((before, after))) if before == from => Ok(after),
-            _ => self.look_up(from, code, index),
+        match self.latest.get(index as usize).and_then(|latest| latest.after(from)) {
+            Some(after) => Ok(after),
+            None => self.look_up(from, code, index),
         }
     }
 
     /// The steps over a stretch, unless one breaks a rule.
     #[inline(always)]
     pub fn step_over(&mut self, from: StateId, code: &[Footprint], stretch: Range<u32>) -> Option<StateId> {
-        match self.latest_stretch.get(stretch.start as usize) {
-            Some(&Some((before, after))) if before == from => Some(after),
-            _ => self.walk(from, code, stretch),
-        }
+        let known = self.latest_stretch.get(stretch.start as usize).and_then(|latest| latest.after(from));
+        known.or_else(|| self.walk(from, code, stretch))
     }
 
     #[inline(never)]
     fn walk(&mut self, from: StateId, code: &[Footprint], stretch: Range<u32>) -> Option<StateId> {
         let to = stretch.clone().try_fold(from, |state, index| self.step(state, code, index)).ok()?;
-        self.latest_stretch.resize(code.len(), None);
-        self.latest_stretch[stretch.start as usize] = Some((from, to));
+        self.latest_stretch.resize(code.len(), Latest::NONE);
+        self.latest_stretch[stretch.start as usize].add(from, to);
         Some(to)
     }
 
@@ -220,8 +235,8 @@ impl HazardCache {
                 to
             }
         };
-        self.latest.resize(code.len(), None);
-        self.latest[index as usize] = Some((from, to));
+        self.latest.resize(code.len(), Latest::NONE);
+        self.latest[index as usize].add(from, to);
         Ok(to)
     }
 }

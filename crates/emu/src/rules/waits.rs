@@ -255,9 +255,13 @@ impl Counters {
     }
 
     fn forget_complete(&mut self) {
-        for done in self.pending.extract_if(.., |pending| pending.position <= self.complete[pending.queue as usize]) {
-            self.busy.remove(done.registers);
-        }
+        self.pending.retain(|pending| {
+            let is_complete = pending.position <= self.complete[pending.queue as usize];
+            if is_complete {
+                self.busy.remove(pending.registers);
+            }
+            !is_complete
+        });
         if self.shares {
             self.busy = RegisterSet::default();
             self.shares =

@@ -220,6 +220,11 @@ impl<'a> Alu<'a> {
             (pair @ [_, _], Part::Low | Part::High) if ty.bits() == 32 && negations >> index & 1 == 0 => {
                 return Some([&pair[usize::from(selectors >> index & 1)]; 2]);
             }
+            ([], Part::Whole) if instruction.modified_sources >> index & 1 == 0 => {
+                let (value, words) = (wave.uniform(instruction.sources[index]), &mut self.buffers.sources[index]);
+                fetch_uniform(self.hardware.simd, words, value, ty);
+                return None;
+            }
             _ => {}
         }
         self.fetch(index, ty);
@@ -280,14 +285,8 @@ impl<'a> Alu<'a> {
             if wide && count > 1 {
                 words[1] = self.wave.vectors[usize::from(first) + 1];
             }
-        } else if ty == Type::Mask {
-            words[0] = expand_mask(self.wave.uniform(operand));
         } else {
-            let value = self.wave.uniform(operand);
-            words[0] = [value as u32; 64];
-            if wide {
-                words[1] = [(value >> 32) as u32; 64];
-            }
+            spread(words, self.wave.uniform(operand), ty, wide);
         }
         if let (Some(dpp), 0) = (&modifiers.dpp, index) {
             self.buffers.output.enabled &= permute(dpp, self.wave, &mut words[..1 + usize::from(wide)]);
@@ -347,17 +346,39 @@ fn update<L: Lane>(words: &mut Words, lanes: usize, f: impl Fn(L) -> L) {
     }
 }
 
+#[inline(always)]
+fn fetch_uniform(simd: Simd, words: &mut Words, value: u64, ty: Type) {
+    match ty {
+        Type::Mask => vectorized!(simd, words => spread(words, value, Type::Mask, false)),
+        _ if ty.bits() == 64 => vectorized!(simd, words => spread(words, value, Type::Int64, true)),
+        _ => vectorized!(simd, words => spread(words, value, Type::Int32, false)),
+    }
+}
+
+/// Gives every lane a uniform `value`, or its own bit of a mask.
+#[inline(always)]
+fn spread(words: &mut Words, value: u64, ty: Type, wide: bool) {
+    words[0] = if ty == Type::Mask { expand_mask(value) } else { [value as u32; 64] };
+    if wide {
+        words[1] = [(value >> 32) as u32; 64];
+    }
+}
+
 /// Moves values between lanes, and returns the lanes that may write their result.
 #[inline(always)]
 fn permute(dpp: &Dpp, wave: &Wave, registers: &mut [Lanes]) -> u64 {
     let readable = if dpp.fetch_inactive { wave.all_lanes } else { wave.exec() };
     for register in registers {
-        *register = shuffle(register, readable, &dpp.sources);
+        shuffle(register, wave.lanes, readable, &dpp.sources);
     }
     if dpp.zero_fill {
         return dpp.writable;
     }
-    let has_source = shuffle(&[1; 64], readable, &dpp.sources);
+    if readable == wave.all_lanes {
+        return dpp.writable & mask_where(|lane| dpp.sources[lane] < wave.lanes as u8);
+    }
+    let mut has_source = [1; 64];
+    shuffle(&mut has_source, wave.lanes, readable, &dpp.sources);
     dpp.writable & mask_where(|lane| has_source[lane] != 0)
 }
 

@@ -5,6 +5,7 @@ use super::integer::byte_differences;
 use crate::hardware::Hardware;
 use crate::instruction::{Dpp, Instruction};
 use crate::lanes::{lanes_of, mask_where, per_lane, shuffle};
+use crate::simd::vectorized;
 use crate::wave::Wave;
 
 pub fn instruction(stem: &str) -> Option<Direct> {
@@ -16,8 +17,12 @@ pub fn instruction(stem: &str) -> Option<Direct> {
             let lane = wave.word(instruction.sources[1]) as usize % wave.lanes;
             wave.registers_mut(instruction.results[0])[0][lane] = wave.word(instruction.sources[0]);
         },
-        "permlane16_b32" | "permlane16_var_b32" => |wave, instruction, _| permute_rows(wave, instruction, 0),
-        "permlanex16_b32" | "permlanex16_var_b32" => |wave, instruction, _| permute_rows(wave, instruction, 16),
+        "permlane16_b32" | "permlane16_var_b32" => {
+            |wave, instruction, hardware| vectorized!(hardware.simd, permute_rows(wave, instruction, 0))
+        }
+        "permlanex16_b32" | "permlanex16_var_b32" => {
+            |wave, instruction, hardware| vectorized!(hardware.simd, permute_rows(wave, instruction, 16))
+        }
         "permlane64_b32" => |wave, instruction, _| {
             if wave.lanes == 64 {
                 let source = wave.register(instruction.sources[0], 0);
@@ -41,12 +46,13 @@ fn read_lane(wave: &mut Wave, instruction: &Instruction, lane: u32) {
 }
 
 /// Each lane reads a lane of its own row of 16, or of the row `flip` away.
+#[inline(always)]
 fn permute_rows(wave: &mut Wave, instruction: &Instruction, flip: usize) {
     let [data, first, second, ..] = instruction.sources;
     let [fetch_inactive, zero_fill] = [1, 2].map(|bit| instruction.modifiers.op_sel & bit != 0);
-    let (data, exec) = (wave.register(data, 0), wave.exec());
+    let (mut data, exec) = (wave.register(data, 0), wave.exec());
     let selectors = match wave.registers(first) {
-        [per_lane] => *per_lane,
+        [_] => wave.register(first, 0),
         _ => {
             let nibbles = u64::from(wave.word(first)) | u64::from(wave.word(second)) << 32;
             per_lane(|lane| (nibbles >> (lane % 16 * 4)) as u32)
@@ -55,8 +61,9 @@ fn permute_rows(wave: &mut Wave, instruction: &Instruction, flip: usize) {
     let sources = per_lane(|lane| (lane & !15 ^ flip) as u8 + (selectors[lane] & 15) as u8);
     let readable = if fetch_inactive { u64::MAX } else { exec };
     let has_source = || mask_where(|lane| exec >> sources[lane] & 1 != 0);
-    let written = if fetch_inactive || zero_fill { exec } else { exec & has_source() };
-    wave.write_lanes(instruction.results[0], 0, &shuffle(&data, readable, &sources), written);
+    let written = if fetch_inactive || zero_fill || exec == wave.all_lanes { exec } else { exec & has_source() };
+    shuffle(&mut data, wave.lanes, readable, &sources);
+    wave.write_lanes(instruction.results[0], 0, &data, written);
 }
 
 /// Exchanges the source's lanes with the result's lanes that are `distance` further on.

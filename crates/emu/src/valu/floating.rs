@@ -61,6 +61,11 @@ fn arithmetic<F: Float + Lane>(name: &str) -> Option<Operation> {
         }
         "ldexp" => |x| match (x.round::<F>(), F::TYPE) {
             (round, Type::F16) => x.binary(|a: F, exponent: i16| float::ldexp(a, exponent.into(), round)),
+            // No larger exponent changes the result, and with these the loop vectorizes.
+            (Round::NearestEven, Type::F32) => x.binary(
+                #[inline(always)]
+                |a: F, exponent: i32| float::ldexp(a, exponent.clamp(-300, 300), Round::NearestEven),
+            ),
             (round, _) => x.binary(|a: F, exponent: i32| float::ldexp(a, exponent, round)),
         },
         "div_scale" => |x| {
@@ -241,6 +246,6 @@ fn mixed_half(x: &mut Alu, shift: u32) {
     let (result, round) = (mixed(x), x.round::<F16>());
     x.each_lane(|_, lane| F16::rounded(result[lane].into(), round));
     let (old, output) = (x.wave.register(x.instruction.results[0], 0), &mut x.buffers.output);
-    output.words[0].iter_mut().zip(old).for_each(|(new, old)| *new = *new << shift | old & !(0xffff << shift));
+    output.words[0].iter_mut().zip(*old).for_each(|(new, old)| *new = *new << shift | old & !(0xffff << shift));
     output.ty = Type::Int32;
 }

@@ -2,7 +2,7 @@
 
 use super::alu::{Alu, Operation};
 use super::lane::Lane;
-use crate::instruction::Type;
+use crate::instruction::{Operand, Type};
 
 /// `stem` is the mnemonic without `v_` or `v_pk_`.
 pub fn operation(stem: &str) -> Option<Operation> {
@@ -158,7 +158,16 @@ fn bits(stem: &str) -> Option<Operation> {
         },
         "alignbit_b32" => |x| align(x, |by| by & 31),
         "alignbyte_b32" => |x| align(x, |by| (by & 3) * 8),
-        "perm_b32" => |x| x.ternary(permute_bytes),
+        "perm_b32" => |x| match x.instruction.sources[2] {
+            Operand::Vector { .. } => x.ternary(permute_bytes),
+            uniform => {
+                let selectors = x.wave.word(uniform);
+                x.binary(
+                    #[inline(always)]
+                    move |high, low| permute_bytes(high, low, selectors),
+                );
+            }
+        },
         "bfrev_b32" => |x| x.unary(u32::reverse_bits),
         "bcnt_u32_b32" => |x| x.binary(|a: u32, b: u32| a.count_ones().wrapping_add(b)),
         "mbcnt_lo_u32_b32" => |x| count_below(x, 0),

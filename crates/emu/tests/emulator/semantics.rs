@@ -24,6 +24,9 @@ fn modes_and_modifiers() {
         ("gfx1100", "s_denorm_mode 15; v_mul_f32 v2, 1.0, 5", 5),
         ("gfx1100", "s_round_mode 1; v_add_f32 v2, 1.0, 0x2f800000", 0x3f80_0001),
         ("gfx1100", "v_add_f32 v2, 2.0, -|4.0| clamp", 0),
+        ("gfx942", "v_mov_b32 v3, 0x7fffffff; v_ldexp_f32 v2, 0.5, v3", 0x7f80_0000),
+        ("gfx1100", "s_denorm_mode 15; v_ldexp_f32 v2, 1, 276", 0x7f00_0000),
+        ("gfx1100", "s_denorm_mode 15; v_mov_b32 v3, 0x7f000000; v_ldexp_f32 v2, v3, -276", 1),
         // The output modifier counts only outside IEEE mode.
         ("gfx942", "v_add_f32 v2, 1.0, 1.0 mul:2", 0x4000_0000),
         ("gfx942", "s_setreg_imm32_b32 hwreg(1, 9, 1), 0; v_add_f32 v2, 1.0, 1.0 mul:2", 0x4080_0000),
