@@ -169,6 +169,9 @@ pub trait Emit {
         let from = self.ty(value);
         let bits = match extend {
             Op::SExt if from.bits() <= 64 && ty.bits() <= 64 => self.function().as_signed_constant(value),
+            _ if from.bits() > 64 && ty.bits() <= 64 && self.function()[value].op == Op::Const => {
+                Some(self.function().constant_bits(value, 0, ty.bits()) as i64)
+            }
             Op::SExt => None,
             _ => self.function().as_constant(value).map(|bits| bits as i64),
         };

@@ -35,7 +35,7 @@
 //!   lanes, and for halves also `FAbs`, `FCanonicalize`, `FMinNum` and `FMaxNum`. `bfloat` has no arithmetic.
 //! - **Conversions**: one step between `half`, `float` and `double`; `float` to `bfloat` (also two lanes) where the
 //!   processor has it; between `i32` and `float` or `double`.
-//! - **Indexing** by a variable `i32`, in vectors of more than eight 32-bit lanes.
+//! - **Indexing** by a variable `i32`, in vectors of more than eight dwords with 32- or 64-bit lanes.
 //! - **Loads and stores** of 1, 2, 4, 8, 12 or 16 bytes, at an alignment that their space supports; in LDS also of two
 //!   aligned halves. Aligned loads of unchanging global memory may have 32 or 64 bytes. Atomics are native.
 //! - **Intrinsics** that are instructions; those that move data between lanes move 32 bits.

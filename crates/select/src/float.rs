@@ -137,8 +137,25 @@ impl Selector<'_> {
 
     fn scalar_float(&mut self, value: Value, op: Op, mut sources: SmallVec<[Source; 3]>) {
         let scalar = plain_ops(op).and_then(|ops| ops.1).filter(|_| self.ty(value) == Type::F32);
-        let vector = self.element_op(value, op, &mut sources);
+        let vector = match self.element_op(value, op, &mut sources) {
+            V_MUL_F64 if self.multiplies_by_exponent(&mut sources) => V_LDEXP_F64,
+            vector => vector,
+        };
         self.define_in_either(value, scalar, vector, &sources);
+    }
+
+    /// Replaces a factor that would take two SGPRs by its exponent, if it is a power of two and that is an inline constant.
+    fn multiplies_by_exponent(&self, sources: &mut [Source]) -> bool {
+        let Operand::Const(bits) = sources[1].field.word else { return false };
+        let exponent = (bits >> 52) as i32 - 1023;
+        let pays = sources[1].is_plain()
+            && bits.trailing_zeros() >= 52
+            && (-16..=64).contains(&exponent)
+            && self.check(&Alu::new(V_MUL_F64, &[ZERO, Operand::Const(bits)])).is_err();
+        if pays {
+            sources[1] = imm(exponent as u32).into();
+        }
+        pays
     }
 
     /// Uses the scalar instruction if the target has it and the sources are plain scalars.
@@ -394,7 +411,14 @@ impl Selector<'_> {
             &[source],
         );
         // Uniform integers mostly feed scalar work, as after the reciprocal of a division.
-        if self.ty(value) == Type::I32 && !self.uniformity.is_divergent(value) {
+        let stays_in_lanes = |user: Value| match self.ir[user].op {
+            Op::Select => self.ir[self.ir.arg(user, 0)].op == Op::FCmp && !self.target.supports(S_CMP_EQ_F32),
+            op => op == Op::Store,
+        };
+        if self.ty(value) == Type::I32
+            && !self.uniformity.is_divergent(value)
+            && !self.usage.sole_user(value).is_some_and(stays_in_lanes)
+        {
             let word = self.word(value);
             let scalar = self.in_scalar(word, 1);
             self.define(value, scalar);

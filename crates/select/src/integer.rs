@@ -58,6 +58,10 @@ impl Selector<'_> {
             Op::UAddO | Op::USubO | Op::UAddE | Op::USubE => return self.carrying(value),
             Op::SExtInReg => self.bit_field(a, 0, inst.imm, true),
             Op::BitReverse => self.unary(S_BREV_B32, V_BFREV_B32, a),
+            // The scalar unit would take nine instructions.
+            Op::BSwap if a.temp().is_some() && !self.is_vector(a) && self.target.supports(V_PERM_B32) => {
+                self.op(V_PERM_B32, &[ZERO, a, imm(0x0001_0203)])
+            }
             Op::BSwap => self.compose([3, 2, 1, 0].map(|at| self.byte_of(a, at))),
             Op::Ctpop if self.is_vector(a) => self.op(V_BCNT_U32_B32, &[a, ZERO]),
             Op::Ctpop => self.op(S_BCNT1_I32_B32, &[a]),

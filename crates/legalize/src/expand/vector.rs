@@ -17,10 +17,14 @@ fn has_indexable_dwords(vector: Type) -> bool {
     is_register(vector) && vector.dwords() > MAX_SELECTED_DWORDS
 }
 
+fn has_indexable_lanes(vector: Type) -> bool {
+    matches!(vector.element_bits(), 32 | 64) && has_indexable_dwords(vector)
+}
+
 pub fn is_indexable(function: &Function, _: Capabilities, value: Value) -> bool {
     let vector = function[function.arg(value, 0)].ty;
     let index = function[function.arg(value, function.arg_count(value) - 1)];
-    vector.element_bits() == 32 && has_indexable_dwords(vector) && index.ty == Type::I32 && index.op != Const
+    has_indexable_lanes(vector) && index.ty == Type::I32 && index.op != Const
 }
 
 pub fn shuffle(l: &mut Legalizer, value: Value) -> Value {
@@ -56,13 +60,13 @@ fn dword_at(l: &mut Legalizer, dwords: Value, index: Value) -> Value {
     l.emit(ExtractElement, l.ty(dwords).element(), &[dwords, index], 0, Flags::NONE)
 }
 
-/// For lanes of whole dwords in a long vector: the vector as dwords, and the index of each of the lane's.
+/// For lanes of several dwords in a long vector: the vector as dwords, and the index of each of the lane's.
 fn spread(l: &mut Legalizer, vector: Value, index: Value) -> Option<(Value, Values)> {
     let (ty, count) = (l.ty(vector), l.ty(vector).element().dwords());
     if !ty.element_bits().is_multiple_of(32) || !has_indexable_dwords(ty) {
         return None;
     }
-    let first = if count == 1 { index } else { l.op(Mul, index, count) };
+    let first = l.op(Mul, index, count);
     let indices = (0..count).map(|step| if step == 0 { first } else { l.op(Add, first, step) }).collect();
     Some((l.extract(Type::I32.with_lanes(ty.dwords()), vector, 0), indices))
 }
@@ -72,6 +76,9 @@ pub fn extract_element(l: &mut Legalizer, value: Value) -> Value {
     let (index, lanes) = (l.resize(ZExt, Type::I32, index), l.ty(vector).lanes());
     if let Some(lane) = l.function().as_constant(index) {
         return l.extract(ty, vector, (lane as u32).min(lanes) * ty.bits());
+    }
+    if has_indexable_lanes(l.ty(vector)) {
+        return l.rebuild(value, ty, &[vector, index]);
     }
     if let Some((dwords, index, offset)) = locate(l, vector, index) {
         let dword = dword_at(l, dwords, index);
@@ -101,6 +108,9 @@ pub fn insert_element(l: &mut Legalizer, value: Value) -> Value {
         runs.push_bits(l.function(), element, 0, width);
         runs.push_bits(l.function(), vector, offset + width, ty.bits() - offset - width);
         return l.compose(ty, runs);
+    }
+    if has_indexable_lanes(ty) {
+        return l.rebuild(value, ty, &[vector, element, index]);
     }
     if let Some((dwords, index, offset)) = locate(l, vector, index) {
         let (old, ones) = (dword_at(l, dwords, index), l.constant(l.ty(dwords).element(), low_mask(width)));

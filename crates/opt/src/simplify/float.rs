@@ -109,6 +109,35 @@ impl Simplifier<'_> {
         Some(if is_merge { self.make(Op::Merge, self.ty(value), &powers, 0, Flags::NONE) } else { powers[0] })
     }
 
+    /// Math libraries spell out `v_fract`. The two differ for infinities, so `select` must leave those out.
+    pub(super) fn fold_fraction(&mut self, select: Value) -> Option<Value> {
+        let [is_infinite, special, usual] = self.function.operands(select);
+        let x = self.source(self.source(is_infinite, Op::FCmp)?, Op::FAbs)?;
+        let tests = |condition: Value, predicate, number| {
+            self.function.float_predicate(condition) == predicate && self.splat(self.arg(condition, 1)) == Some(number)
+        };
+        let scaled = self.source(usual, Op::FMul).filter(|_| self.has_one_use(usual));
+        let fraction = scaled.unwrap_or(usual);
+        self.source(fraction, Op::Select)?;
+        let [is_nan, nan, limited] = self.function.operands(fraction);
+        let difference = self.source(limited, Op::FMinNum)?;
+        let below_one = encode(self.ty(select), 1.0)? - 1;
+        let matches = tests(is_infinite, FloatPredicate::OEQ, f64::INFINITY)
+            && [self.source(is_nan, Op::FCmp)?, nan, self.source(difference, Op::FSub)?] == [x; 3]
+            && tests(is_nan, FloatPredicate::UNO, 0.0)
+            && self.source(self.arg(difference, 1), Op::FFloor) == Some(x)
+            && self.constant_arg(limited, 1) == Some(below_one);
+        // gfx6, which has no `v_floor_f64`, does not keep a fraction below one.
+        (matches && self.context.target.supports(wavec_isa::Op::V_FLOOR_F64)).then(|| {
+            let (ty, flags) = (self.ty(select), self.function[select].flags);
+            let mut simpler = self.make(Op::Intrinsic, ty, &[x], Intrinsic::Fract as u32, Flags::NONE);
+            if scaled.is_some() {
+                simpler = self.binary(Op::FMul, simpler, self.arg(usual, 1), self.function[usual].flags);
+            }
+            self.make(Op::Select, ty, &[is_infinite, special, simpler], 0, flags)
+        })
+    }
+
     /// The exponent of an extended float needs no doubles, which are up to 32 times as slow.
     pub(super) fn fold_exponent(&mut self, result: Value) -> Option<Value> {
         let single = self.source(self.source(self.arg(result, 0), Op::FFrexp)?, Op::FpExt)?;

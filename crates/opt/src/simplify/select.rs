@@ -44,7 +44,7 @@ impl Simplifier<'_> {
         match inst.ty {
             Type::I1 => self.fold_boolean_select(condition, a, b),
             Type::I32 => self.fold_select_of_compared(condition, a, b),
-            Type::F32 | Type::F64 => self.fold_select_of_bound(value),
+            Type::F32 | Type::F64 => self.fold_select_of_bound(value).or_else(|| self.fold_fraction(value)),
             _ => None,
         }
     }
