@@ -354,10 +354,26 @@ impl Selector<'_> {
             let result = self.op(S_CSELECT_B64, &pairs);
             return self.define(value, result);
         }
+        if let ([if_true @ Operand::Const(_)], [if_false @ Operand::Const(_)]) = (&words[..], &others[..])
+            && self.passes_between_lanes(condition, value)
+        {
+            let mask = self.mask(condition);
+            let result = self.op(V_CNDMASK_B32, &[*if_false, *if_true, mask]);
+            return self.define(value, result);
+        }
         for (word, other) in words.iter_mut().zip(others) {
             *word = self.choose_word(condition, *word, other);
         }
         self.define_words(value, &words);
+    }
+
+    /// Whether vector instructions make a select's condition and take its result, so that SCC would be a detour.
+    fn passes_between_lanes(&mut self, condition: Value, select: Value) -> bool {
+        let mask = self.mask(condition);
+        let is_in_lanes = |arg: Value| self.home(arg).is_some_and(|home| self.is_vector(home.word));
+        self.scc != Some(condition)
+            && self.facts(mask).is_some_and(|facts| facts.clean)
+            && self.usage.sole_user(select).is_some_and(|user| self.ir.args(user).any(is_in_lanes))
     }
 
     /// Where only 16 bits of the result matter and the choices are in high halves, chooses them there.

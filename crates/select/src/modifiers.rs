@@ -88,7 +88,7 @@ impl Selector<'_> {
             (value, neg, abs) = (self.ir.arg(value, 0), neg ^ (op == Op::FNeg && !abs), abs || op == Op::FAbs);
         }
         let field = if bytes == 8 {
-            let words = [0, 4].map(|at| self.field(value, offset + at, 4).word);
+            let words = [self.field(value, offset, 4).word, self.field(value, offset + 4, 4).word];
             Field { word: self.pair(words), byte: 0 }
         } else {
             self.aligned_field(value, offset, bytes)

@@ -113,18 +113,20 @@ impl Simplifier<'_> {
     pub(super) fn fold_fraction(&mut self, select: Value) -> Option<Value> {
         let [is_infinite, special, usual] = self.function.operands(select);
         let x = self.source(self.source(is_infinite, Op::FCmp)?, Op::FAbs)?;
-        let tests = |condition: Value, predicate, number| {
-            self.function.float_predicate(condition) == predicate && self.splat(self.arg(condition, 1)) == Some(number)
+        let tests = |condition: Value, predicate, bits: u64| {
+            self.function.float_predicate(condition) == predicate && self.constant_arg(condition, 1) == Some(bits)
         };
+        let infinity =
+            if self.ty(select) == Type::F32 { f32::INFINITY.to_bits().into() } else { f64::INFINITY.to_bits() };
         let scaled = self.source(usual, Op::FMul).filter(|_| self.has_one_use(usual));
         let fraction = scaled.unwrap_or(usual);
         self.source(fraction, Op::Select)?;
         let [is_nan, nan, limited] = self.function.operands(fraction);
         let difference = self.source(limited, Op::FMinNum)?;
         let below_one = encode(self.ty(select), 1.0)? - 1;
-        let matches = tests(is_infinite, FloatPredicate::OEQ, f64::INFINITY)
+        let matches = tests(is_infinite, FloatPredicate::OEQ, infinity)
             && [self.source(is_nan, Op::FCmp)?, nan, self.source(difference, Op::FSub)?] == [x; 3]
-            && tests(is_nan, FloatPredicate::UNO, 0.0)
+            && tests(is_nan, FloatPredicate::UNO, 0)
             && self.source(self.arg(difference, 1), Op::FFloor) == Some(x)
             && self.constant_arg(limited, 1) == Some(below_one);
         // gfx6, which has no `v_floor_f64`, does not keep a fraction below one.

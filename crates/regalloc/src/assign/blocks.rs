@@ -130,8 +130,8 @@ impl<'a> Assigner<'a> {
             if places.len() < preds.len() || self.is_in_gap(cell) {
                 self.spiller().secure(cell, block, tick);
             } else {
-                let reg =
-                    if preds.len() == 1 { places[0].1 } else { self.reg_at(&self.borders.ends[model.index()], cell) };
+                let all_agree = places[0] == places[places.len() - 1];
+                let reg = if all_agree { places[0].1 } else { self.reg_at(&self.borders.ends[model.index()], cell) };
                 self.attach(cell, reg.into());
             }
         }
@@ -250,8 +250,13 @@ impl<'a> Assigner<'a> {
             }
         };
         if self.borders.ends[pred.index()] != self.borders.starts[succ.index()] {
+            // Both lists are sorted, so the cells that stay where they are need no search.
+            let [first, end] = self.borders.ends[pred.index()].unwrap_or_default();
+            let mut before = self.borders.residents[first as usize..end as usize].iter().peekable();
             for (cell, reg) in self.residents(&self.borders.starts[succ.index()], succ) {
-                add(Place::Reg(reg.into()), self.place_at_end(pred, cell));
+                while before.next_if(|resident| resident.0 < cell).is_some() {}
+                let to = Place::Reg(reg.into());
+                add(to, if before.peek() == Some(&&(cell, reg)) { to } else { self.place_at_end(pred, cell) });
             }
         }
         if let Some(spiller) = &self.spiller {

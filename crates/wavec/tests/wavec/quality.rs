@@ -41,6 +41,30 @@ fn fill(name: &str, offset: u32) -> String {
 }
 
 #[test]
+fn both_halves_of_an_indexed_double_share_their_tests() {
+    let body = "%at = getelementptr <8 x double>, ptr addrspace(1) %p, i32 %id
+        %old = load <8 x double>, ptr addrspace(1) %at
+        %x = extractelement <8 x double> %old, i32 %id
+        %new = insertelement <8 x double> %old, double %x, i32 %n
+        store <8 x double> %new, ptr addrspace(1) %at";
+    let (code, _) = compile("indexed-double", "gfx942", "", body);
+    assert_eq!([count(&code, "v_cmp"), count(&code, "v_cndmask")], [3 + 8, 2 * (7 + 8)], "{code:#?}");
+}
+
+#[test]
+fn constant_shifts_of_wide_lanes_and_scalings_of_doubles_need_no_registers() {
+    let body = "%a = load <2 x i128>, ptr addrspace(1) %p
+        %b = lshr <2 x i128> %a, splat (i128 64)
+        store <2 x i128> %b, ptr addrspace(3) %lds
+        %x = uitofp i32 %id to double
+        %y = fmul double %x, 0.25
+        store double %y, ptr addrspace(1) %p";
+    let (code, _) = compile("scalings", "gfx942", "", body);
+    assert_eq!(count(&code, "s_cselect") + count(&code, "v_cndmask"), 0, "{code:#?}");
+    assert!(code.iter().any(|line| line.starts_with("v_ldexp_f64") && line.ends_with(", -2")), "{code:#?}");
+}
+
+#[test]
 fn a_wait_for_a_mark_leaves_later_loads_under_way() {
     let load = |offset| format!("{}\ncall void @llvm.amdgcn.asyncmark()\n", fill("global.load.async.lds", offset));
     for (open, wait) in [(0, "vmcnt(0)"), (1, "vmcnt(1)"), (2, "vmcnt(2)"), (3, "")] {

@@ -23,6 +23,22 @@ define float @idle_lanes(<2 x float> %a, <2 x float> %b) {
   ret float %sum
 }
 
+; Only the first is `v_fract`: the second must give a number for an infinity.
+define [2 x float] @fractions(float %a) {
+  %whole = call float @llvm.floor.f32(float %a)
+  %rest = fsub float %a, %whole
+  %limited = call float @llvm.minnum.f32(float %rest, float 0x3FEFFFFFE0000000)
+  %is_nan = fcmp uno float %a, 0.0
+  %second = select i1 %is_nan, float %a, float %limited
+  %size = call float @llvm.fabs.f32(float %a)
+  %is_infinite = fcmp oeq float %size, 0x7FF0000000000000
+  %doubled = fmul float %second, 2.0
+  %first = select i1 %is_infinite, float 0.0, float %doubled
+  %one = insertvalue [2 x float] poison, float %first, 0
+  %all = insertvalue [2 x float] %one, float %second, 1
+  ret [2 x float] %all
+}
+
 ; Expected:
 ; function @rectifiers(float p0, float p1) -> float, float, float {
 ; b0:
@@ -42,4 +58,18 @@ define float @idle_lanes(<2 x float> %a, <2 x float> %b) {
 ;   v3: float = unmerge p1 at 0
 ;   v4: float = fadd v3, v2
 ;   return v4
+; }
+; function @fractions(float p0) -> float, float {
+; b0:
+;   v0: float = ffloor p0
+;   v1: float = fsub p0, v0
+;   v2: float = fminnum v1, 0.99999994
+;   v3: i1 = fcmp uno p0, 0.0
+;   v4: float = select v3, p0, v2
+;   v5: float = fabs p0
+;   v6: i1 = fcmp oeq v5, inf
+;   v7: float = amdgcn.fract p0
+;   v8: float = fmul v7, 2.0
+;   v9: float = select v6, 0.0, v8
+;   return v9, v4
 ; }
