@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 use wavec_ir::{AccessFlags, AddressSpace, Flags, Op, Value};
 use wavec_isa::Op::{self as Hw, *};
 use wavec_isa::{Feature, Mods, Reg};
+use wavec_mach::convention::FRAME_POINTER;
 use wavec_mach::{Bank, Operand, Scratch};
 
 use crate::Selector;
@@ -209,10 +210,30 @@ impl Selector<'_> {
     }
 
     fn private_address(&mut self, pointer: Value, extra: u32) -> Address {
+        if let Some(address) = self.slot_in_frame(pointer, extra) {
+            return address;
+        }
         let split = self.split(pointer, Folding::NoWrap);
         let (excess, offset) = self.divide_offset(self.private_load_op(), split.offset.wrapping_add(extra.into()));
         let base = self.rebased_word(split.base, excess);
         self.private_address_at(base, offset)
+    }
+
+    /// A fixed place in a callee's slot, which then needs no register for its address.
+    fn slot_in_frame(&mut self, pointer: Value, extra: u32) -> Option<Address> {
+        if self.inputs.frame_offsets.is_empty() {
+            return None;
+        }
+        let split = self.split(pointer, Folding::Always);
+        let offset = self.inputs.frame_offsets.get(&split.base?)?.wrapping_add(split.offset).wrapping_add(extra.into());
+        let (0, offset) = self.divide_offset(self.private_load_op(), offset) else { return None };
+        let frame = Operand::Reg(FRAME_POINTER);
+        Some(match self.out.scratch {
+            Scratch::Flat => Address::new(Family::Scratch, &[Operand::None, frame], offset),
+            Scratch::Buffer(descriptor) => {
+                Address::new(Family::Buffer, &[Operand::None, Operand::Reg(descriptor), frame], offset)
+            }
+        })
     }
 
     pub(crate) fn private_address_at(&mut self, base: Operand, offset: i32) -> Address {

@@ -288,7 +288,7 @@ impl Selector<'_> {
 
     pub(crate) fn extend_mask(&mut self, value: Value) {
         let signed = self.ir[value].op == Op::SExt;
-        let low = self.choose_word(self.ir.arg(value, 0), imm(if signed { u32::MAX } else { 1 }), ZERO);
+        let low = self.choose_for(value, self.ir.arg(value, 0), imm(if signed { u32::MAX } else { 1 }), ZERO);
         self.define_words(value, &[low, if signed { low } else { ZERO }][..self.ty(value).dwords() as usize]);
     }
 
@@ -354,12 +354,9 @@ impl Selector<'_> {
             let result = self.op(S_CSELECT_B64, &pairs);
             return self.define(value, result);
         }
-        if let ([if_true @ Operand::Const(_)], [if_false @ Operand::Const(_)]) = (&words[..], &others[..])
-            && self.passes_between_lanes(condition, value)
-        {
-            let mask = self.mask(condition);
-            let result = self.op(V_CNDMASK_B32, &[*if_false, *if_true, mask]);
-            return self.define(value, result);
+        if let (&[if_true], &[if_false]) = (&words[..], &others[..]) {
+            let word = self.choose_for(value, condition, if_true, if_false);
+            return self.define(value, word);
         }
         for (word, other) in words.iter_mut().zip(others) {
             *word = self.choose_word(condition, *word, other);
@@ -367,13 +364,19 @@ impl Selector<'_> {
         self.define_words(value, &words);
     }
 
-    /// Whether vector instructions make a select's condition and take its result, so that SCC would be a detour.
-    fn passes_between_lanes(&mut self, condition: Value, select: Value) -> bool {
+    /// [`Self::choose_word`], but with no detour through SCC if vector instructions make the condition and take `value`.
+    fn choose_for(&mut self, value: Value, condition: Value, if_true: Operand, if_false: Operand) -> Operand {
         let mask = self.mask(condition);
         let is_in_lanes = |arg: Value| self.home(arg).is_some_and(|home| self.is_vector(home.word));
-        self.scc != Some(condition)
+        let takes_lanes = |user: Value| self.ir[user].op == Op::Store || self.ir.args(user).any(is_in_lanes);
+        if matches!([if_true, if_false], [Operand::Const(a), Operand::Const(b)] if a != b)
+            && self.scc != Some(condition)
             && self.facts(mask).is_some_and(|facts| facts.clean)
-            && self.usage.sole_user(select).is_some_and(|user| self.ir.args(user).any(is_in_lanes))
+            && self.usage.sole_user(value).is_some_and(takes_lanes)
+        {
+            return self.op(V_CNDMASK_B32, &[if_false, if_true, mask]);
+        }
+        self.choose_word(condition, if_true, if_false)
     }
 
     /// Where only 16 bits of the result matter and the choices are in high halves, chooses them there.

@@ -1,5 +1,6 @@
 //! What a kernel starts with: ids, pointers and arguments ("Initial Kernel Execution State" in LLVM's AMDGPU guide).
 
+use rustc_hash::FxHashMap;
 use wavec_elf::{Hidden, HiddenSet, SystemSgpr, UserSgpr};
 use wavec_ir::{AddressSpace, Intrinsic, Op, Param, ParamFlags, Value};
 use wavec_isa::Op::{S_LOAD_B32, S_MOV_B64};
@@ -37,6 +38,8 @@ pub struct Registers {
     hidden_arguments: Operand,
     /// Each stack slot and its alignment.
     pub slots: Vec<(Value, u32)>,
+    /// In a callee, the distance of each slot from the frame pointer, if that is fixed.
+    pub frame_offsets: FxHashMap<Value, i64>,
     pub dynamic_lds: bool,
 }
 

@@ -82,6 +82,9 @@ impl Selector<'_> {
     pub(crate) fn address_slots(&mut self, frame: Operand) {
         for (slot, align) in std::mem::take(&mut self.inputs.slots) {
             let offset = self.word(slot);
+            if let (Operand::Const(offset), ..=STACK_ALIGN) = (offset, align) {
+                self.inputs.frame_offsets.insert(slot, offset as i64);
+            }
             let address = self.binary(Binary::Add, frame, offset);
             let address = if align > STACK_ALIGN { self.aligned_up(address, align) } else { address };
             self.define(slot, address);

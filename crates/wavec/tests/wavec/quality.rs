@@ -65,6 +65,20 @@ fn constant_shifts_of_wide_lanes_and_scalings_of_doubles_need_no_registers() {
 }
 
 #[test]
+fn a_callee_reaches_its_slots_through_the_frame_pointer() {
+    let text = "define void @k(i32 %x) {
+        %a = alloca [4 x i32], addrspace(5)
+        %at = getelementptr i32, ptr addrspace(5) %a, i32 2
+        store volatile i32 %x, ptr addrspace(5) %at
+        ret void
+    }";
+    for cpu in ["gfx803", "gfx1030", "gfx1100"] {
+        let (code, _) = instructions("frame", cpu, text);
+        assert!(code.iter().any(|line| line.contains("_store_") && line.contains("s33 offset:8")), "{code:#?}");
+    }
+}
+
+#[test]
 fn a_wait_for_a_mark_leaves_later_loads_under_way() {
     let load = |offset| format!("{}\ncall void @llvm.amdgcn.asyncmark()\n", fill("global.load.async.lds", offset));
     for (open, wait) in [(0, "vmcnt(0)"), (1, "vmcnt(1)"), (2, "vmcnt(2)"), (3, "")] {
