@@ -258,12 +258,14 @@ impl Selector<'_> {
         Operand::Reg(Reg::M0)
     }
 
-    /// Builds something from `inputs` once, outside the loops that define none of them.
+    /// Builds something from `inputs` once, outside the loops that define none of them. A mere copy stays in a
+    /// long loop, where it saves too little to be worth a VGPR throughout.
     pub(crate) fn share(&mut self, key: Key, inputs: &[Operand], build: impl FnOnce(&mut Self) -> Operand) -> Operand {
         let loops = &self.shape.loops;
         let mut place = self.block;
         while let Some(around) = loops.innermost(place)
             && inputs.iter().all(|&input| self.facts(input).is_none_or(|facts| !loops.contains(around, facts.block)))
+            && !(matches!(key, Key::Copy(_, Bank::Vector, _)) && self.usage.is_long_loop(loops.header(around)))
         {
             place = self.shape.preheader(around);
         }

@@ -5,6 +5,8 @@ use wavec_base::{BitSet, Block};
 use wavec_flow::{Shape, Uniformity};
 use wavec_ir::{AddressSpace, Function, Op, Value};
 
+const LONG_LOOP: usize = 1000;
+
 /// A 16-bit value whose only use is to be merged with `partner` into one dword.
 #[derive(Clone, Copy)]
 pub struct Half {
@@ -20,6 +22,8 @@ pub struct Usage {
     halves: FxHashMap<Value, Half>,
     /// The nearest block that dominates a parameter's uses.
     parameters: FxHashMap<Value, Block>,
+    /// The headers of the loops with more than [`LONG_LOOP`] instructions.
+    long_loops: BitSet,
     /// It has loads into LDS that fences wait for.
     pub loads_to_lds: bool,
     /// It has any loads into LDS, or calls, which may.
@@ -42,12 +46,19 @@ impl Usage {
             escaping: BitSet::default(),
             halves: FxHashMap::default(),
             parameters: FxHashMap::default(),
+            long_loops: BitSet::default(),
             loads_to_lds: false,
             may_fill_lds: false,
             constant_loads: Vec::new(),
             last_results: FxHashMap::default(),
             pieces: vec![(0, 0); count],
         };
+        for each in shape.loops.iter() {
+            let mut sizes = shape.loops.blocks(each).iter().map(|&block| function.blocks[block].insts.len() + 1);
+            if sizes.try_fold(LONG_LOOP, usize::checked_sub).is_none() {
+                usage.long_loops.insert(shape.loops.header(each).index());
+            }
+        }
         let mut merges = Vec::new();
         let any_divergent_loop = shape.loops.iter().any(|it| uniformity.loop_is_divergent(shape.loops.header(it)));
         for (block, data) in &function.blocks {
@@ -154,6 +165,10 @@ impl Usage {
     /// The value itself if only terminators use it, or nothing.
     pub fn last_user(&self, value: Value) -> Value {
         self.users[value.index()]
+    }
+
+    pub fn is_long_loop(&self, header: Block) -> bool {
+        self.long_loops.contains(header.index())
     }
 
     pub fn sole_user(&self, value: Value) -> Option<Value> {

@@ -79,6 +79,21 @@ fn a_callee_reaches_its_slots_through_the_frame_pointer() {
 }
 
 #[test]
+fn constants_move_to_vgprs_before_a_short_loop_but_within_a_long_one() {
+    for (steps, is_hoisted) in [(2, true), (400, false)] {
+        let mut body = "br label %loop\nloop:\n".to_owned();
+        body += &format!("%x0 = phi i32 [%id, %entry], [%x{steps}, %loop]\n");
+        for n in 0..steps {
+            body += &format!("%c{n} = icmp ult i32 %x{n}, %id\n%y{n} = select i1 %c{n}, i32 4660, i32 %x{n}\n");
+            body += &format!("%x{} = mul i32 %y{n}, %x{n}\n", n + 1);
+        }
+        body += &format!("%again = icmp ne i32 %x{steps}, 0\nbr i1 %again, label %loop, label %done\ndone:\n");
+        let (_, assembly) = compile("long-loop", "gfx900", "", &(body + "store i32 %x0, ptr addrspace(1) %p"));
+        assert_eq!(assembly.find("0x1234").unwrap() < assembly.find("\n.Lk.").unwrap(), is_hoisted, "{assembly}");
+    }
+}
+
+#[test]
 fn a_wait_for_a_mark_leaves_later_loads_under_way() {
     let load = |offset| format!("{}\ncall void @llvm.amdgcn.asyncmark()\n", fill("global.load.async.lds", offset));
     for (open, wait) in [(0, "vmcnt(0)"), (1, "vmcnt(1)"), (2, "vmcnt(2)"), (3, "")] {
