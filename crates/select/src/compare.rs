@@ -235,23 +235,13 @@ impl Selector<'_> {
         Answer::Mask(self.op(INT_COMPARES[predicate as usize][2], &pairs))
     }
 
-    /// The mask of the lanes in which two words are equal, or differ.
-    pub(crate) fn words_equal(&mut self, equal: bool, a: Operand, b: Operand) -> Operand {
-        let ops = INT_COMPARES[usize::from(!equal)];
-        if self.any_vector(&[a, b]) {
-            return self.op(ops[1], &[a, b]);
-        }
-        self.op(ops[3], &[a, b]);
-        self.mask_from_scc()
-    }
-
     pub(crate) fn bit_is_set(&mut self, word: Operand, bit: u32) -> Operand {
         if !self.is_vector(word) {
             self.op(S_BITCMP1_B32, &[word, imm(bit)]);
             return self.mask_from_scc();
         }
         let isolated = self.binary(Binary::And, word, imm(1 << bit));
-        self.words_equal(false, isolated, ZERO)
+        self.op(V_CMP_NE_U32, &[isolated, ZERO])
     }
 
     pub(crate) fn test_bit(&mut self, value: Value) {

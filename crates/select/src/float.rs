@@ -410,11 +410,11 @@ impl Selector<'_> {
             vector[usize::from(signed)],
             &[source],
         );
-        // Uniform integers mostly feed scalar work, as after the reciprocal of a division.
         let stays_in_lanes = |user: Value| match self.ir[user].op {
             Op::Select => self.ir[self.ir.arg(user, 0)].op == Op::FCmp && !self.target.supports(S_CMP_EQ_F32),
             op => op == Op::Store,
         };
+        // Uniform integers mostly feed scalar work, as after the reciprocal of a division.
         if self.ty(value) == Type::I32
             && !self.uniformity.is_divergent(value)
             && !self.usage.sole_user(value).is_some_and(stays_in_lanes)
