@@ -92,7 +92,11 @@ fn allocate_banks(
     // Assignment is repeated in the rare case that it leaves too little for its own moves and spills.
     let spills = programs[Bank::Vector as usize].pressure() > budget.most.vgprs;
     let mut reserve = Reserve {
-        spares: Pressure::default(),
+        // With every SGPR in use, a cycle of moves would find none to spare.
+        spares: Pressure {
+            sgprs: (programs[Bank::Scalar as usize].pressure() > budget.most.sgprs).into(),
+            ..Pressure::default()
+        },
         descriptor: spills || scratch_descriptor(function).is_none_or(is_needed),
     };
     let mut programs = Some(programs);

@@ -114,7 +114,7 @@ pub struct Phi {
 }
 
 /// A range of indices in half the room.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Indices([u32; 2]);
 
 impl From<Range<usize>> for Indices {

@@ -99,8 +99,18 @@ impl RegSet {
         self
     }
 
-    pub fn iter(mut self) -> impl Iterator<Item = u32> {
-        std::iter::from_fn(move || self.first().inspect(|&reg| self.remove(reg)))
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = u32> {
+        let (mut word, mut bits) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                bits = *self.0.get(word + 1)?;
+                word += 1;
+            }
+            let reg = word as u32 * 64 + bits.trailing_zeros();
+            bits &= bits - 1;
+            Some(reg)
+        })
     }
 }
 

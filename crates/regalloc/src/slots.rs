@@ -39,6 +39,7 @@ pub fn pack_slots(program: &Program, bounds: &[Range<u32>], assignment: &mut Ass
         program,
         needed: vec![false; assignment.moves.len()],
         visitors: vec![NONE; program.spans.len()],
+        passed: vec![false; program.spans.len()],
         stretches: Vec::new(),
     };
     let mut lives: Vec<(u32, Range<u32>)> = Vec::new();
@@ -97,6 +98,8 @@ struct Tracer<'a> {
     needed: Vec<bool>,
     /// The last slot that was found to matter at each block's start.
     visitors: Vec<u32>,
+    /// The blocks in which the present slot matters throughout. Listing them in order spares a long sort.
+    passed: Vec<bool>,
     stretches: Vec<Range<u32>>,
 }
 
@@ -105,15 +108,21 @@ impl Tracer<'_> {
     fn trace(&mut self, events: &[Event]) {
         let (loads, stores): (Vec<Event>, Vec<Event>) = events.iter().partition(|event| event.store == NONE);
         let mut work: Vec<(Block, u32)> = loads.iter().map(|load| (load.block, load.tick)).collect();
+        let (mut lowest, mut highest) = (self.passed.len(), 0);
         while let Some((block, tick)) = work.pop() {
-            let start = self.program.spans[block.index()].ticks.start;
+            let Range { start, end } = self.program.spans[block.index()].ticks;
             let last = stores[..stores.partition_point(|store| store.tick < tick)].last();
             if let Some(store) = last.filter(|store| store.tick > start) {
                 self.needed[store.store as usize] = true;
                 self.stretches.push(store.tick..tick + 1);
                 continue;
             }
-            self.stretches.push(start..tick + 1);
+            if tick + 1 == end {
+                self.passed[block.index()] = true;
+                (lowest, highest) = (lowest.min(block.index()), highest.max(block.index()));
+            } else {
+                self.stretches.push(start..tick + 1);
+            }
             if std::mem::replace(&mut self.visitors[block.index()], events[0].slot) == events[0].slot {
                 continue;
             }
@@ -122,6 +131,13 @@ impl Tracer<'_> {
                     Ok(index) => self.needed[stores[index].store as usize] = true,
                     Err(_) => work.push((pred, self.program.spans[pred.index()].ticks.end - 1)),
                 }
+            }
+        }
+        for block in (lowest..=highest).filter(|&block| std::mem::take(&mut self.passed[block])) {
+            let ticks = self.program.spans[block].ticks.clone();
+            match self.stretches.last_mut() {
+                Some(last) if last.end == ticks.start => last.end = ticks.end,
+                _ => self.stretches.push(ticks),
             }
         }
         self.stretches.sort_unstable_by_key(|ticks| ticks.start);

@@ -45,6 +45,8 @@ const MAX_EXTRA_AGPRS: u32 = 48;
 const ENOUGH_WAVES: (u32, u32) = (3, 8);
 /// An occupancy step above that is given up if it makes a loop faster by one part in so many.
 const WAVE_WORTH: u32 = 8;
+/// A block that needs only so many SGPRs more than it passes on has no better order.
+const FEW_SGPRS: u32 = 4;
 /// Shorter blocks have nothing to gain.
 const MIN_BLOCK: usize = 3;
 const MIN_ARITHMETIC: usize = 8;
@@ -123,6 +125,10 @@ fn is_movable(function: &Function, block: Block) -> bool {
     !function.blocks[block].is_flow && function.blocks[block].insts.len() >= MIN_BLOCK
 }
 
+fn is_crowded_by_vectors(peak: Pressure, room: Pressure) -> bool {
+    peak.vgprs > room.vgprs || peak.agprs > room.agprs
+}
+
 fn to_registers(pressure: Pressure) -> Registers {
     [pressure.sgprs, pressure.vgprs, pressure.agprs].map(|count| count as i32)
 }
@@ -149,7 +155,9 @@ impl Scheduler<'_> {
         let mut orders = Vec::new();
         for block in crowded {
             let mut peak = peaks[block.index()];
-            if peak.max(room) != room && is_movable(function, block) {
+            let can_gain = is_crowded_by_vectors(peak, room)
+                || peak.sgprs > room.sgprs.max(self.context.liveness.live_out(block).sgprs + FEW_SGPRS);
+            if can_gain && is_movable(function, block) {
                 let insts = &function.blocks[block].insts;
                 self.graph.build(&self.context, function, block, insts);
                 if let Some((lower, order)) = self.best_order(peak, room) {
@@ -183,7 +191,9 @@ impl Scheduler<'_> {
             least.0 = orderer.excess;
         }
         let mut best = None;
-        for strategy in Strategy::FOR_PRESSURE {
+        let strategies =
+            if is_crowded_by_vectors(present, room) { Strategy::FOR_VECTORS } else { &[Strategy::InOrder] };
+        for &strategy in strategies.iter().filter(|strategy| strategy.applies_to(graph)) {
             let mut orderer = Orderer::new(graph, &mut self.progress, most);
             orderer.follow(strategy);
             let peak = to_pressure(orderer.peak);

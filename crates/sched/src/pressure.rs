@@ -34,8 +34,12 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    pub const FOR_PRESSURE: [Strategy; 4] =
-        [Strategy::InOrder, Strategy::InTiles, Strategy::ByDepth, Strategy::ByResult];
+    pub const FOR_VECTORS: &[Strategy] = &[Strategy::InOrder, Strategy::InTiles, Strategy::ByDepth, Strategy::ByResult];
+
+    /// Without wide values, `InTiles` is `InOrder`.
+    pub fn applies_to(self, graph: &Graph) -> bool {
+        self != Strategy::InTiles || (0..graph.len()).any(|node| graph.node(node).takes[VECTOR] >= MIN_TILE)
+    }
 }
 
 pub struct Orderer<'a> {

@@ -8,7 +8,9 @@
 //! Holloway and Smith's second-chance binpacking.
 
 mod blocks;
+mod borders;
 mod choose;
+mod edges;
 mod spill;
 mod steps;
 
@@ -135,6 +137,8 @@ struct Assigner<'a> {
     plan: Plan,
     vcc_masks: BitSet,
     gaps: &'a Gaps,
+    /// Each cell's present or next gap, when it was last asked for. Empty if there are none.
+    next_gaps: Vec<Range<u32>>,
     /// The rest of `gaps.evictions` and `gaps.reloads`.
     evictions: &'a [(u32, u32)],
     reloads: &'a [(u32, u32)],
@@ -156,7 +160,11 @@ struct Assigner<'a> {
     /// Where each cell was defined, and whether a live one may be somewhere else.
     birthplaces: Vec<u16>,
     has_moved: bool,
-    borders: blocks::Borders,
+    borders: borders::Borders,
+    /// The cells that are away, among some that no longer are.
+    absentees: Vec<u32>,
+    /// Zero for each cell, except while a block is entered: in how many predecessors it has a register.
+    sightings: Vec<u32>,
 
     block: Block,
     tick: u32,
@@ -196,6 +204,7 @@ pub fn assign(
         plan,
         vcc_masks: if program.bank == Bank::Scalar { choose_masks(program, groups) } else { BitSet::default() },
         gaps,
+        next_gaps: vec![0..0; if gaps.is_empty() { 0 } else { count }],
         evictions: &gaps.evictions,
         reloads: &gaps.reloads,
         cheap,
@@ -211,7 +220,9 @@ pub fn assign(
         regs: vec![DEAD; count],
         birthplaces: vec![DEAD; count],
         has_moved: false,
-        borders: blocks::Borders::new(program),
+        borders: borders::Borders::new(program),
+        absentees: Vec::new(),
+        sightings: Vec::new(),
         block: Block::ENTRY,
         tick: 0,
         read: RegSet::EMPTY,
@@ -344,6 +355,11 @@ impl<'a> Assigner<'a> {
         }
     }
 
+    fn send_away(&mut self, cell: u32) {
+        self.regs[cell as usize] = AWAY;
+        self.absentees.push(cell);
+    }
+
     /// Leaves lifted cells in memory only.
     fn spill(&mut self, lifted: Lifted) {
         let (block, tick, mut cell) = (self.block, self.tick, lifted.first);
@@ -351,15 +367,20 @@ impl<'a> Assigner<'a> {
             if let Some(slot) = self.spiller().secure(cell, block, tick) {
                 self.result.moves.push(Move { to: Place::Slot(slot), from: lifted.from });
             }
-            self.regs[cell as usize] = AWAY;
+            self.send_away(cell);
             cell = self.sharers[cell as usize];
         }
     }
 
     /// Whether a cell is meant to be out of its register now.
     #[inline]
-    fn is_in_gap(&self, cell: u32) -> bool {
-        !self.gaps.is_empty() && self.gaps.covers(self.groups.column(cell), self.tick)
+    fn is_in_gap(&mut self, cell: u32) -> bool {
+        self.next_gaps.get_mut(cell as usize).is_some_and(|gap| {
+            if gap.end <= self.tick {
+                *gap = self.gaps.next(self.groups.column(cell), self.tick);
+            }
+            gap.start <= self.tick
+        })
     }
 
     /// Spills the cells whose gaps begin with this step.

@@ -7,7 +7,7 @@ use wavec_base::{Loop, Loops};
 use wavec_mach::Block;
 
 use super::{Gap, Piece, SPILL_WIDTH, Visit};
-use crate::affinity::Groups;
+use crate::affinity::{Group, Groups};
 use crate::buckets::Buckets;
 use crate::program::{Known, NONE, Program, Source, crowded_before, sums};
 
@@ -25,10 +25,16 @@ pub(super) struct Found {
 
 /// Gaps during which the pressure stays within `limit` may be left out.
 pub(super) fn find_gaps(program: &Program, groups: &Groups, loops: &Loops, limit: u32) -> Found {
-    let (visits, by_column) = find_visits(program, groups);
+    let crowded_before = crowded_before(&program.excess(limit));
+    let matters = |group: &Group| {
+        let (start, end) = (group.start, groups.end(group));
+        group.size > 0 && end >= start + MIN_GAP && crowded_before[end as usize] > crowded_before[start as usize]
+    };
+    let matters: Vec<bool> = groups.groups.iter().map(matters).collect();
+    let (visits, by_column) = find_visits(program, groups, &matters);
     let mut finder = Finder {
         program,
-        crowded_before: crowded_before(&program.excess(limit)),
+        crowded_before,
         loops,
         loop_ticks: loops.iter().map(|of| program.loop_ticks(loops, of)).collect(),
         gaps: Vec::new(),
@@ -37,29 +43,35 @@ pub(super) fn find_gaps(program: &Program, groups: &Groups, loops: &Loops, limit
         heads: Vec::new(),
     };
     let mut changes = vec![0; program.ticks as usize + 1];
-    for group in groups.groups.iter().filter(|group| group.size > 0) {
+    for (group, matters) in groups.groups.iter().zip(matters).filter(|(group, _)| group.size > 0) {
         for offset in 0..u32::from(group.span) {
             groups.stretches(program, group, offset, &mut finder.stretches);
             for ticks in &finder.stretches {
                 changes[ticks.start as usize] += 1;
                 changes[ticks.end as usize] -= 1;
             }
-            let column = group.column(offset);
-            let visits = by_column.get(column as usize).iter().map(|&index| visits[index as usize]);
-            finder.add_column(column, offset % SPILL_WIDTH, visits);
+            if matters {
+                let column = group.column(offset);
+                let visits = by_column.get(column as usize).iter().map(|&index| visits[index as usize]);
+                finder.add_column(column, offset % SPILL_WIDTH, visits);
+            }
         }
     }
     Found { gaps: finder.gaps, pieces: finder.pieces, pressure: sums(0, changes.into_iter()) }
 }
 
-/// Phis are no visits, since edges can load and store.
-fn find_visits(program: &Program, groups: &Groups) -> (Vec<Visit>, Buckets) {
-    let mut visits = Vec::with_capacity(program.accesses.len() * 2);
+/// Only of the groups that matter. Phis are no visits, since edges can load and store.
+fn find_visits(program: &Program, groups: &Groups, matters: &[bool]) -> (Vec<Visit>, Buckets) {
+    let mut visits = Vec::with_capacity(program.accesses.len());
     let mut next_read = vec![NONE; program.cells.len()];
     for (block, span) in program.spans.iter().enumerate().rev() {
         for index in span.steps.range().rev() {
             let (step, tick) = (&program.steps[index], span.tick(index));
-            let mut visit = |cell: u32, tick: u32| visits.push(Visit { tick, cell, block: Block(block as u32) });
+            let mut visit = |cell: u32, tick: u32| {
+                if matters[groups.locate(cell).0] {
+                    visits.push(Visit { tick, cell, block: Block(block as u32) });
+                }
+            };
             if step.copied == NONE {
                 program.defs(step).iter().flat_map(|def| def.cells()).for_each(|cell| visit(cell, tick + 1));
             }

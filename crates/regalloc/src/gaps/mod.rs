@@ -82,10 +82,11 @@ impl Gaps {
         ranges.iter().map(|&index| &self.ranges[index as usize])
     }
 
-    pub fn covers(&self, column: u32, tick: u32) -> bool {
+    /// The first gap of a column that ends after `tick`, or one that never comes.
+    pub fn next(&self, column: u32, tick: u32) -> Range<u32> {
         let ranges = self.by_column.get(column as usize);
         let next = ranges.partition_point(|&index| self.ranges[index as usize].end <= tick);
-        ranges.get(next).is_some_and(|&index| self.ranges[index as usize].start <= tick)
+        ranges.get(next).map_or(NONE..NONE, |&index| self.ranges[index as usize].clone())
     }
 
     /// Brings the pressure down to `limit` wherever gaps can.
@@ -115,7 +116,12 @@ impl Gaps {
 fn form_chunks(gaps: &mut [Gap]) -> Vec<u32> {
     let key = |gap: &Gap| (gap.column - gap.lane, gap.horizon, gap.from, gap.frequency);
     let mut order: Vec<u32> = (0..gaps.len() as u32).collect();
-    order.sort_by_key(|&index| key(&gaps[index as usize]));
+    // A column's gaps are listed together, and so are those of its neighbours.
+    let mut start = 0;
+    for neighbours in gaps.chunk_by(|a, b| key(a).0 == key(b).0) {
+        order[start..][..neighbours.len()].sort_by_key(|&index| key(&gaps[index as usize]));
+        start += neighbours.len();
+    }
     let mut start = 0;
     while start < order.len() {
         let first = key(&gaps[order[start] as usize]);
