@@ -7,6 +7,7 @@ use crate::{AddressSpace, Block, Flags, Function, IntPredicate, Intrinsic, Op, S
 use crate::{low_mask, sign_extend};
 
 const MAX_DEPTH: u32 = 12;
+const UNASKED: u32 = u32::MAX;
 /// The most LDS that any processor gives a workgroup is under 2^18 bytes.
 const LDS_ADDRESS_BITS: u32 = 18;
 
@@ -102,8 +103,9 @@ impl Known {
 
 #[derive(Default)]
 pub struct KnownBits {
-    /// `bits` is 0 where nothing has been asked.
-    table: Vec<Known>,
+    /// Each value's place in `answers`, or `UNASKED`. Most values are never asked about.
+    places: Vec<u32>,
+    answers: Vec<Known>,
 }
 
 impl KnownBits {
@@ -114,16 +116,16 @@ impl KnownBits {
 
     /// Call this when an instruction's value, or a flag that was relied on, has changed.
     pub fn forget(&mut self, value: Value) {
-        if let Some(known) = self.table.get_mut(value.index()) {
-            *known = Known::default();
+        if let Some(place) = self.places.get_mut(value.index()) {
+            *place = UNASKED;
         }
     }
 
     #[inline]
     fn lookup(&mut self, function: &Function, value: Value, depth: u32) -> Known {
-        match self.table.get(value.index()) {
-            Some(known) if known.bits != 0 => *known,
-            _ => self.remember(function, value, depth),
+        match self.places.get(value.index()).and_then(|&place| self.answers.get(place as usize)) {
+            Some(known) => *known,
+            None => self.remember(function, value, depth),
         }
     }
 
@@ -136,24 +138,29 @@ impl KnownBits {
         if depth > MAX_DEPTH && constant.is_none() {
             return Known::unknown(ty.bits());
         }
-        if self.table.len() <= value.index() {
+        if self.places.len() <= value.index() {
             self.grow(function.value_count());
         }
         // A cycle through a phi finds this entry and stops.
-        self.table[value.index()] = Known::unknown(ty.bits());
+        let place = self.answers.len();
+        self.answers.push(Known::unknown(ty.bits()));
+        self.places[value.index()] = place as u32;
         let known = match constant {
             Some(constant) => Known::new(ty.bits(), !constant, constant),
             None => self.compute(function, value, depth + 1),
         };
-        self.table[value.index()] = known;
+        self.answers[place] = known;
         known
     }
 
     /// Leaves room for the values that the pass will make, which spares copying the table.
     #[cold]
     fn grow(&mut self, values: usize) {
-        self.table.reserve(if self.table.is_empty() { 2 * values } else { 0 });
-        self.table.resize(values + 64, Known::default());
+        if self.places.is_empty() {
+            self.places.reserve(2 * values);
+            self.answers.reserve(values / 2);
+        }
+        self.places.resize(values + 64, UNASKED);
     }
 
     fn compute(&mut self, function: &Function, value: Value, depth: u32) -> Known {

@@ -1,6 +1,6 @@
 //! Types.
 
-use memchr::memchr2_iter;
+use memchr::{memmem, memrchr2};
 use smallvec::SmallVec;
 use wavec_ir::{AddressSpace, Type};
 
@@ -213,9 +213,12 @@ impl<'a> Parser<'a> {
     /// Finds the definitions further down, for a type that is used before its own.
     fn index_types(&mut self) {
         let text = self.cursor.text;
-        for line in memchr2_iter(b'\n', b'\r', text) {
-            let indent = text[line + 1..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-            let mut cursor = Cursor { text, at: line + 1 + indent };
+        let mut searched = 0;
+        for word in memmem::find_iter(text, b"type") {
+            let from = std::mem::replace(&mut searched, word);
+            let Some(start) = memrchr2(b'\n', b'\r', &text[from..word]).map(|at| from + at) else { continue };
+            let indent = text[start + 1..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+            let mut cursor = Cursor { text, at: start + 1 + indent };
             if cursor.peek() == b'%'
                 && let Ok(name) = cursor.ident(1)
                 && cursor.eat(b'=')

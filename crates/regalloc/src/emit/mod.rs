@@ -117,6 +117,7 @@ impl Emitter<'_> {
         CodeBlock { items: std::mem::take(&mut self.items), terminator: data.terminator }
     }
 
+    #[inline]
     fn push(&mut self, op: Op, defs: &[isa::Operand], sources: &[isa::Operand]) -> &mut Item {
         self.items.push_mut(Item { loc: self.loc, ..isa::Inst::new(op, defs, sources).into() })
     }
@@ -171,31 +172,33 @@ impl Emitter<'_> {
             }
             _ => return,
         };
-        let (info, none) = (op.info(), isa::Operand::None);
-        let mut physical =
-            isa::Inst { op, form: inst.form, defs: [none; 2], srcs: [none; 4], mods: inst.mods, extra: Extra::None };
-        for (def, index) in physical.defs.iter_mut().zip(inst.def_range()) {
-            *def = self.operand(index);
+        let (info, position) = (op.info(), self.items.len());
+        // An item is large, so it is filled where it stays.
+        let item = self.push(op, &[], &[]);
+        (item.inst.form, item.inst.mods, item.memory, item.loc) = (inst.form, inst.mods, inst.memory, inst.loc);
+        for (def, index) in inst.def_range().enumerate() {
+            self.items[position].inst.defs[def] = self.operand(index);
         }
         // Sources beyond the table's are implicit, such as the VCC of `v_div_fmas`.
         let sources = inst.source_range().start..inst.source_range().end - usize::from(inst.keeps);
-        for (source, index) in physical.srcs.iter_mut().zip(sources.clone()).take(info.srcs().len()) {
-            *source = self.operand(index);
+        for (source, index) in sources.clone().enumerate().take(info.srcs().len().min(4)) {
+            self.items[position].inst.srcs[source] = self.operand(index);
         }
         if info.has(Flags::SCALED) && sources.len() > 4 {
-            physical.extra = Extra::from_scale(self.operand(sources.start + 4));
+            self.items[position].inst.extra = Extra::from_scale(self.operand(sources.start + 4));
         }
         if info.unit == isa::Unit::Image && sources.len() > info.srcs().len() {
             let more = sources.clone().skip(info.srcs().len()).filter_map(|index| self.operand(index).reg());
-            physical.extra = Extra::addresses(&more.collect::<Vec<_>>()).expect("further addresses are VGPRs");
+            self.items[position].inst.extra =
+                Extra::addresses(&more.collect::<Vec<_>>()).expect("further addresses are VGPRs");
         }
+        let physical = &mut self.items[position].inst;
         // Selection leaves out a tied source whose value does not matter.
         if let (Some(tied), isa::Operand::Reg(_)) = (info.tied.map(usize::from), physical.defs[0])
             && physical.srcs[tied].is_none()
         {
             physical.srcs[tied] = physical.defs[0];
         }
-        self.items.push(Item { memory: inst.memory, loc: inst.loc, ..physical.into() });
     }
 
     fn address(&mut self, inst: &Inst, symbol: u32) {
