@@ -10,9 +10,10 @@ use crate::instruction::{Instruction, Operand};
 use crate::loader::Dispatch;
 use crate::matrix::MatrixBuffers;
 use crate::memory::{Lds, Scratch, Spaces, Watch};
-use crate::program::{Action, Program, Stretch};
+use crate::program::{Action, Program};
 use crate::rules::{Footprint, HazardCache, Reach, Unit};
-use crate::valu::Buffers;
+use crate::stretch::Stretch;
+use crate::valu::{Buffers, Room};
 use crate::wave::{Junk, Mode, Status, Wave};
 
 /// What all workgroups share.
@@ -76,6 +77,7 @@ struct Arithmetic {
     /// For the two halves of a dual-issue instruction.
     buffers: [Buffers; 2],
     matrix_buffers: MatrixBuffers,
+    room: Room,
 }
 
 impl Arithmetic {
@@ -91,7 +93,7 @@ impl Arithmetic {
                 first.execute(wave, instruction, hardware, buffers);
                 partner.0.commit(wave, &partner.1, hardware, partner_buffers);
             }
-            Action::Matrix(matrix) => matrix.execute(wave, instruction, hardware, &mut self.matrix_buffers),
+            Action::Matrix(matrix) => matrix.execute(wave, instruction, &mut self.matrix_buffers),
             Action::Nothing | Action::Control(_) | Action::Memory(_) | Action::Unsupported => {}
         }
     }
@@ -137,18 +139,25 @@ impl<'a> Executor<'a> {
     /// Runs the whole stretch that starts at `index`, if there is one and it surely breaks no rule.
     #[inline(always)]
     fn run_stretch(&mut self, wave: &mut Wave, index: u32) -> Option<()> {
-        let hardware = self.program.hardware;
-        let &Stretch { end, bytes, ref touched } = self.program.stretch(index)?;
-        if wave.counters.may_be_busy(touched) || wave.mode.has(Mode::GPR_INDEXING) {
+        let number = self.program.stretch(index)?;
+        let Program { hardware, decoded, footprints, stretches, .. } = &mut self.program;
+        let stretch = &mut stretches[number as usize];
+        if wave.counters.may_be_busy(&stretch.touched) || wave.mode.has(Mode::GPR_INDEXING) {
             return None;
         }
-        wave.hazards = self.hazards.step_over(wave.hazards, &self.program.footprints, index..end)?;
-        for decoded in &mut self.program.decoded[index as usize..end as usize] {
+        wave.hazards = self.hazards.step_over(wave.hazards, footprints, stretch.indices.clone())?;
+        for (index, shortcut) in &stretch.work {
+            if let Some(shortcut) = shortcut
+                && shortcut.take(wave, &mut self.arithmetic.room).is_some()
+            {
+                continue;
+            }
+            let decoded = &decoded[*index as usize];
             self.arithmetic.execute(&decoded.action, wave, &decoded.instruction, hardware);
-            decoded.executed += 1;
         }
-        wave.pc += bytes;
-        self.steps += u64::from(end - index);
+        stretch.executed += 1;
+        wave.pc += stretch.bytes;
+        self.steps += stretch.indices.len() as u64;
         Some(())
     }
 

@@ -153,6 +153,17 @@ pub fn any_of(mask: u64, holds: impl Fn(usize) -> bool) -> bool {
     found
 }
 
+/// Half a wave's words: `new` in the lanes of `mask`, and `old` in the others.
+#[inline(always)]
+pub fn blend(mask: u32, mut new: [u32; 32], old: impl Fn(usize) -> u32) -> [u32; 32] {
+    if mask != u32::MAX {
+        for lane in 0..32 {
+            new[lane] ^= (new[lane] ^ old(lane)) & u32::from(mask & LANE_BITS[lane] == 0).wrapping_neg();
+        }
+    }
+    new
+}
+
 /// Gives the lanes of `mask` a new `value`, from the lane's number and its old one.
 #[inline(always)]
 pub fn set_where(register: &mut Lanes, mask: u64, value: impl Fn(usize, u32) -> u32) {
@@ -166,12 +177,7 @@ pub fn set_where(register: &mut Lanes, mask: u64, value: impl Fn(usize, u32) -> 
         for lane in 0..32 {
             new[lane] = value(lane, words[lane]);
         }
-        if mask != u32::MAX {
-            for lane in 0..32 {
-                new[lane] ^= (new[lane] ^ words[lane]) & u32::from(mask & LANE_BITS[lane] == 0).wrapping_neg();
-            }
-        }
-        *words = new;
+        *words = blend(mask, new, |lane| words[lane]);
     }
     if let [low, high] = register.as_chunks_mut().0 {
         set_half(low, mask as u32, &value);

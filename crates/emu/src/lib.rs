@@ -32,6 +32,7 @@ mod rules;
 mod salu;
 mod simd;
 mod statistics;
+mod stretch;
 mod threads;
 mod tools;
 mod valu;

@@ -12,8 +12,9 @@ use crate::instruction::{FIRST_AGPR, Instruction, Operand, scalar};
 use crate::lower::{lower, unit};
 use crate::matrix::Matrix;
 use crate::memory::Access;
-use crate::rules::{BrokenRule, Footprint, MissingWait, RegisterSet, Span, Unit};
+use crate::rules::{BrokenRule, Footprint, MissingWait, Span, Unit};
 use crate::salu::Salu;
+use crate::stretch::Stretch;
 use crate::valu::Valu;
 
 #[repr(u8)]
@@ -50,28 +51,17 @@ impl Action {
     }
 }
 
-/// Arithmetic instructions in a row, with no wait among them. The rules can be checked for all at once.
-pub struct Stretch {
-    /// The index after the last.
-    pub end: u32,
-    pub bytes: u64,
-    pub touched: RegisterSet,
-}
-
-impl Stretch {
-    pub const MAX_LENGTH: usize = 64;
-}
-
 // What every step reads comes first, in few cache lines.
 #[repr(C, align(64))]
 pub struct Decoded {
+    /// Not counting the times within a stretch.
     pub executed: u64,
     /// M0 says which registers it uses.
     pub is_relative: bool,
     pub size: u8,
-    fits_stretch: bool,
+    pub fits_stretch: bool,
     /// The one that starts here, once it is needed.
-    stretch: Option<Box<Stretch>>,
+    stretch: Option<u32>,
     pub action: Action,
     pub instruction: Instruction,
     /// In the code object's own addresses.
@@ -191,6 +181,7 @@ pub struct Program<'a> {
     indices: Vec<u32>,
     pub decoded: Vec<Decoded>,
     pub footprints: Vec<Footprint>,
+    pub stretches: Vec<Stretch>,
     pub registers: RegisterUse,
 }
 
@@ -206,8 +197,8 @@ impl<'a> Program<'a> {
         let mut ranges = segments.map(|segment| segment.address..segment.address + segment.bytes.len() as u64);
         let code = ranges.find(|range| range.contains(&entry)).unwrap_or_default();
         let registers = RegisterUse { allocation, named_sgprs: 0, special_sgprs: 0 };
-        let (start, (indices, decoded, footprints)) = (entry & !3, Default::default());
-        Program { code_object, target, hardware, code, start, indices, decoded, footprints, registers }
+        let (start, (indices, decoded, footprints, stretches)) = (entry & !3, Default::default());
+        Program { code_object, target, hardware, code, start, indices, decoded, footprints, stretches, registers }
     }
 
     /// The index of the instruction at `address`.
@@ -238,28 +229,25 @@ impl<'a> Program<'a> {
         Ok(index)
     }
 
-    /// The stretch that starts at `index`. There is none before that has run once, when what follows is not yet decoded.
+    /// The number of the stretch that starts at `index`. There is none before that has run once, when what follows is
+    /// not yet decoded.
     #[inline(always)]
-    pub fn stretch(&mut self, index: u32) -> Option<&Stretch> {
-        let first = &self.decoded[index as usize];
+    pub fn stretch(&mut self, index: u32) -> Option<u32> {
+        let first = &mut self.decoded[index as usize];
         if first.fits_stretch && first.stretch.is_none() && first.executed > 0 {
-            self.decoded[index as usize].stretch = Some(self.new_stretch(index));
+            first.stretch = Some(self.stretches.len() as u32);
+            self.stretches.push(Stretch::new(&self.decoded, &self.footprints, index));
         }
-        self.decoded[index as usize].stretch.as_deref()
+        self.decoded[index as usize].stretch
     }
 
-    #[cold]
-    fn new_stretch(&self, index: u32) -> Box<Stretch> {
-        let mut stretch = Box::new(Stretch { end: index, bytes: 0, touched: RegisterSet::default() });
-        let following = &self.decoded[index as usize..];
-        for decoded in following.iter().take(Stretch::MAX_LENGTH) {
-            if !decoded.fits_stretch || decoded.address != following[0].address + stretch.bytes {
-                break;
-            }
-            stretch.touched.add(&self.footprints[stretch.end as usize].touched);
-            (stretch.end, stretch.bytes) = (stretch.end + 1, stretch.bytes + u64::from(decoded.size));
+    /// How often each instruction has run.
+    pub fn executed(&self) -> Vec<u64> {
+        let mut counts: Vec<u64> = self.decoded.iter().map(|decoded| decoded.executed).collect();
+        for stretch in &self.stretches {
+            stretch.indices.clone().for_each(|index| counts[index as usize] += stretch.executed);
         }
-        stretch
+        counts
     }
 
     fn decode(&self, address: u64) -> Step<(Inst, Option<Inst>, usize)> {

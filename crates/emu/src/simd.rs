@@ -1,5 +1,7 @@
 //! Lets loops over lanes use the host's widest vector instructions.
 
+use crate::float::widen_half;
+
 #[derive(Clone, Copy, Debug)]
 enum Level {
     Baseline,
@@ -18,7 +20,7 @@ impl Simd {
         #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
         {
             use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") {
+            if has!("avx2") && has!("fma") && has!("f16c") && has!("bmi1") && has!("bmi2") {
                 let is_wider = has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
                 return Simd(if is_wider { Level::Avx512 } else { Level::Avx2 });
             }
@@ -32,6 +34,22 @@ impl Simd {
             #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
             Level::Avx512 => true,
             _ => false,
+        }
+    }
+
+    /// [`widen_half`] for eight numbers, but a signalling NaN may become quiet.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn widen_halves(self, halves: [u16; 8]) -> [f32; 8] {
+        match self.0 {
+            Level::Baseline => halves.map(|half| widen_half(half.into())),
+            // SAFETY: `of_host` has found F16C for these levels, and any bits are valid in a vector and in an array.
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            Level::Avx2 | Level::Avx512 => unsafe {
+                use std::arch::x86_64::{__m128i, __m256, _mm256_cvtph_ps};
+                use std::mem::transmute;
+                transmute::<__m256, [f32; 8]>(_mm256_cvtph_ps(transmute::<[u16; 8], __m128i>(halves)))
+            },
         }
     }
 
@@ -60,13 +78,13 @@ fn baseline<T, R>(output: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
 }
 
 #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
-#[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+#[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2")]
 fn avx2<T, R>(output: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
     work(output)
 }
 
 #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
-#[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
+#[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
 fn avx512<T, R>(output: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
     work(output)
 }

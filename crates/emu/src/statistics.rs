@@ -30,7 +30,9 @@ impl Statistics {
     pub(crate) fn new(executor: &Executor, workgroups: u64) -> Statistics {
         let waves = workgroups * u64::from(executor.dispatch.waves_in_workgroup());
         let mut statistics = Statistics { workgroups, waves, instructions: executor.steps, ..Statistics::default() };
-        for (decoded, footprint) in executor.program.decoded.iter().zip(&executor.program.footprints) {
+        let program = &executor.program;
+        for ((decoded, footprint), executed) in program.decoded.iter().zip(&program.footprints).zip(program.executed())
+        {
             statistics.code_bytes += u64::from(decoded.size);
             let kind = match footprint.unit {
                 _ if matches!(decoded.action, Action::Matrix(_)) => "matrix",
@@ -41,8 +43,8 @@ impl Statistics {
                 Unit::Lds => "LDS",
                 Unit::Vmem => "vector memory",
             };
-            *statistics.by_kind.entry(kind).or_default() += decoded.executed;
-            *statistics.by_mnemonic.entry(decoded.mnemonic).or_default() += decoded.executed;
+            *statistics.by_kind.entry(kind).or_default() += executed;
+            *statistics.by_mnemonic.entry(decoded.mnemonic).or_default() += executed;
         }
         statistics
     }

@@ -47,7 +47,8 @@ fn attempt(dispatch: &Dispatch, mut device: Device, workgroups: Range<u64>, gues
     let (options, mut output) = (Options::default(), std::io::sink());
     let mut machine = Machine::new(dispatch, &mut device, &options, &mut output);
     machine.run_grid(workgroups, Some(guess))?;
-    let executed = machine.executor.program.decoded.iter().map(|it| (it.address, it.executed)).collect();
+    let program = &machine.executor.program;
+    let executed = program.decoded.iter().map(|it| it.address).zip(program.executed()).collect();
     Ok(Run { memory: device.memory, executed })
 }
 

@@ -1,7 +1,8 @@
 //! The kinds of number that a matrix holds.
 
-use crate::float::{Float, Format, Round, widen_half};
+use crate::float::{Float, Format, Round};
 use crate::lanes::{Lanes, lane_bits, whole_halves};
+use crate::simd::Simd;
 
 /// A number in every lane.
 pub type Numbers = [f64; 64];
@@ -40,10 +41,22 @@ impl Element {
 
     /// Each lane's first elements, one for each of `rows`.
     #[inline(always)]
-    pub fn decode_all(self, registers: &[Lanes], lanes: usize, rows: &mut [Numbers]) {
+    pub fn decode_all(self, simd: Simd, registers: &[Lanes], lanes: usize, rows: &mut [Numbers]) {
         match self {
-            Element::Float(Format::F16) => widen_pairs(registers, lanes, rows, widen_half),
-            Element::Float(Format::BF16) => widen_pairs(registers, lanes, rows, |half| f32::from_bits(half << 16)),
+            Element::Float(Format::F16) => widen_pairs(
+                registers,
+                lanes,
+                rows,
+                #[inline(always)]
+                |words| simd.widen_halves(std::array::from_fn(|lane| words[lane] as u16)),
+            ),
+            Element::Float(Format::BF16) => widen_pairs(
+                registers,
+                lanes,
+                rows,
+                #[inline(always)]
+                |words| std::array::from_fn(|lane| f32::from_bits(words[lane] << 16)),
+            ),
             _ => {
                 for (values, index) in rows.iter_mut().zip(0..) {
                     self.decode_lanes(registers, index * self.bits(), &mut values[..lanes]);
@@ -85,17 +98,12 @@ impl Element {
 
 /// [`Element::decode_all`] for 16 bits.
 #[inline(always)]
-fn widen_pairs(registers: &[Lanes], lanes: usize, rows: &mut [Numbers], widen: impl Fn(u32) -> f32) {
+fn widen_pairs(registers: &[Lanes], lanes: usize, rows: &mut [Numbers], widen_low: impl Fn([u32; 8]) -> [f32; 8]) {
     for (words, [lows, highs]) in registers.iter().zip(rows.as_chunks_mut().0) {
-        for half in 0..whole_halves(lanes) / 32 {
-            let first = half * 32;
-            // In one loop, the wide results would halve the lanes that each step of decoding takes.
-            let mut singles = [[0.0; 32]; 2];
-            for (lane, &word) in words[first..first + 32].iter().enumerate() {
-                (singles[0][lane], singles[1][lane]) = (widen(word), widen(word >> 16));
-            }
-            for lane in 0..32 {
-                (lows[first + lane], highs[first + lane]) = (singles[0][lane].into(), singles[1][lane].into());
+        for (run, &words) in words[..whole_halves(lanes)].as_chunks::<8>().0.iter().enumerate() {
+            let (low, high) = (widen_low(words), widen_low(std::array::from_fn(|lane| words[lane] >> 16)));
+            for lane in 0..8 {
+                (lows[run * 8 + lane], highs[run * 8 + lane]) = (low[lane].into(), high[lane].into());
             }
         }
     }

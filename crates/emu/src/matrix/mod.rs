@@ -13,7 +13,7 @@ use crate::hardware::{Hardware, MatrixCore};
 use crate::instruction::{Instruction, Modifiers, Operand};
 use crate::lanes::{Aligned, Lanes, lane_bits};
 use crate::rules::MatrixTiming;
-use crate::simd::vectorized;
+use crate::simd::{Simd, vectorized};
 use crate::wave::Wave;
 use element::{Element, Numbers};
 
@@ -38,6 +38,7 @@ pub struct Matrix {
     /// `cbsz` and `blgp` move lanes, and do not mean formats or negation.
     broadcasts: bool,
     flushes: bool,
+    simd: Simd,
     /// The lanes of a [wide tile](Matrix::has_wide_tiles): as many as leave its sums in the host's registers.
     tile_width: usize,
     tiles: Vec<Tile>,
@@ -146,6 +147,7 @@ impl Matrix {
             scaled: name.contains("scale"),
             broadcasts: family == "mfma" && !matches!(last, "f8f6f4" | "f64"),
             flushes: hardware.matrix_core == MatrixCore::Cdna2 && inputs[0].bits() == 16,
+            simd: hardware.simd,
             tile_width: if hardware.simd.is_widest() { 16 } else { 8 },
             tiles: Vec::new(),
             counts: [0; 2],
@@ -169,14 +171,8 @@ impl Matrix {
         !self.sparse && self.size * self.depth == 2048 && self.inputs.iter().any(|input| input.bits() == 8)
     }
 
-    pub fn execute(
-        &self,
-        wave: &mut Wave,
-        instruction: &Instruction,
-        hardware: &Hardware,
-        buffers: &mut MatrixBuffers,
-    ) {
-        vectorized!(hardware.simd, self.compute(wave, instruction, buffers));
+    pub fn execute(&self, wave: &mut Wave, instruction: &Instruction, buffers: &mut MatrixBuffers) {
+        vectorized!(self.simd, self.compute(wave, instruction, buffers));
     }
 
     #[inline(always)]
@@ -375,7 +371,7 @@ impl Matrix {
     ) -> &'a Factor {
         let (factor, modifiers) = (buffer.with_room(FACTOR_LENGTH / 64 + 1), &instruction.modifiers);
         let registers = wave.registers(instruction.sources[index]);
-        self.inputs[index].decode_all(registers, wave.lanes, &mut factor[..self.counts[index]]);
+        self.inputs[index].decode_all(self.simd, registers, wave.lanes, &mut factor[..self.counts[index]]);
         let has_controls = modifiers.cbsz | modifiers.blgp | modifiers.neg | modifiers.neg_hi != 0;
         if has_controls || self.flushes || self.sparse || self.scaled {
             self.modify(wave, instruction, index, factor);

@@ -1,7 +1,7 @@
 //! Copies between registers and the bytes of a window, whose bounds have been checked.
 
 use super::targets::Window;
-use crate::lanes::{Lanes, Rows, lanes_of, set_where, whole_halves};
+use crate::lanes::{Lanes, Rows, blend, lanes_of, set_where, whole_halves};
 
 pub struct Layout<'a> {
     pub window: &'a Window,
@@ -14,27 +14,25 @@ pub struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    /// Loads whole words in every lane.
+    /// Loads whole words. With `offsets`, lanes that take no part get some other lane's.
     #[inline(always)]
     pub fn read(&self, bytes: &[u8], registers: &mut [Lanes]) {
         for piece in 0..self.window.pieces {
-            self.read_piece(bytes, piece, &mut registers[piece..]);
+            let (bytes, words) = (&bytes[piece * self.window.pitch..], &mut registers[piece..]);
+            if let Some(offsets) = self.offsets {
+                gather_any(self.size, bytes, offsets, self.lanes, words);
+                continue;
+            }
+            let row = bytes[..self.lanes * 4].as_chunks::<128>().0;
+            for (half, (words, bytes)) in words[0].as_chunks_mut::<32>().0.iter_mut().zip(row).enumerate() {
+                *words = blend(self.lanes_in(half), std::array::from_fn(|lane| word(bytes, lane)), |lane| words[lane]);
+            }
         }
     }
 
-    /// Lanes that take no part get some other lane's words.
     #[inline(always)]
-    fn read_piece(&self, bytes: &[u8], piece: usize, words: &mut [Lanes]) {
-        let bytes = &bytes[piece * self.window.pitch..];
-        match self.offsets {
-            Some(offsets) => gather_any(self.size, bytes, offsets, self.lanes, words),
-            None => {
-                let row = bytes[..self.lanes * 4].as_chunks::<128>().0;
-                for (words, bytes) in words[0].as_chunks_mut::<32>().0.iter_mut().zip(row) {
-                    *words = std::array::from_fn(|lane| u32::from_le_bytes(bytes.as_chunks().0[lane]));
-                }
-            }
-        }
+    fn lanes_in(&self, half: usize) -> u32 {
+        (self.window.lanes >> (32 * half)) as u32
     }
 
     /// Loads up to `N` registers in the `active` lanes. `placed` joins a loaded word with the old one.
@@ -59,31 +57,23 @@ impl Layout<'_> {
     #[inline(always)]
     pub fn write(&self, bytes: &mut [u8], registers: &[Lanes], shift: u32) {
         for piece in 0..self.window.pieces {
-            let words = &registers[piece..];
+            let (bytes, words) = (&mut bytes[piece * self.window.pitch..], &registers[piece..]);
             if let Some(offsets) = self.offsets {
-                scatter_any(
-                    self.size,
-                    &mut bytes[piece * self.window.pitch..],
-                    offsets,
-                    self.window.lanes,
-                    words,
-                    shift,
-                );
+                scatter_any(self.size, bytes, offsets, self.window.lanes, words, shift);
                 continue;
             }
-            let (mut words, mut merged) = (&words[0], None);
-            if self.window.lanes != u64::MAX >> (64 - self.lanes) {
-                let merged = &mut merged.insert(Rows::<1>::ZERO).0;
-                self.read_piece(bytes, piece, merged);
-                set_where(&mut merged[0], self.window.lanes, |lane, _| words[lane]);
-                words = &merged[0];
-            }
-            let row = bytes[piece * self.window.pitch..][..self.lanes * 4].as_chunks_mut::<128>().0;
-            for (bytes, words) in row.iter_mut().zip(words.as_chunks::<32>().0) {
+            let row = bytes[..self.lanes * 4].as_chunks_mut::<128>().0;
+            for (half, (&words, bytes)) in words[0].as_chunks::<32>().0.iter().zip(row).enumerate() {
+                let words = blend(self.lanes_in(half), words, |lane| word(bytes, lane));
                 bytes.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
             }
         }
     }
+}
+
+#[inline(always)]
+fn word(bytes: &[u8; 128], lane: usize) -> u32 {
+    u32::from_le_bytes(bytes.as_chunks().0[lane])
 }
 
 /// Reads `N` bytes at the offsets of the first `lanes` lanes, a word into each of `words`.

@@ -167,7 +167,7 @@ impl Transfer {
                 let placed = self.placement(!spaces.hardware.d16_loads_clobber);
                 let (bytes, results) = (spaces.readable(window)?, wave.registers_mut(registers.result));
                 match results.len() {
-                    _ if is_full && self.bytes >= 4 => layout.read(bytes, results),
+                    _ if is_full && self.bytes >= 4 || offsets.is_none() => layout.read(bytes, results),
                     1 => layout.merge::<1>(bytes, results, exec, placed),
                     2 => layout.merge::<2>(bytes, results, exec, placed),
                     _ => layout.merge::<4>(bytes, results, exec, placed),

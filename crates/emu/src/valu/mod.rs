@@ -8,12 +8,14 @@ mod dot;
 mod floating;
 mod integer;
 mod lane;
+mod shortcut;
 mod small_float;
 
 pub use alu::Buffers;
 use alu::{Alu, Operation, Part};
 pub use compare::relation;
 pub use cross_lane::dpp_sources;
+pub use shortcut::{Room, Shortcut};
 
 use crate::hardware::{Hardware, HighHalf};
 use crate::instruction::{Instruction, Operand, Type, scalar};

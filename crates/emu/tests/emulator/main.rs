@@ -4,6 +4,7 @@ mod dispatch;
 mod faults;
 mod rules;
 mod semantics;
+mod shortcuts;
 mod threads;
 mod tools;
 
