@@ -16,7 +16,7 @@ const CLASSES: [(u32, u32); 8] = [
 ];
 
 /// Runs `instruction` on all pairs of classes in `v[4:9]`, and stores a checksum of `v[4:5]`, `v[10:11]` and VCC. The
-/// further trips have random masks, and the last also random modes.
+/// further trips have random masks, and the last nine each change one bit of the mode.
 fn checksum_kernel(cpu: &str, instruction: &str) -> Kernel {
     let (is_rdna, is_wave32) = (cpu.starts_with("gfx1"), cpu.starts_with("gfx1") && !cpu.ends_with("/64"));
     let gap = if is_rdna { "s_waitcnt_depctr 0" } else { "s_nop 7" };
@@ -40,7 +40,8 @@ fn checksum_kernel(cpu: &str, instruction: &str) -> Kernel {
     body += &format!(
         "v_mov_b32 v10, v8; v_mov_b32 v11, v9; {gap}; v_readfirstlane_b32 s16, v3; v_readfirstlane_b32 s17, v6; {gap}
         s_cmp_lt_u32 s8, 64; s_cselect_b32 s18, -1, s16; s_cselect_b32 s19, 0, s17
-        s_cmp_lt_u32 s8, 80; s_cselect_b32 s20, 0xf0, s16; s_setreg_b32 hwreg(1, 0, 8), s20; {gap}
+        s_sub_u32 s20, s8, 80; s_lshl_b32 s20, 1, s20; s_cmp_lt_u32 s8, 80; s_cselect_b32 s20, 0, s20
+        s_xor_b32 s20, s20, 0xf0; s_setreg_b32 hwreg(1, 0, 8), s20; {gap}
         s_lshr_b32 s20, s20, 8; s_setreg_b32 hwreg(1, 23, 1), s20; {}; {}; {gap}
         {instruction}; {gap}; {}; {gap};",
         set("vcc", "s19"),
@@ -50,7 +51,7 @@ fn checksum_kernel(cpu: &str, instruction: &str) -> Kernel {
     for part in ["v4", "v5", "v10", "v11", "vcc_lo"] {
         body += &format!("v_mul_lo_u32 v2, v2, s9; v_alignbit_b32 v2, v2, v2, 11; v_xor_b32 v2, {part}, v2;");
     }
-    body += "s_add_u32 s8, s8, 1; s_cmp_lt_u32 s8, 96; s_cbranch_scc1 again; global_store_dword v1, v2, s[4:5]";
+    body += "s_add_u32 s8, s8, 1; s_cmp_lt_u32 s8, 89; s_cbranch_scc1 again; global_store_dword v1, v2, s[4:5]";
     Kernel::new(cpu, &body)
 }
 
