@@ -99,14 +99,16 @@ impl Layout {
         let owed = |file: File| if function.kernel { RegSet::EMPTY } else { preserved(target, file) };
         let mut operand_regs = vec![0; function.operands.len() + function.blocks.len()];
         let [scalar, vector, accumulator] = programs;
+        let withheld = |bank: Bank| match FIRST_SPARES.get(bank as usize) {
+            Some(&first) if !function.kernel => RegSet::window(first, spares[bank]),
+            _ => RegSet::EMPTY,
+        };
         let mut assign = |program: Program, wanted: u32, most: u32, mut reserved: RegSet| {
             let bank = program.bank;
             if program.accesses.is_empty() && program.phis.is_empty() {
                 return Ok(Assignment::default());
             }
-            if let Some(&first) = FIRST_SPARES.get(bank as usize).filter(|_| !function.kernel) {
-                reserved |= RegSet::window(first, spares[bank]);
-            }
+            reserved |= withheld(bank);
             // What callers and callees need sets the occupancy, and preserved registers lie far apart.
             let wanted = if calls || !function.kernel { most } else { wanted.min(most) };
             let room = Room { wanted, most, file: budget.file[bank], reserved, costly: owed(file(bank)) };
@@ -140,7 +142,9 @@ impl Layout {
         // Where the two vector files are one, each gets what the other leaves.
         let shared = |count: u32| if target.has(Feature::UnifiedVgprFile) { count.next_multiple_of(4) } else { 0 };
         let left = |total: u32, other: u32| total.saturating_sub(shared(other)).min(FILE_SIZE);
-        let other = (vgprs + held).min(most / 2);
+        // Arguments, a callee's spares and the early lanes lie where the convention puts them, however few they are.
+        let fixed = if calls || !function.kernel { (FIRST_SPARES[1] + held).max(early.end()) } else { 0 };
+        let other = (vgprs + held).min(most / 2).max(fixed);
         let accumulator = assign(accumulator, left(wanted, other), left(most, other), RegSet::EMPTY)?;
         let agprs = accumulator.used.end();
         // The held registers are the topmost that no early lane takes.
@@ -149,7 +153,8 @@ impl Layout {
         let [wanted, most] = [wanted, most].map(|total| left(total, agprs)).map(|end| below_held(end).unwrap_or(end));
         let mut vector = assign(vector, wanted, most, early | tickets)?;
         vector.used |= tickets;
-        let late = (0..).filter(|&reg| reg >= FILE_SIZE || !(vector.used | early).contains(reg));
+        let unavailable = vector.used | early | withheld(Bank::Vector);
+        let late = (0..).filter(|&reg| reg >= FILE_SIZE || !unavailable.contains(reg));
         layout.lane_vgprs =
             early.iter().chain(late).take(lane_count as usize).map(|reg| Reg::vgpr(reg as u16, 1)).collect();
         layout.exposed_vgprs =

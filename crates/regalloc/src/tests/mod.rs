@@ -33,7 +33,7 @@ fn ops(code: &Code) -> Vec<Op> {
 
 #[test]
 fn random_functions_fit_any_budget() {
-    let seeds: u64 = std::env::var("WAVEC_SEEDS").map_or(32, |seeds| seeds.parse().unwrap());
+    let seeds: u64 = std::env::var("WAVEC_SEEDS").map_or(48, |seeds| seeds.parse().unwrap());
     let mut spilled = [0; 2];
     for seed in 0..seeds {
         let name =
@@ -44,15 +44,13 @@ fn random_functions_fit_any_budget() {
             remove_dead_code(&mut function);
         }
         function.frame_bytes = if seed % 5 == 0 { 4070 } else { 0 };
-        for (sgprs, vgprs) in [(None, None), (Some(32), Some(64)), (Some(24), Some(32)), (Some(8), Some(6))] {
+        // A callee's spare registers and preserved ones lie high in the files.
+        let least = if function.kernel && !function.uses_stack { 32 } else { 48 };
+        for (sgprs, vgprs) in [(None, None), (Some(least), Some(64)), (Some(24), Some(32)), (Some(8), Some(6))] {
             (function.limits.max_sgprs, function.limits.max_vgprs) = (sgprs, vgprs);
             let usage = compile(&function, &target).usage;
-            if vgprs == Some(64) && function.kernel && !function.uses_stack {
-                assert!(
-                    usage.sgprs <= 32 && target.total_vgprs(usage.vgprs, usage.agprs) <= 64,
-                    "seed {seed}: {usage:?}"
-                );
-            }
+            let fits = usage.sgprs <= least && target.total_vgprs(usage.vgprs, usage.agprs) <= 64;
+            assert!(fits || vgprs != Some(64), "seed {seed}: {usage:?}");
             spilled = [spilled[0] + usage.spilled_sgprs, spilled[1] + usage.spilled_vgprs];
         }
     }
