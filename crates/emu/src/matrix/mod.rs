@@ -39,8 +39,6 @@ pub struct Matrix {
     broadcasts: bool,
     flushes: bool,
     simd: Simd,
-    /// The lanes of a [wide tile](Matrix::has_wide_tiles): as many as leave its sums in the host's registers.
-    tile_width: usize,
     tiles: Vec<Tile>,
     /// How many elements of A and of B each lane has.
     counts: [usize; 2],
@@ -148,7 +146,6 @@ impl Matrix {
             broadcasts: family == "mfma" && !matches!(last, "f8f6f4" | "f64"),
             flushes: hardware.matrix_core == MatrixCore::Cdna2 && inputs[0].bits() == 16,
             simd: hardware.simd,
-            tile_width: if hardware.simd.is_widest() { 16 } else { 8 },
             tiles: Vec::new(),
             counts: [0; 2],
             steps: Vec::new(),
@@ -224,9 +221,15 @@ impl Matrix {
         self.size >= 16 && self.inputs[0] != Element::Float(Format::F32)
     }
 
+    /// The lanes of a wide tile: as many as leave its sums in the host's registers.
+    #[inline(always)]
+    fn tile_width(&self) -> usize {
+        if self.simd.is_widest() { 16 } else { 8 }
+    }
+
     /// In the order of [`Matrix::multiply`], for the most results that a lane can have.
     fn tiles(&self, lanes: usize) -> Vec<Tile> {
-        let (height, width) = if self.has_wide_tiles() { (4, self.tile_width) } else { (1, 4) };
+        let (height, width) = if self.has_wide_tiles() { (4, self.tile_width()) } else { (1, 4) };
         let tile = |first: usize, lane: usize| {
             let place = |row: usize| self.place(first + row, lane / self.size, lanes / self.size);
             Tile { rows: [0, 1, 2, 3].map(|row| place(row).0 as u8), column: (place(0).1 + lane % self.size) as u8 }
@@ -236,7 +239,7 @@ impl Matrix {
 
     #[inline(always)]
     fn multiply_wide<S: Sum>(&self, sums: &mut [[S; 64]], factors: [&Factor; 2], lanes: usize) {
-        match self.tile_width {
+        match self.tile_width() {
             16 => self.multiply::<4, 16, _>(sums, factors, lanes, f64::mul_add),
             _ => self.multiply::<4, 8, _>(sums, factors, lanes, f64::mul_add),
         }

@@ -5,7 +5,7 @@
 
 use super::Valu;
 use super::lane::Lane;
-use crate::float::{F16, Float, narrow_to_half, special, widen_half};
+use crate::float::{F16, Float, NanRule, max, min, narrow_to_half, special, widen_half};
 use crate::instruction::{Field, Instruction, Operand, Type};
 use crate::lanes::{Lanes, Rows, any_of, expand_mask, set_where, whole_halves};
 use crate::wave::{Mode, Wave};
@@ -66,9 +66,9 @@ operations! {
     FloatSubtract: "sub_f32" => |a, b: f32| -> f32 { a - b }
     FloatMultiply: "mul_f32" => |a, b: f32| -> f32 { a * b }
     MultiplyAdd: "fma_f32" | "fmac_f32" | "fmaak_f32" | "fmamk_f32" => |a, b, c: f32| -> f32 { a.mul_add(b, c) }
-    Least: "min_f32" => |a, b: f32| -> f32 { -greater(-a, -b) }
-    Greatest: "max_f32" => |a, b: f32| -> f32 { greater(a, b) }
-    GreatestOfThree: "max3_f32" => |a, b, c: f32| -> f32 { greater(greater(a, b), c) }
+    Least: "min_f32" => |a, b: f32| -> f32 { min(a, b, NanRule::Propagate) }
+    Greatest: "max_f32" => |a, b: f32| -> f32 { max(a, b, NanRule::Propagate) }
+    GreatestOfThree: "max3_f32" => |a, b, c: f32| -> f32 { max(max(a, b, NanRule::Propagate), c, NanRule::Propagate) }
     Reciprocal: "rcp_f32" => |a: f32| -> f32 { a.flushed().recip().flushed() }
     Exponential: "exp_f32" => |a: f32| -> f32 { (special::exp2(a.flushed().into()) as f32).flushed() }
     ScaleForDivision: "div_scale_f32" => |a, b, c: f32| -> f32 { only_if(special::are_moderate([b, c]), a) }
@@ -84,13 +84,6 @@ operations! {
 #[inline(always)]
 fn only_if(is_usual: bool, result: f32) -> f32 {
     if is_usual { result } else { f32::NAN }
-}
-
-/// Of equal numbers it keeps the bits that both have, so +0 wins.
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    let [first, second] = [if a > b { a } else { b }, if b > a { b } else { a }];
-    only_if(!a.is_nan() & !b.is_nan(), f32::from_bits(first.to_bits() & second.to_bits()))
 }
 
 /// Says whether any lane, active or not, gave a NaN in single precision.
