@@ -46,11 +46,13 @@ fn random_functions_fit_any_budget() {
         function.frame_bytes = if seed % 5 == 0 { 4070 } else { 0 };
         // A callee's spare registers and preserved ones lie high in the files.
         let least = if function.kernel && !function.uses_stack { 32 } else { 48 };
-        for (sgprs, vgprs) in [(None, None), (Some(least), Some(64)), (Some(24), Some(32)), (Some(8), Some(6))] {
-            (function.limits.max_sgprs, function.limits.max_vgprs) = (sgprs, vgprs);
+        for limits in [None, Some((48, 64)), Some((32, 64)), Some((24, 32)), Some((8, 6))] {
+            (function.limits.max_sgprs, function.limits.max_vgprs) = limits.unzip();
             let usage = compile(&function, &target).usage;
-            let fits = usage.sgprs <= least && target.total_vgprs(usage.vgprs, usage.agprs) <= 64;
-            assert!(fits || vgprs != Some(64), "seed {seed}: {usage:?}");
+            if let Some((sgprs, vgprs)) = limits.filter(|&(sgprs, _)| sgprs >= least) {
+                let fits = usage.sgprs <= sgprs && target.total_vgprs(usage.vgprs, usage.agprs) <= vgprs;
+                assert!(fits, "seed {seed}: {usage:?}");
+            }
             spilled = [spilled[0] + usage.spilled_sgprs, spilled[1] + usage.spilled_vgprs];
         }
     }
